@@ -1,0 +1,75 @@
+"""Builds the Cython modules: each .pyx once, and the gravity solver once for every kernel."""
+
+import os
+import platform
+import runpy
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+NATIVE = Path("src/inarow/native")
+GENERATED = Path("build/cython")
+FLAGS = ["-std=c++17", "-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden"]
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
+INSTRUCTIONS = {"portable": [], "avx2": AVX2, "avx512": AVX512}
+DIRECTIVES = {
+    "language_level": 3,
+    "auto_pickle": False,
+    "autotestdict": False,
+    "boundscheck": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "wraparound": False,
+}
+
+
+def extension(name: str, source: Path, flags: list[str]) -> Extension:
+    return Extension(
+        name,
+        [str(source)],
+        language="c++",
+        include_dirs=[str(NATIVE)],
+        depends=[str(NATIVE / "primitives.h")],
+        # Later flags win, so the caller's (a sanitizer's, say) come last.
+        extra_compile_args=[*FLAGS, *flags, *os.environ.get("INAROW_CXXFLAGS", "").split()],
+    )
+
+
+def plain_modules() -> list[Extension]:
+    sources = sorted(NATIVE.rglob("*.pyx"))
+    return [extension(".".join(source.with_suffix("").parts[1:]), source, []) for source in sources]
+
+
+def gravity_kernels() -> list[Extension]:
+    on_x86 = platform.machine().lower() in ("x86_64", "amd64")
+    GENERATED.mkdir(parents=True, exist_ok=True)
+    modules = []
+    for kernel in runpy.run_path(str(NATIVE / "gravity/variants.py"))["VARIANTS"]:
+        if kernel.instructions != "portable" and not on_x86:
+            continue
+        stub = GENERATED / f"_{kernel.name}.pyx"
+        if not stub.exists():
+            stub.write_text('include "inarow/native/gravity/solver.pxi"\n')
+        defines = [
+            f"-DINAROW_{key.upper()}={getattr(kernel, key)}" for key in ("words", "k", "width", "height")
+        ]
+        modules.append(extension(kernel.module, stub, INSTRUCTIONS[kernel.instructions] + defines))
+    return modules
+
+
+def modules() -> list[Extension]:
+    # ci/dev builds in place, in a folder that persists, and only registers the package with pip.
+    if os.environ.get("INAROW_SKIP_BUILD"):
+        return []
+    built: list[Extension] = cythonize(
+        plain_modules() + gravity_kernels(),
+        build_dir=str(GENERATED),
+        include_path=["src"],
+        compiler_directives=DIRECTIVES,
+    )
+    return built
+
+
+setup(ext_modules=modules(), options={"build_ext": {"parallel": os.cpu_count()}})

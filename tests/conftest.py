@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import inarow
+from inarow import reference
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=[inarow, reference], ids=["native", "reference"])
+def backend(request):
+    """Each backend in turn, as a module with Board and Engine."""
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    """Published positions and counts, where a folder of them lies beside the checkout."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the published data sets are not beside this checkout")
+    return folder
