@@ -1,0 +1,38 @@
+"""Exact solving and fast search for k-in-a-row games: Connect Four, tic-tac-toe, gomoku and the rest."""
+
+from inarow.errors import (
+    BookError,
+    EngineBusyError,
+    GameError,
+    IllegalMoveError,
+    InputError,
+    NotationError,
+    OptionError,
+    PositionError,
+    SearchStopped,
+)
+from inarow.game import Game
+from inarow.native import Board, Engine
+from inarow.results import WIN, Progress, SearchResult, Solution, Stats
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "WIN",
+    "Board",
+    "BookError",
+    "Engine",
+    "EngineBusyError",
+    "Game",
+    "GameError",
+    "IllegalMoveError",
+    "InputError",
+    "NotationError",
+    "OptionError",
+    "PositionError",
+    "Progress",
+    "SearchResult",
+    "SearchStopped",
+    "Solution",
+    "Stats",
+]

@@ -1,0 +1,6 @@
+"""`python -m inarow`."""
+
+from inarow.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="inarow")

@@ -1,0 +1,65 @@
+"""Reading an array of cells as a position, and refusing the ones that play cannot produce."""
+
+from typing import Any
+
+from inarow._geometry import lines
+from inarow.errors import PositionError, brief
+from inarow.game import Game
+
+
+def read_cells(game: Game, array: Any) -> tuple[int, ...]:
+    """The array's cells, flat and top row first, once they are known to be a position of the game."""
+    import numpy as np
+
+    shapes = f"({game.height}, {game.width}) or ({game.cells},)"
+    try:
+        values = np.asarray(array)
+    except (ValueError, TypeError):
+        raise PositionError(f"the cells must form an array of shape {shapes}; the rows differ") from None
+    if values.shape not in ((game.height, game.width), (game.cells,)):
+        raise PositionError(f"{game} needs an array of shape {shapes}, not {values.shape}")
+    flat = values.ravel().tolist()
+    for cell, value in enumerate(flat):
+        if type(value) is bool or not isinstance(value, int | float | np.number) or value not in (0, 1, 2):
+            raise PositionError(f"{_place(game, cell)} holds {brief(value)}: cells must be 0, 1 or 2")
+    cells = tuple(map(int, flat))
+    check_position(game, cells)
+    return cells
+
+
+def check_position(game: Game, cells: tuple[int, ...]) -> None:
+    """Refuses floating stones, wrong counts, and lines that the last move cannot have made."""
+    if game.gravity and (cell := _floating(game, cells)) is not None:
+        hint = "; the board looks upside down: the top row comes first"
+        hint *= _floating(game, cells[::-1]) is None
+        raise PositionError(f"the stone at {_place(game, cell)} is floating{hint}")
+    first, second = cells.count(1), cells.count(2)
+    if first - second not in (0, 1):
+        raise PositionError(
+            f"the stone counts are wrong: player 1 has {first} and player 2 has {second}, "
+            "but player 1 moves first and must have as many or one more"
+        )
+    _check_lines(game, cells, last_mover=1 if first > second else 2)
+
+
+def _check_lines(game: Game, cells: tuple[int, ...], last_mover: int) -> None:
+    made = [line for line in lines(game) if cells[line[0]] and len({cells[cell] for cell in line}) == 1]
+    if not made:
+        return
+    winners = {cells[line[0]] for line in made}
+    if len(winners) == 2:
+        raise PositionError(f"both players have {game.k} in a row: a game has one winner")
+    last_stones = set.intersection(*map(set, made))
+    if game.gravity:
+        last_stones = {cell for cell in last_stones if cell < game.width or not cells[cell - game.width]}
+    if winners != {last_mover} or not last_stones:
+        raise PositionError(f"player {winners.pop()} has {game.k} in a row, but play went on after the win")
+
+
+def _floating(game: Game, cells: tuple[int, ...]) -> int | None:
+    above_floor = range(game.cells - game.width)
+    return next((cell for cell in above_floor if cells[cell] and not cells[cell + game.width]), None)
+
+
+def _place(game: Game, cell: int) -> str:
+    return "row {}, column {}".format(*divmod(cell, game.width))

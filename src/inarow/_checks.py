@@ -1,0 +1,59 @@
+"""Validation of the options that callers pass, so that both backends refuse the same things."""
+
+import math
+import operator
+import os
+from numbers import Real
+from typing import Any
+
+from inarow.errors import OptionError, brief
+
+MAX_THREADS = 256
+MAX_HASH_MB = 1 << 20
+
+
+def as_int(value: Any) -> int | None:
+    """The value as a Python int if it is an integer of any kind, and None for bools, floats and the rest."""
+    if isinstance(value, bool) or getattr(value, "dtype", None) == "bool":
+        return None
+    try:
+        return operator.index(value)
+    except TypeError:
+        return None
+
+
+def whole(name: str, value: object, lowest: int, highest: int) -> int:
+    """An integer option within its limits."""
+    number = as_int(value)
+    if number is None or not lowest <= number <= highest:
+        raise OptionError(f"{name} must be a whole number from {lowest} to {highest:,}, not {brief(value)}")
+    return number
+
+
+def seconds(value: object, name: str = "time") -> float:
+    """A time limit as a float: infinite if there is none."""
+    if value is None:
+        return math.inf
+    if isinstance(value, bool) or not isinstance(value, Real) or value != value or value < 0:
+        raise OptionError(f"{name} must be a number of seconds, 0 or more, not {brief(value)}")
+    return float(value) if value < 1e18 else math.inf
+
+
+def table_bytes(hash_mb: object) -> int:
+    """The size of a table in bytes. Fractions of a megabyte are allowed."""
+    if (
+        isinstance(hash_mb, bool)
+        or not isinstance(hash_mb, Real)
+        or hash_mb <= 0
+        or not hash_mb <= MAX_HASH_MB
+    ):
+        raise OptionError(f"hash_mb must be above 0 and at most {MAX_HASH_MB:,}, not {brief(hash_mb)}")
+    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    if not hash_mb <= memory_mb:
+        raise OptionError(f"hash_mb is {brief(hash_mb)}, but this machine has {memory_mb:,} MB of memory")
+    return int(float(hash_mb) * (1 << 20))
+
+
+def callback(name: str, value: object) -> None:
+    if value is not None and not callable(value):
+        raise OptionError(f"{name} must be a function or None, not {brief(value)}")

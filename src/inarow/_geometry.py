@@ -1,0 +1,41 @@
+"""A game's lines and symmetries. Cells are numbered `row * width + column`, with row 0 on top."""
+
+from functools import lru_cache
+
+from inarow.game import Game
+
+
+@lru_cache(maxsize=64)
+def lines(game: Game) -> tuple[tuple[int, ...], ...]:
+    """Every run of k cells: across, then down, then along each diagonal."""
+    reach = game.k - 1
+    return tuple(
+        tuple((row + i * down) * game.width + column + i * across for i in range(game.k))
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for row in range(game.height - reach * down)
+        for column in range(game.width)
+        if 0 <= column + reach * across < game.width
+    )
+
+
+@lru_cache(maxsize=64)
+def lines_through(game: Game) -> tuple[tuple[tuple[int, ...], ...], ...]:
+    """For each cell, the lines that contain it."""
+    through: list[list[tuple[int, ...]]] = [[] for _ in range(game.cells)]
+    for line in lines(game):
+        for cell in line:
+            through[cell].append(line)
+    return tuple(map(tuple, through))
+
+
+@lru_cache(maxsize=64)
+def symmetries(game: Game) -> tuple[tuple[int, ...], ...]:
+    """Where each cell goes under each symmetry: the identity, the left-right mirror, then any others."""
+    right, bottom = game.width - 1, game.height - 1
+    images = [[divmod(cell, game.width) for cell in range(game.cells)]]
+    images += [[(row, right - column) for row, column in image] for image in images]
+    if not game.gravity:
+        images += [[(bottom - row, column) for row, column in image] for image in images]
+        if game.width == game.height:
+            images += [[(column, row) for row, column in image] for image in images]
+    return tuple(tuple(row * game.width + column for row, column in image) for image in images)

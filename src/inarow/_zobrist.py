@@ -1,0 +1,59 @@
+"""The Zobrist keys of both backends, chosen so that positions cannot collide on all but large boards.
+
+A position is written, without loss, as a string of bits:
+
+- With gravity: the first player's stones, plus a marker above the top stone of each column.
+- Without: one bit for each player and cell.
+
+Each bit has a random vector, and a key is the XOR of the vectors of the bits that play has flipped. Up to
+128 bits the vectors are linearly independent over GF(2), so two positions never share a key. Past that
+they are simply random, and two positions share one with probability 2**-128.
+
+Opening books store these keys, so they must never change.
+"""
+
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import count
+
+from inarow.game import Game
+
+MAX_KEY_BITS = 128
+
+
+def key_bits(game: Game) -> int:
+    """The width of the game's keys."""
+    return min(_position_bits(game), MAX_KEY_BITS)
+
+
+@lru_cache(maxsize=64)
+def stone_keys(game: Game) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """What a stone on each cell adds to the key: for the first player, then for the second."""
+    vectors = _vectors(_position_bits(game))
+    if not game.gravity:
+        return tuple(vectors[0::2]), tuple(vectors[1::2])
+    places = [divmod(cell, game.width) for cell in range(game.cells)]
+    bits = [column * (game.height + 1) + game.height - 1 - row for row, column in places]
+    # A stone moves its column's marker up one bit. The first player's stone takes the marker's old place.
+    return tuple(vectors[bit + 1] for bit in bits), tuple(vectors[bit] ^ vectors[bit + 1] for bit in bits)
+
+
+def _position_bits(game: Game) -> int:
+    return game.width * (game.height + 1) if game.gravity else 2 * game.cells
+
+
+def _vectors(size: int) -> list[int]:
+    width = min(size, MAX_KEY_BITS)
+    vectors: list[int] = []
+    basis: dict[int, int] = {}  # by highest bit
+    draws = count()
+    while len(vectors) < size:
+        digest = blake2b(b"inarow %d" % next(draws), digest_size=MAX_KEY_BITS // 8).digest()
+        vector = rest = int.from_bytes(digest, "little") % (1 << width)
+        while rest.bit_length() in basis:
+            rest ^= basis[rest.bit_length()]
+        if rest:
+            basis[rest.bit_length()] = rest
+        if rest or size > width:
+            vectors.append(vector)
+    return vectors

@@ -1,0 +1,100 @@
+"""Moves as text. Reading is kept apart from playing: whether a move is legal is the board's call."""
+
+import re
+from collections.abc import Iterable
+from string import ascii_lowercase as _LETTERS
+
+from inarow._checks import whole
+from inarow.errors import IllegalMoveError, NotationError, brief
+from inarow.game import Game
+
+__all__ = ["format_move", "format_moves", "parse_moves"]
+
+_MAX_TEXT = 10_000
+_CELL = re.compile(r"([a-z])([0-9]+)")
+_BASE_HINT = "for 0-based digits, pass base=0 or --base 0"
+
+
+def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
+    """The moves in `text`, as ints. `base` is the number of the first column, in games with gravity."""
+    game = Game.parse(game)
+    base = whole("base", base, 0, 1)
+    if not isinstance(text, str):
+        raise NotationError(f"moves must be text, not {brief(text)}")
+    if len(text) > _MAX_TEXT:
+        raise NotationError(f"moves as text take at most {_MAX_TEXT:,} characters, not {len(text):,}")
+    words = text.lower().replace(",", " ").split()
+    if words in ([], ["start"]):
+        return []
+    if not game.gravity:
+        return _parse_cells(game, "".join(words))
+    if words[0][0] in _LETTERS:
+        return [_letter(game, number, letter) for number, letter in enumerate("".join(words), 1)]
+    columns = "".join(words) if _has_digits(game, base) else words
+    return [_number(game, number, column, base) for number, column in enumerate(columns, 1)]
+
+
+def format_move(game: Game | str, move: int, *, base: int = 1) -> str:
+    """One move as people say it: a column's number, or a cell such as `b2`."""
+    game = Game.parse(game)
+    move = whole("move", move, 0, game.move_count - 1)
+    if game.gravity:
+        return str(move + whole("base", base, 0, 1))
+    row, column = divmod(move, game.width)
+    return f"{_LETTERS[column]}{game.height - row}"
+
+
+def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> str:
+    """Moves as one word that `parse_moves` reads back: letters where columns are too many for digits."""
+    game = Game.parse(game)
+    names = [format_move(game, move, base=base) for move in moves]
+    if game.gravity and not _has_digits(game, base):
+        names = [_LETTERS[int(name) - base] for name in names]
+    return "".join(names) or "start"
+
+
+def _has_digits(game: Game, base: int) -> bool:
+    return game.width + base <= 10
+
+
+def _letter(game: Game, number: int, letter: str) -> int:
+    span = f"columns run from a to {_LETTERS[game.width - 1]}"
+    if letter not in _LETTERS:
+        raise NotationError(f"move {number}: {brief(letter)} is not a column letter: {span}")
+    if _LETTERS.index(letter) >= game.width:
+        raise IllegalMoveError(f"move {number}: column {letter} is off the board: {span}")
+    return _LETTERS.index(letter)
+
+
+def _number(game: Game, number: int, word: str, base: int) -> int:
+    span = f"columns run from {base} to {game.width - 1 + base}"
+    if not (word.isascii() and word.isdigit()):
+        raise NotationError(f"move {number}: {brief(word)} is not a column number: {span}")
+    if word == "0" and base == 1:
+        raise NotationError(f"move {number}: there is no column 0: {span}; {_BASE_HINT}")
+    if len(word) > 2 or (len(word) == 2 and not 10 <= int(word) < game.width + base):
+        hint = f"; {_BASE_HINT}" if _has_digits(game, 0) else ""
+        raise NotationError(
+            f"move {number}: {brief(word)} is not a column: {span}, "
+            f"so separate the numbers with spaces or use letters{hint}"
+        )
+    if int(word) - base >= game.width:
+        raise IllegalMoveError(f"move {number}: column {word} is off the board: {span}")
+    return int(word) - base
+
+
+def _parse_cells(game: Game, text: str) -> list[int]:
+    span = f"cells run from a1 to {format_move(game, game.width - 1)}"
+    moves: list[int] = []
+    start = 0
+    while start < len(text):
+        number = len(moves) + 1
+        match = _CELL.match(text, start)
+        if not match or len(match[2]) > 3:
+            raise NotationError(f"move {number}: {brief(text[start:], 12)} is not a cell: {span}")
+        column, rank = _LETTERS.index(match[1]), int(match[2])
+        if column >= game.width or not 1 <= rank <= game.height:
+            raise IllegalMoveError(f"move {number}: {match[0]} is off the board: {span}")
+        moves.append((game.height - rank) * game.width + column)
+        start = match.end()
+    return moves

@@ -1,0 +1,114 @@
+"""A board kept as a plain list of cells."""
+
+from typing import Self
+
+from inarow._baseboard import BaseBoard
+from inarow._checks import as_int
+from inarow._geometry import lines_through, symmetries
+from inarow._zobrist import stone_keys
+from inarow.game import Game
+
+
+class Board(BaseBoard):
+    """A position of a game, and the moves that led to it."""
+
+    def _set_up(self, game: Game, cells: tuple[int, ...]) -> None:
+        self._game = game
+        self._lines_through = lines_through(game)
+        self._symmetries = symmetries(game)
+        self._stone_keys = stone_keys(game)
+        self._cells = [0] * game.cells
+        self._keys = [0] * len(self._symmetries)  # the key of each image of the position
+        self._played: list[int] = []  # cells
+        self._ply = 0
+        self._winner: int | None = None
+        for cell, player in enumerate(cells):
+            if player:
+                self._place(cell, player)
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        """0, 1 or 2 for each cell, top row first."""
+        return tuple(self._cells)
+
+    @property
+    def moves(self) -> tuple[int, ...]:
+        """The moves played, which `pop` can take back."""
+        return tuple(cell % self._game.move_count for cell in self._played)
+
+    @property
+    def turn(self) -> int:
+        """The player to move: 1 or 2."""
+        return 1 + self._ply % 2
+
+    @property
+    def ply(self) -> int:
+        """The number of stones on the board."""
+        return self._ply
+
+    @property
+    def winner(self) -> int | None:
+        return self._winner
+
+    @property
+    def is_over(self) -> bool:
+        return self._winner is not None or self._ply == len(self._cells)
+
+    @property
+    def key(self) -> int:
+        """The position's Zobrist key."""
+        return self._keys[0]
+
+    @property
+    def canonical_key(self) -> int:
+        """A Zobrist key that the position shares with its mirror images and rotations."""
+        return min(self._keys)
+
+    def legal_moves(self) -> list[int]:
+        """The moves in ascending order: none once the game is over."""
+        if self.is_over:
+            return []
+        # With gravity a move's number is also its column's top cell, so one test serves both kinds of game.
+        return [move for move in range(self._game.move_count) if not self._cells[move]]
+
+    def push(self, move: int) -> None:
+        """Plays a move."""
+        cell = as_int(move)
+        if cell is None or self.is_over or not 0 <= cell < self._game.move_count or self._cells[cell]:
+            raise self._refusal(move)
+        width = self._game.width
+        while self._game.gravity and cell + width < len(self._cells) and not self._cells[cell + width]:
+            cell += width
+        self._place(cell, self.turn)
+        self._played.append(cell)
+
+    def pop(self) -> int:
+        """Takes back the last move, and returns it."""
+        if not self._played:
+            raise self._nothing_to_pop()
+        cell = self._played.pop()
+        self._flip_keys(cell, self._cells[cell])
+        self._cells[cell] = 0
+        self._ply -= 1
+        self._winner = None
+        return cell % self._game.move_count
+
+    def copy(self) -> Self:
+        board = type(self).__new__(type(self))
+        vars(board).update(vars(self), _cells=self._cells[:], _keys=self._keys[:], _played=self._played[:])
+        return board
+
+    def _place(self, cell: int, player: int) -> None:
+        self._cells[cell] = player
+        self._flip_keys(cell, player)
+        self._ply += 1
+        if any(all(self._cells[other] == player for other in line) for line in self._lines_through[cell]):
+            self._winner = player
+
+    def _flip_keys(self, cell: int, player: int) -> None:
+        for index, image in enumerate(self._symmetries):
+            self._keys[index] ^= self._stone_keys[player - 1][image[cell]]

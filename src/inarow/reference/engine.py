@@ -1,0 +1,141 @@
+"""The reference engine: the public calls, on top of the plain searches beside it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from inarow import _checks
+from inarow._baseboard import BaseBoard
+from inarow._bookfile import BookOption, book_for, open_option
+from inarow.errors import SearchStopped
+from inarow.reference.board import Board
+from inarow.reference.solver import Solver
+from inarow.reference.watch import Abort, Watch
+from inarow.results import Progress, Solution
+
+
+class Engine:
+    """Solves and searches positions of any game. It always uses one thread, whatever `threads` says."""
+
+    def __init__(self, hash_mb: float = 64, threads: int = 1, book: BookOption = True) -> None:
+        self._table_bytes = _checks.table_bytes(hash_mb)
+        _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
+        self._book = open_option(book)
+        self._options = hash_mb, threads, self._book
+        self._watch = Watch()
+        self._solver: Solver | None = None
+        # What the exact search under way has proven about the position that it was given.
+        self._lower = self._upper = 0
+        self._move: int | None = None
+        self._scores: dict[int, int] = {}
+
+    def solve(
+        self,
+        board: BaseBoard,
+        *,
+        weak: bool = False,
+        time: float | None = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Solution:
+        """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss."""
+        with self._proving(board, weak, time, progress) as (solver, position):
+            for self._lower, self._upper, self._move in _narrow(solver, position, weak):
+                pass
+            plies = None if weak else position.game.plies_left(position.ply, self._lower)
+            return Solution(self._lower, self._move, plies, self._watch.read())
+
+    def analyse(
+        self,
+        board: BaseBoard,
+        *,
+        weak: bool = False,
+        time: float | None = None,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> dict[int, int]:
+        """For each legal move, the mover's exact score after choosing it."""
+        with self._proving(board, weak, time, progress) as (solver, position):
+            for move in position.legal_moves():
+                position.push(move)
+                *_, (reply_score, _, _) = _narrow(solver, position, weak)
+                position.pop()
+                self._scores[move] = -reply_score
+                if -reply_score >= self._lower:
+                    self._lower, self._move = -reply_score, move
+            return self._scores
+
+    def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
+        """The moves of perfect play, from this position to the end of the game."""
+        with self._proving(board, False, time, None) as (solver, position):
+            for self._lower, self._upper, self._move in _narrow(solver, position, False):
+                pass
+            line, move = [], self._move
+            while move is not None:
+                line.append(move)
+                position.push(move)
+                *_, (_, _, move) = _narrow(solver, position, False)
+            return line
+
+    def stop(self) -> None:
+        """Ends the call that is running, from any thread. With none running it does nothing."""
+        self._watch.stopped = True
+
+    def clear(self) -> None:
+        """Forgets everything that earlier calls found."""
+        with self._watch.running(0):
+            self._solver = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), self._options
+
+    @contextmanager
+    def _proving(
+        self, board: BaseBoard, weak: bool, time: float | None, progress: Callable[[Progress], object] | None
+    ) -> Iterator[tuple[Solver, Board]]:
+        """Lends out the game's solver and a copy of the board, and turns an abort into SearchStopped."""
+        position = Board._of(board).copy()
+        seconds = _checks.seconds(time)
+        _checks.callback("progress", progress)
+
+        def report() -> None:
+            if progress is not None:
+                progress(Progress(self._lower, self._upper, self._watch.read()))
+
+        with self._watch.running(seconds, report):
+            game = position.game
+            if self._solver is None or self._solver.game != game:
+                self._solver = Solver(game, self._table_bytes, book_for(game, self._book), self._watch)
+            self._lower, self._upper = (_outcome(bound, weak) for bound in self._solver.bounds(position))
+            self._move, self._scores = None, {}
+            try:
+                yield self._solver, position
+            except Abort:
+                raise SearchStopped(
+                    self._lower, self._upper, self._move, self._watch.read(), self._scores
+                ) from None
+
+
+def _outcome(score: int, weak: bool) -> int:
+    return max(-1, min(1, score)) if weak else score
+
+
+def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int, int | None]]:
+    """Ever tighter (lower, upper, a move that reaches lower), until the bounds meet at the score."""
+    lower, upper = (_outcome(bound, weak) for bound in solver.bounds(board))
+    moves = solver.moves(board)
+    best = None
+    yield lower, upper, best
+    while moves and (lower < upper or best is None):
+        # Is any move worth more than the guess? Questions about quick wins and losses are the cheapest
+        # to answer, so each guess cuts a third off the end that is further from a draw.
+        third = (upper - lower) // 3
+        guess = lower + third if -lower > upper else upper - 1 - third
+        highest = -board.game.cells
+        for move in moves:
+            board.push(move)
+            highest = max(highest, _outcome(-solver.alphabeta(board, -guess - 1, -guess), weak))
+            board.pop()
+            if highest > guess:
+                lower, best = highest, move
+                break
+        else:
+            upper = highest
+        yield lower, upper, best

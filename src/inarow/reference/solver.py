@@ -1,0 +1,84 @@
+"""Exact scores by alpha-beta with a Zobrist-hashed transposition table."""
+
+from inarow._bookfile import Book
+from inarow._geometry import lines_through
+from inarow.game import Game
+from inarow.reference.board import Board
+from inarow.reference.watch import Watch
+
+ENTRY_BYTES = 256  # about what Python spends on one entry
+
+
+class Solver:
+    """Proves scores in one game, and remembers what it has proven."""
+
+    def __init__(self, game: Game, table_bytes: int, book: Book | None, watch: Watch) -> None:
+        self.game = game
+        self._book = book
+        self._watch = watch
+        self._slots = table_bytes // ENTRY_BYTES | 1
+        self._table: dict[int, tuple[int, int, int]] = {}  # slot: key, lower bound, upper bound
+        self._line_counts = [len(lines) for lines in lines_through(game)]
+
+    def bounds(self, board: Board) -> tuple[int, int]:
+        """What is known of the score without searching: the lowest and the highest it can be."""
+        if board.is_over:
+            score = -self.game.win_score(board.ply) if board.winner else 0
+            return score, score
+        if self._book and board.ply <= self._book.depth:
+            known = self._book.get(board.canonical_key)
+            if known is not None:
+                return known, known
+        # At best the mover wins with the next stone, and at worst loses to the one after.
+        return -self.game.win_score(board.ply + 2), self.game.win_score(board.ply + 1)
+
+    def moves(self, board: Board) -> list[int]:
+        """The legal moves, likeliest first: a win at once is the only one worth trying."""
+        # Cells on many lines come first. With gravity the column's top cell stands for the column.
+        moves = sorted(board.legal_moves(), key=lambda move: -self._line_counts[move])
+        for move in moves:
+            board.push(move)
+            won = board.winner is not None
+            board.pop()
+            if won:
+                return [move]
+        return moves
+
+    def alphabeta(self, board: Board, alpha: int, beta: int) -> int:
+        """The score if it lies between alpha and beta.
+
+        Otherwise a bound on it: a result at or below alpha is an upper bound, and one at or above beta is
+        a lower bound.
+        """
+        self._watch.tick()
+        stats = self._watch.stats
+        lower, upper = self.bounds(board)
+        if lower == upper:
+            return lower
+
+        key = board.canonical_key
+        entry = self._table.get(key % self._slots)
+        stats.table_probes += 1
+        if entry and entry[0] == key:
+            stats.table_hits += 1
+            _, lower, upper = entry
+        if lower >= beta or lower == upper:
+            return lower
+        if upper <= alpha:
+            return upper
+
+        best = -self.game.cells
+        for move in self.moves(board):
+            board.push(move)
+            best = max(best, -self.alphabeta(board, -beta, -max(alpha, best)))
+            board.pop()
+            if best >= beta:  # The opponent already has a better way than to allow this position.
+                stats.cutoffs += 1
+                break
+
+        if best > alpha:
+            lower = max(lower, best)
+        if best < beta:
+            upper = min(upper, best)
+        self._table[key % self._slots] = key, lower, upper
+        return best

@@ -1,0 +1,53 @@
+"""The clock, the counters and the stop switch of a reference engine."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from time import monotonic
+
+from inarow.errors import EngineBusyError
+from inarow.results import Stats
+
+REPORT_SECONDS = 0.1
+
+
+class Abort(Exception):
+    """Unwinds a search that must end now."""
+
+
+class Watch:
+    def __init__(self) -> None:
+        self.stats = Stats()
+        self.stopped = False
+        self.deadline = 0.0
+        self._start = self._reported = 0.0
+        self._report: Callable[[], object] | None = None
+        self._busy = threading.Lock()
+
+    @contextmanager
+    def running(self, seconds: float, report: Callable[[], object] | None = None) -> Iterator[None]:
+        """Holds the engine for one call. `report` is called now and then while it lasts."""
+        if not self._busy.acquire(blocking=False):
+            raise EngineBusyError
+        try:
+            self.stats, self.stopped, self._report = Stats(), False, report
+            self._start = self._reported = monotonic()
+            self.deadline = self._start + seconds
+            yield
+        finally:
+            self._busy.release()
+
+    def tick(self) -> None:
+        """Counts a node, and raises Abort if the search must end."""
+        self.stats.nodes += 1
+        now = monotonic()
+        if self.stopped or now > self.deadline:
+            raise Abort
+        if self._report and now - self._reported > REPORT_SECONDS:
+            self._reported = now
+            self._report()
+
+    def read(self) -> Stats:
+        """The work done so far."""
+        return replace(self.stats, seconds=monotonic() - self._start)

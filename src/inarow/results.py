@@ -1,0 +1,57 @@
+"""What searches return."""
+
+from dataclasses import dataclass
+
+WIN = 30_000
+"""The search value of a win at the root. A win p plies away is worth `WIN - p`."""
+
+
+@dataclass(slots=True)
+class Stats:
+    """The work that one call did. A node is a position that the search entered, the root included."""
+
+    nodes: int = 0
+    seconds: float = 0.0
+    cutoffs: int = 0
+    table_probes: int = 0
+    table_hits: int = 0
+    leaves: int = 0
+    """Nodes that a depth-limited search scored without looking further. Exact solves leave it 0."""
+    first_move_cutoffs: int = 0
+    """Cutoffs of a depth-limited search that came from the first move tried. Exact solves leave it 0."""
+
+    @property
+    def nodes_per_second(self) -> float:
+        return self.nodes / self.seconds if self.seconds else 0.0
+
+
+@dataclass(slots=True)
+class Solution:
+    """A position's exact score for the side to move, and a move that reaches it."""
+
+    score: int
+    move: int | None
+    """None once the game is over."""
+    plies: int | None
+    """Plies to the end of the game under perfect play. None after a weak solve."""
+    stats: Stats
+
+
+@dataclass(slots=True)
+class SearchResult:
+    """The minimax value at `depth` for the side to move, with the line of play that leads to it."""
+
+    value: int
+    move: int | None
+    line: list[int]
+    depth: int
+    stats: Stats
+
+
+@dataclass(slots=True)
+class Progress:
+    """A report from an exact search under way: the position's score lies in `lower..upper`."""
+
+    lower: int
+    upper: int
+    stats: Stats
