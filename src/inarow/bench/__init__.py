@@ -1,0 +1,1 @@
+"""The measurements behind `inarow bench`. Private."""

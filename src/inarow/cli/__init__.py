@@ -1,0 +1,52 @@
+"""The `inarow` command. Each subcommand is a module here that defines `command`, loaded only when needed."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from inarow import __version__
+from inarow.errors import InputError, SearchStopped
+
+_COMMANDS = "solve analyse search review play match label book tree bench ugi gomocup serve".split()  # noqa: SIM905
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = "analyse" if cmd_name == "analyze" else cmd_name
+        if name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"{__name__}.{name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            ctx.exit(130)
+        except BrokenPipeError:
+            # The reader has gone. Python would complain again on flushing at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(141)
+        except (InputError, SearchStopped) as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from None
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="inarow")
+def main() -> None:
+    """Solve, search and play Connect Four, tic-tac-toe, gomoku and other k-in-a-row games."""
+
+
+def pbrain() -> None:
+    """`inarow gomocup`, under the name that Gomocup managers look for."""
+    main(["gomocup", *sys.argv[1:]], prog_name="inarow")

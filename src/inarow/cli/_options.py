@@ -1,0 +1,91 @@
+"""The options that several commands share."""
+
+from typing import Any
+
+import click
+
+import inarow
+from inarow import _checks, reference
+from inarow._bookfile import Book
+from inarow.errors import InputError
+from inarow.game import Game
+
+AnyEngine = inarow.Engine | reference.Engine
+
+
+def checked(check: Any) -> Any:
+    """A Click callback that passes a value through `check`, turning its refusal into a usage error."""
+
+    def callback(ctx: click.Context, param: click.Parameter, value: object) -> object:
+        try:
+            return None if value is None else check(value)
+        except InputError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return callback
+
+
+def _megabytes(value: float) -> float:
+    _checks.table_bytes(value)
+    return value
+
+
+game = click.option(
+    "--game",
+    default="connect4",
+    show_default=True,
+    metavar="NAME",
+    callback=checked(Game.parse),
+    help="connect4, tictactoe, gomoku, connect:WxH, connect:WxH:K or mnk:WxH:K.",
+)
+base = click.option(
+    "--base", type=click.IntRange(0, 1), default=1, show_default=True, help="The number of the first column."
+)
+threads = click.option(
+    "--threads",
+    type=click.IntRange(1, _checks.MAX_THREADS),
+    default=1,
+    show_default=True,
+    help="Search threads.",
+)
+hash_mb = click.option(
+    "--hash",
+    "hash_mb",
+    type=float,
+    default=64,
+    show_default=True,
+    metavar="MB",
+    callback=checked(_megabytes),
+    help="The size of the transposition table.",
+)
+no_book = click.option("--no-book", is_flag=True, help="Use no opening book.")
+book = click.option(
+    "--book", metavar="FILE", callback=checked(Book.load), help="An opening book of your own."
+)
+backend = click.option(
+    "--backend",
+    type=click.Choice(["native", "reference"]),
+    default="native",
+    show_default=True,
+    help="The compiled engine, or the pure-Python one.",
+)
+
+
+def time(help: str, default: float | None = None) -> Any:
+    return click.option(
+        "--time",
+        type=float,
+        default=default,
+        show_default=True,
+        metavar="SECONDS",
+        callback=checked(_checks.seconds),
+        help=help,
+    )
+
+
+def make_engine(
+    *, backend: str = "native", hash_mb: float, threads: int, no_book: bool, book: Book | None = None
+) -> AnyEngine:
+    """The engine that the options above describe."""
+    kind = inarow.Engine if backend == "native" else reference.Engine
+    return kind(hash_mb, threads, False if no_book else book if book is not None else True)

@@ -1,0 +1,185 @@
+"""The rules of play on a Position, and the Python face of one."""
+
+from functools import lru_cache
+
+from libc.string cimport memcpy, memset
+
+from inarow import _geometry, _zobrist
+from inarow._checks import as_int
+from inarow.errors import PositionError
+
+
+cdef class Rules:
+    def __cinit__(self, game):
+        cdef Shape* shape = &self.shape
+        cdef int cell
+        self.game = game
+        shape.width, shape.height, shape.k, shape.gravity = game.width, game.height, game.k, game.gravity
+        shape.cells, shape.move_count = game.cells, game.move_count
+        shape.key_bits = _zobrist.key_bits(game)
+        images = _geometry.symmetries(game)
+        keys = _zobrist.stone_keys(game)
+        shape.symmetries = len(images)
+        for cell in range(shape.cells):
+            shape.bit[cell] = cell % shape.width * (shape.height + 1) + shape.height - 1 - cell // shape.width
+            for symmetry, image in enumerate(images):
+                shape.image[symmetry][cell] = image[cell]
+            for player in range(2):
+                shape.stone_keys[player][cell] = Key(keys[player][cell] % 2**64, keys[player][cell] >> 64)
+
+
+cdef object cached_rules = lru_cache(maxsize=64)(Rules)
+
+
+cpdef Rules rules_of(game):
+    return cached_rules(game)
+
+
+cdef void empty_position(Position* position, const Shape* shape) noexcept nogil:
+    memset(position, 0, sizeof(Position))
+    position.shape = shape
+
+
+cdef void place(Position* position, int cell, int player) noexcept nogil:
+    if completes_line(position, cell, player):
+        position.winner = player
+    flip_stone(position, cell, player)
+    position.cells[cell] = player
+    position.heights[cell % position.shape.width] += 1
+    position.ply += 1
+
+
+cdef void lift(Position* position, int cell) noexcept nogil:
+    flip_stone(position, cell, position.cells[cell])
+    position.cells[cell] = 0
+    position.heights[cell % position.shape.width] -= 1
+    position.ply -= 1
+    position.winner = 0
+
+
+cdef inline void flip_stone(Position* position, int cell, int player) noexcept nogil:
+    cdef const Shape* shape = position.shape
+    cdef int symmetry
+    position.stones[player - 1][shape.bit[cell] >> 6] ^= <uint64_t>1 << (shape.bit[cell] & 63)
+    for symmetry in range(shape.symmetries):
+        position.keys[symmetry] = key_xor(
+            position.keys[symmetry], shape.stone_keys[player - 1][shape.image[symmetry][cell]]
+        )
+
+
+cdef bint completes_line(const Position* position, int cell, int player) noexcept nogil:
+    cdef const uint64_t* stones = position.stones[player - 1]
+    cdef int bit = position.shape.bit[cell], height = position.shape.height, step
+    cdef int[4] steps = [1, height, height + 1, height + 2]
+    for step in steps:
+        if 1 + run_length(stones, bit, step) + run_length(stones, bit, -step) >= position.shape.k:
+            return True
+    return False
+
+
+cdef inline int run_length(const uint64_t* stones, int bit, int step) noexcept nogil:
+    cdef int length = 0
+    bit += step
+    while 0 <= bit < 64 * MAX_WORDS and (stones[bit >> 6] >> (bit & 63)) & 1:
+        length += 1
+        bit += step
+    return length
+
+
+cdef object key_as_int(Key key):
+    return <object>key.high << 64 | key.low if key.high else <object>key.low
+
+
+cdef class Board:
+    cdef const Position* checked(self) except NULL:
+        if self.rules is None:
+            raise PositionError("this Board was never set up: its __init__ has not run")
+        return &self.position
+
+    def _set_up(self, game, tuple cells not None):
+        cdef int cell
+        self.rules = rules_of(game)
+        self.played_count = 0
+        empty_position(&self.position, &self.rules.shape)
+        for cell, player in enumerate(cells[: self.rules.shape.cells]):
+            if player:
+                place(&self.position, cell, 1 if player == 1 else 2)
+
+    @property
+    def game(self):
+        self.checked()
+        return self.rules.game
+
+    @property
+    def cells(self):
+        """0, 1 or 2 for each cell, top row first."""
+        return tuple(self.position.cells[: self.checked().shape.cells])
+
+    @property
+    def moves(self):
+        """The moves played, which `pop` can take back."""
+        cdef int move_count = self.checked().shape.move_count
+        return tuple([self.played[i] % move_count for i in range(self.played_count)])
+
+    @property
+    def turn(self):
+        """The player to move: 1 or 2."""
+        return turn(&self.position)
+
+    @property
+    def ply(self):
+        """The number of stones on the board."""
+        return self.position.ply
+
+    @property
+    def winner(self):
+        return self.position.winner if self.position.winner else None
+
+    @property
+    def is_over(self):
+        return is_over(self.checked())
+
+    @property
+    def key(self):
+        """The position's Zobrist key."""
+        return key_as_int(self.position.keys[0])
+
+    @property
+    def canonical_key(self):
+        """A Zobrist key that the position shares with its mirror images and rotations."""
+        return key_as_int(canonical_key(self.checked()))
+
+    def legal_moves(self):
+        """The moves in ascending order: none once the game is over."""
+        cdef const Position* position = self.checked()
+        cdef int move
+        if is_over(position):
+            return []
+        return [move for move in range(position.shape.move_count) if not position.cells[move]]
+
+    def push(self, move):
+        """Plays a move."""
+        index = move if type(move) is int else as_int(move)
+        cdef const Position* position = self.checked()
+        cdef int cell = -1
+        if index is not None and 0 <= index < position.shape.move_count and not is_over(position):
+            cell = cell_of(position, index)
+        if cell < 0:
+            raise self._refusal(move)
+        place(&self.position, cell, turn(position))
+        self.played[self.played_count] = cell
+        self.played_count += 1
+
+    def pop(self):
+        """Takes back the last move, and returns it."""
+        if not self.played_count:
+            raise self._nothing_to_pop()
+        self.played_count -= 1
+        lift(&self.position, self.played[self.played_count])
+        return self.played[self.played_count] % self.position.shape.move_count
+
+    def copy(self):
+        cdef Board board = type(self).__new__(type(self))
+        board.rules, board.position, board.played_count = self.rules, self.position, self.played_count
+        memcpy(board.played, self.played, sizeof(self.played))
+        return board

@@ -1,0 +1,18 @@
+from collections.abc import Callable
+from typing import Self
+
+from inarow.game import Game
+from inarow.native._board import Board
+from inarow.native._solver import Solver
+from inarow.native._watch import Watch
+from inarow.results import Progress, Solution
+
+class Prover:
+    def __new__(cls, watch: Watch, make_solver: Callable[[Game], Solver]) -> Self: ...
+    def solve(
+        self, board: Board, weak: bool, seconds: float, progress: Callable[[Progress], object] | None
+    ) -> Solution: ...
+    def analyse(
+        self, board: Board, weak: bool, seconds: float, progress: Callable[[Progress], object] | None
+    ) -> dict[int, int]: ...
+    def best_line(self, board: Board, seconds: float) -> list[int]: ...

@@ -1,0 +1,109 @@
+"""The exact calls of an engine: solve, analyse and best_line."""
+
+from inarow.native._board cimport Board, Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native._solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
+from inarow.native._watch cimport Watch
+
+from inarow.errors import SearchStopped
+from inarow.results import Progress, Solution
+
+
+cdef class Prover:
+    cdef Watch watch
+    cdef object make_solver
+    cdef Solver solver
+    # The call under way: a copy of the caller's position, and what is proven of it.
+    cdef Position position
+    cdef Proof proof
+    cdef dict scores
+    cdef object progress
+
+    def __cinit__(self, Watch watch not None, make_solver):
+        self.watch, self.make_solver = watch, make_solver
+
+    def solve(self, Board board not None, bint weak, double seconds, progress):
+        self.begin(board, seconds, progress)
+        try:
+            self.narrow(&self.proof, weak, True)
+            score = self.proof.lower
+            plies = None if weak else self.solver.rules.game.plies_left(self.position.ply, score)
+            return Solution(score, as_move(self.proof.move), plies, self.watch.read())
+        finally:
+            self.end()
+
+    def analyse(self, Board board not None, bint weak, double seconds, progress):
+        cdef Position* position = &self.position
+        cdef Proof reply
+        cdef int move, cell
+        self.begin(board, seconds, progress)
+        try:
+            self.proof = plain_bounds(position, weak)
+            self.scores = {}
+            for move in range(0 if is_over(position) else position.shape.move_count):
+                cell = cell_of(position, move)
+                if cell < 0:
+                    continue
+                place(position, cell, turn(position))
+                self.narrow(&reply, weak, False)
+                lift(position, cell)
+                self.scores[move] = -reply.lower
+                if -reply.lower >= self.proof.lower:
+                    self.proof.lower, self.proof.move = -reply.lower, move
+            return self.scores
+        finally:
+            self.end()
+
+    def best_line(self, Board board not None, double seconds):
+        cdef Position* position = &self.position
+        cdef Proof proof
+        self.begin(board, seconds, None)
+        try:
+            self.narrow(&self.proof, False, True)
+            line, proof = [], self.proof
+            while proof.move != NO_MOVE:
+                line.append(proof.move)
+                place(position, cell_of(position, proof.move), turn(position))
+                self.narrow(&proof, False, True)
+            return line
+        finally:
+            self.end()
+
+    def _report(self):
+        self.progress(Progress(self.proof.lower, self.proof.upper, self.watch.read()))
+
+    cdef int begin(self, Board board, double seconds, progress) except -1:
+        cdef Position position = board.checked()[0]
+        cdef Rules rules = board.rules
+        self.watch.begin(seconds, None if progress is None else self._report)
+        try:
+            if not self.serves(rules):
+                self.solver = <Solver?>self.make_solver(rules.game)
+        except BaseException:
+            self.watch.end()
+            raise
+        self.position, self.progress = position, progress
+        self.position.shape = &self.solver.rules.shape
+        return 0
+
+    cdef void end(self) noexcept:
+        self.scores = self.progress = None
+        self.watch.end()
+
+    cdef bint serves(self, Rules rules) except -1:
+        if self.solver is None or self.solver.table.owner is not self.solver.token:
+            return False
+        return self.solver.rules is rules or self.solver.rules.game == rules.game
+
+    cdef int narrow(self, Proof* proof, bint weak, bint needs_move) except -1:
+        with nogil:
+            prove(self.solver, &self.position, weak, needs_move, proof, &self.watch.meter)
+        if self.watch.meter.aborted:
+            self.watch.raise_error()
+            raise SearchStopped(
+                self.proof.lower, self.proof.upper, as_move(self.proof.move), self.watch.read(), self.scores
+            )
+        return 0
+
+
+cdef inline object as_move(int move):
+    return None if move == NO_MOVE else move

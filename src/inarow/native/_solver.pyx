@@ -1,0 +1,122 @@
+"""The base of the exact solvers, and the bisection that drives them."""
+
+from libc.stdint cimport int16_t
+
+from inarow.native._board cimport (
+    canonical_key, cell_of, completes_line, is_over, key_before, rules_of, turn, win_score
+)
+from inarow.native._watch cimport tick
+from inarow.native.primitives cimport instruction_level
+
+from inarow._bookfile import key_size
+
+
+def supported_level():
+    """0 if this processor runs only the portable kernels, 1 with AVX2, 2 with AVX-512."""
+    return instruction_level()
+
+
+cdef class Solver:
+    def __cinit__(self, game, Table table not None, book, *_):
+        self.rules, self.table, self.token = rules_of(game), table, object()
+        self.book.depth = -1
+        if book is not None:
+            keys, scores = self.book_bytes = <bytes?>book._keys, <bytes?>book._scores
+            count = min(len(keys) // key_size(game), len(scores) // 2)
+            self.book = BookIndex(<bytes>keys, <bytes>scores, count, key_size(game), book.depth)
+
+    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
+        meter.aborted = True  # The base class proves nothing.
+        return guess
+
+
+cdef void prove(
+    Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Meter* meter
+) noexcept nogil:
+    cdef int score, guess, move = NO_MOVE
+    proof[0] = plain_bounds(position, weak)
+    if is_over(position) or proof.move != NO_MOVE:
+        tick(meter)  # Nothing is left to search, but a caller with many positions still hears of a stop.
+        return
+    cdef int lowest = proof.lower
+    if position.ply <= solver.book.depth and book_find(&solver.book, canonical_key(position), &score):
+        settle(proof, score, score, weak)
+
+    while proof.lower < proof.upper or (needs_move and proof.move == NO_MOVE and proof.lower > lowest):
+        guess = next_guess(proof) if proof.lower < proof.upper else proof.lower - 1
+        score = solver.probe(position, guess, &move, meter)
+        if meter.aborted:
+            return
+        if score > guess:
+            proof.move = move
+            settle(proof, max(score, proof.lower), proof.upper, weak)
+        else:
+            settle(proof, proof.lower, score, weak)
+    if needs_move and proof.move == NO_MOVE:  # Every move reaches the lowest score.
+        proof.move = move if move != NO_MOVE else first_legal_move(position)
+
+
+cdef Proof plain_bounds(const Position* position, bint weak) noexcept nogil:
+    cdef int score, move, cell
+    if is_over(position):
+        score = outcome(-win_score(position.shape, position.ply), weak) if position.winner else 0
+        return Proof(score, score, NO_MOVE)
+    for move in range(position.shape.move_count):
+        cell = cell_of(position, move)
+        if cell >= 0 and completes_line(position, cell, turn(position)):
+            score = outcome(win_score(position.shape, position.ply + 1), weak)
+            return Proof(score, score, move)
+    return Proof(
+        outcome(-win_score(position.shape, position.ply + 2), weak),
+        outcome(win_score(position.shape, position.ply + 3), weak),
+        NO_MOVE,
+    )
+
+
+cdef inline int next_guess(const Proof* proof) noexcept nogil:
+    # Bisection that leans away from a draw: a question about a quick win or loss is a shallow search.
+    cdef int middle = proof.lower + ((proof.upper - proof.lower) >> 1)
+    if middle <= 0 and proof.lower // 2 < middle:
+        return proof.lower // 2
+    if middle >= 0 and proof.upper // 2 > middle:
+        return proof.upper // 2
+    return middle
+
+
+cdef inline int outcome(int score, bint weak) noexcept nogil:
+    return max(-1, min(1, score)) if weak else score
+
+
+cdef inline void settle(Proof* proof, int lower, int upper, bint weak) noexcept nogil:
+    proof.lower, proof.upper = outcome(lower, weak), outcome(upper, weak)
+
+
+cdef int first_legal_move(const Position* position) noexcept nogil:
+    cdef int move = 0
+    while position.cells[move]:
+        move += 1
+    return move
+
+
+cdef bint book_find(const BookIndex* book, Key key, int* score) noexcept nogil:
+    cdef Py_ssize_t low = 0, high = book.count, middle
+    cdef Key found
+    while low < high:
+        middle = (low + high) // 2
+        found = book_key(book, middle)
+        if key_before(found, key):
+            low = middle + 1
+        elif key_before(key, found):
+            high = middle
+        else:
+            score[0] = <int16_t>(book.scores[2 * middle] | book.scores[2 * middle + 1] << 8)
+            return True
+    return False
+
+
+cdef inline Key book_key(const BookIndex* book, Py_ssize_t index) noexcept nogil:
+    cdef uint64_t[2] words = [0, 0]
+    cdef int byte
+    for byte in range(book.key_size):
+        words[byte >> 3] |= <uint64_t>book.keys[index * book.key_size + byte] << 8 * (byte & 7)
+    return Key(words[0], words[1])

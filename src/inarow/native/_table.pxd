@@ -1,0 +1,117 @@
+# The transposition table: memory of a fixed size, and the two forms in which solvers keep bounds there.
+#
+# A bucket is two entries. The first keeps whichever position cost the most work, and the second takes the
+# rest. Threads share the table without locks. Bounds are stored so that a zeroed entry says nothing.
+#
+# A narrow entry is one word, so it cannot tear. It serves only where the bucket's index and the check
+# together cover the whole key, so a hit is certain.
+#
+#     | check: the key's top 47 bits | work: 5 | 32 + lower: 6 | 32 - upper: 6 |
+#
+# A wide entry is two words that validate each other. A hit is certain for keys of up to 105 bits.
+#
+#     | bits 64 to 104 of the key: 41 | work: 5 | 256 + lower: 9 | 256 - upper: 9 |
+#     | bits 0 to 63 of the key, XOR the word above                               |
+
+from libc.stdint cimport uint64_t
+
+from inarow.native._board cimport Key
+from inarow.native.primitives cimport highest_bit, load_shared, store_shared
+
+
+cdef enum:
+    NARROW_BUCKET_WORDS = 2
+    WIDE_BUCKET_WORDS = 4
+    NARROW_CHECK_BITS = 47
+
+
+cdef struct Buckets:
+    uint64_t* words
+    uint64_t mask  # the number of buckets, less 1
+    int check_shift  # narrow entries: how many of the key's low bits the check leaves to the index
+
+
+cdef struct Bounds:
+    int lower
+    int upper
+
+
+cdef class Table:
+    cdef uint64_t* words
+    cdef size_t used_bytes
+    cdef readonly size_t size  # in bytes, a power of two
+    cdef readonly object owner  # the token of whoever claimed it last
+
+    # Empties the table, and lays it out for a new owner and keys of this width. Earlier Buckets go stale.
+    cdef Buckets claim(self, object owner, int bucket_words, int key_bits) except *
+
+
+cdef inline int work_of(uint64_t nodes) noexcept nogil:
+    return min(highest_bit(nodes | 1), 31)
+
+
+cdef inline uint64_t* narrow_bucket(const Buckets* table, uint64_t key) noexcept nogil:
+    return table.words + (key & table.mask) * NARROW_BUCKET_WORDS
+
+
+cdef inline bint narrow_find(const Buckets* table, uint64_t key, Bounds* bounds) noexcept nogil:
+    # Sets the bounds whether or not the key is found.
+    cdef uint64_t* bucket = narrow_bucket(table, key)
+    cdef uint64_t check = key >> table.check_shift
+    cdef uint64_t first = load_shared(bucket), second = load_shared(bucket + 1)
+    # Masks, not branches: whether a probe hits is too hard to predict.
+    cdef uint64_t entry = first & -<uint64_t>(first >> 17 == check)
+    entry |= second & -<uint64_t>((second >> 17 == check) & (entry == 0))
+    bounds.lower, bounds.upper = <int>(entry >> 6 & 63) - 32, 32 - <int>(entry & 63)
+    return entry != 0
+
+
+cdef inline void narrow_store(const Buckets* table, uint64_t key, Bounds bounds, int work) noexcept nogil:
+    cdef uint64_t* bucket = narrow_bucket(table, key)
+    cdef uint64_t check = key >> table.check_shift, first = load_shared(bucket)
+    cdef int first_work = first >> 12 & 31
+    cdef bint same = first >> 17 == check
+    cdef uint64_t entry = check << 17 | <uint64_t>((32 + bounds.lower) << 6 | (32 - bounds.upper))
+    if same:
+        store_shared(bucket, entry | <uint64_t>max(work, first_work) << 12)
+    elif work >= first_work:
+        store_shared(bucket, entry | <uint64_t>work << 12)
+        store_shared(bucket + 1, first)
+    else:
+        store_shared(bucket + 1, entry | <uint64_t>work << 12)
+
+
+cdef inline uint64_t* wide_bucket(const Buckets* table, Key key) noexcept nogil:
+    return table.words + (key.low & table.mask) * WIDE_BUCKET_WORDS
+
+
+cdef inline bint wide_matches(uint64_t word, uint64_t seal, Key key) noexcept nogil:
+    return (word ^ seal) == key.low and (word ^ key.high << 23) >> 23 == 0
+
+
+cdef inline bint wide_find(const Buckets* table, Key key, Bounds* bounds) noexcept nogil:
+    # Sets the bounds whether or not the key is found.
+    cdef uint64_t* bucket = wide_bucket(table, key)
+    cdef uint64_t word = load_shared(bucket)
+    if not wide_matches(word, load_shared(bucket + 1), key):
+        word = load_shared(bucket + 2)
+        if not wide_matches(word, load_shared(bucket + 3), key):
+            word = 0
+    bounds.lower, bounds.upper = <int>(word >> 9 & 511) - 256, 256 - <int>(word & 511)
+    return word != 0
+
+
+cdef inline void wide_store(const Buckets* table, Key key, Bounds bounds, int work) noexcept nogil:
+    cdef uint64_t* entry = wide_bucket(table, key)
+    cdef uint64_t word = load_shared(entry), seal = load_shared(entry + 1)
+    cdef int first_work = word >> 18 & 31
+    if wide_matches(word, seal, key):
+        work = max(work, first_work)
+    elif work >= first_work:
+        store_shared(entry + 2, word)
+        store_shared(entry + 3, seal)
+    else:
+        entry += 2
+    word = key.high << 23 | <uint64_t>(work << 18 | (256 + bounds.lower) << 9 | (256 - bounds.upper))
+    store_shared(entry, word)
+    store_shared(entry + 1, word ^ key.low)

@@ -1,0 +1,40 @@
+"""The memory of a transposition table."""
+
+from libc.string cimport memset
+
+from inarow.native.primitives cimport map_pages, unmap_pages
+
+from inarow.errors import OptionError
+
+
+cdef class Table:
+    """Takes the largest power of two within `size` bytes, and only once it is used."""
+
+    def __cinit__(self, size_t size):
+        self.size = <size_t>1 << highest_bit(max(size, 64))
+
+    def __dealloc__(self):
+        if self.words:
+            unmap_pages(self.words, self.used_bytes)
+
+    def fits_narrow(self, int key_bits):
+        """Would narrow entries tell apart all keys of this width?"""
+        return key_bits <= min(64, NARROW_CHECK_BITS + highest_bit(self.size // (8 * NARROW_BUCKET_WORDS)))
+
+    def clear(self):
+        """Empties the table for the same owner. Its pages are then in memory, so no search waits for them."""
+        if self.words:
+            with nogil:
+                memset(self.words, 0, self.used_bytes)
+
+    cdef Buckets claim(self, object owner, int bucket_words, int key_bits) except *:
+        # A small game has few keys, and touching only the memory that they need keeps it in cache.
+        cdef size_t size = min(self.size, (<size_t>8 * bucket_words) << min(key_bits, 40))
+        if self.words:
+            unmap_pages(self.words, self.used_bytes)
+        self.owner = None
+        self.words, self.used_bytes = <uint64_t*>map_pages(size), size
+        if not self.words:
+            raise OptionError(f"the system has no room for a table of {size >> 20:,} MB: lower hash_mb")
+        self.owner = owner
+        return Buckets(self.words, size // (8 * bucket_words) - 1, max(key_bits - NARROW_CHECK_BITS, 0))

@@ -1,0 +1,61 @@
+# The clock, the counters and the stop switch of a native engine.
+
+from libc.stdint cimport uint64_t
+
+
+cdef struct Limits:  # One for each engine. All of a call's threads read it.
+    uint64_t stopped
+    double deadline
+    double next_visit  # when the calling thread next takes the GIL, for signals and progress
+    void* watch
+
+
+cdef struct Meter:  # One for each thread.
+    uint64_t nodes, cutoffs, table_probes, table_hits, leaves, first_move_cutoffs
+    uint64_t next_poll
+    uint64_t node_limit  # change it with `limit_nodes`
+    bint aborted  # once set, results are worthless: unwind, and store nothing
+    bint calling  # is this the thread that called the engine?
+    uint64_t* race_over  # NULL, unless other threads are searching the same position
+    Limits* limits
+
+
+cdef class Watch:
+    cdef Limits limits
+    cdef Meter meter  # the calling thread's
+    cdef bint busy
+    cdef double start, reported
+    cdef object report  # None, or a function to call now and then
+    cdef object error  # what a signal handler or `report` raised
+    cdef readonly list crew  # the Gauges of other threads at work on this call
+
+    # Takes the engine for one call, or raises EngineBusyError. Pair it with `end` in a `finally`.
+    cdef int begin(self, double seconds, object report) except -1
+    cdef void end(self) noexcept
+    # After an abort: raises KeyboardInterrupt, or whatever else broke in, if anything did.
+    cdef int raise_error(self) except -1
+    cpdef object read(self)
+
+
+cdef class Gauge:  # The Meter of one more thread. It counts towards the Watch's total until `retire`.
+    cdef Meter meter
+    cdef Watch watch
+
+    cdef int retire(self) except -1
+
+
+cdef void poll(Meter* meter) noexcept nogil
+
+
+cdef inline bint tick(Meter* meter) noexcept nogil:
+    # Counts a node. True if the search must end.
+    meter.nodes += 1
+    if meter.nodes >= meter.next_poll:
+        poll(meter)
+        return meter.aborted
+    return False
+
+
+cdef inline void limit_nodes(Meter* meter, uint64_t limit) noexcept nogil:
+    # Aborts the search at the first node past the limit. It also lifts an abort: the next node looks afresh.
+    meter.node_limit, meter.next_poll, meter.aborted = limit, 0, False

@@ -1,0 +1,16 @@
+from collections.abc import Callable
+from typing import Self, TypeVar
+
+from inarow.results import Stats
+
+_T = TypeVar("_T")
+
+class Watch:
+    @property
+    def crew(self) -> list[Gauge]: ...
+    def stop(self) -> None: ...
+    def run(self, function: Callable[[], _T]) -> _T: ...
+    def read(self) -> Stats: ...
+
+class Gauge:
+    def __new__(cls, watch: Watch, *_: object) -> Self: ...

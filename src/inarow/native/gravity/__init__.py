@@ -1,0 +1,1 @@
+"""The exact solver for games with gravity: one source, compiled once for each variant."""

@@ -1,0 +1,18 @@
+# What primitives.h offers to every module.
+
+from libc.stdint cimport uint64_t
+
+
+cdef extern from "primitives.h" namespace "inarow" nogil:
+    int popcount(uint64_t word)
+    int lowest_bit(uint64_t word)  # of a word that is not 0
+    int highest_bit(uint64_t word)
+    void prefetch(const void* address)
+
+    uint64_t load_shared(const uint64_t* word)
+    void store_shared(uint64_t* word, uint64_t value)
+
+    double clock_seconds()
+    void* map_pages(size_t size)  # NULL if the system refuses
+    void unmap_pages(void* start, size_t size)
+    int instruction_level()
