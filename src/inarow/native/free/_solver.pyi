@@ -1,0 +1,3 @@
+from inarow.native._solver import Solver
+
+class Kernel(Solver): ...
