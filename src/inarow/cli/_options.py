@@ -1,6 +1,8 @@
 """The options that several commands share."""
 
-from typing import Any
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import click
 
@@ -11,6 +13,7 @@ from inarow.errors import InputError
 from inarow.game import Game
 
 AnyEngine = inarow.Engine | reference.Engine
+_Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def checked(check: Any) -> Any:
@@ -39,11 +42,17 @@ game = click.option(
     help="connect4, tictactoe, gomoku, connect:WxH, connect:WxH:K or mnk:WxH:K.",
 )
 base = click.option(
-    "--base", type=click.IntRange(0, 1), default=1, show_default=True, help="The number of the first column."
+    "--base",
+    type=click.IntRange(0, 1),
+    metavar="0|1",
+    default=1,
+    show_default=True,
+    help="The number of the first column.",
 )
 threads = click.option(
     "--threads",
     type=click.IntRange(1, _checks.MAX_THREADS),
+    metavar="N",
     default=1,
     show_default=True,
     help="Search threads.",
@@ -71,7 +80,7 @@ backend = click.option(
 )
 
 
-def time(help: str, default: float | None = None) -> Any:
+def time(help: str, default: float | None = None) -> Callable[[_Command], _Command]:
     return click.option(
         "--time",
         type=float,
@@ -89,3 +98,14 @@ def make_engine(
     """The engine that the options above describe."""
     kind = inarow.Engine if backend == "native" else reference.Engine
     return kind(hash_mb, threads, False if no_book else book if book is not None else True)
+
+
+def engine(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds all the options that describe an engine, and passes the command that engine as `engine`."""
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        own = {name: options.pop(name) for name in ("backend", "hash_mb", "threads", "no_book", "book")}
+        command(engine=make_engine(**own), **options)
+
+    return threads(hash_mb(no_book(book(backend(run)))))

@@ -1,0 +1,52 @@
+"""An answer about one position, and the four formats that it is printed in."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from inarow._positionfile import Position
+from inarow.render.text import board_text
+
+FORMATS = ("text", "plain", "json", "csv")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Every format starts with the position's moves, so they are not repeated here."""
+
+    text: Callable[[], str]
+    """The words under the drawn board."""
+    plain: Sequence[object]
+    record: Mapping[str, object]
+    """The JSON object, and the CSV row unless `row` is given."""
+    row: Mapping[str, object] | None = None
+    score: int | None = None
+    """What `--check` compares with the known score."""
+
+
+class Formatter:
+    def __init__(self, format: str, base: int) -> None:
+        self._format, self._base = format, base
+        self._first = True
+
+    def __call__(self, position: Position, answer: Answer) -> str:
+        """The answer as it is printed, without a final newline."""
+        first, self._first = self._first, False
+        if self._format == "plain":
+            return " ".join([position.moves, *map(str, answer.plain)])
+        if self._format == "json":
+            return json.dumps({"moves": position.moves, **answer.record})
+        if self._format == "csv":
+            row = {"moves": position.moves, **(answer.row or answer.record)}
+            return _csv([row.keys(), row.values()] if first else [row.values()])
+        board = position.board
+        picture = board_text(board.game, board.cells, self._base)
+        return "\n" * (not first) + f"{board.game}: {position.moves}\n\n{picture}\n\n{answer.text()}"
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer, lineterminator="\n").writerows(rows)
+    return buffer.getvalue().removesuffix("\n")

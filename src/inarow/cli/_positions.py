@@ -1,0 +1,127 @@
+"""What the commands that answer positions share: where the positions come from, and what a bad one does."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from inarow._positionfile import BadLine, Position, read_moves, read_positions
+from inarow._textfile import open_binary, read_lines
+from inarow.cli._output import FORMATS, Answer, Formatter
+from inarow.cli._status import Status
+from inarow.errors import InputError, SearchStopped
+from inarow.game import Game
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def options(command: _Command) -> _Command:
+    """Adds the arguments `positions`, `input` and `format`, which `answer_each` takes."""
+    command = click.option(
+        "--format",
+        type=click.Choice(FORMATS),
+        help="[default: text for arguments, plain for a file or a pipe]",
+    )(command)
+    command = click.option(
+        "--input",
+        type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+        help="Read one position a line from this file. A pipe is read without it.",
+    )(command)
+    return click.argument("positions", nargs=-1)(command)
+
+
+check = click.option("--check", is_flag=True, help="Compare with the known score at the end of each line.")
+weak = click.option("--weak", is_flag=True, help="Find only win, draw or loss: 1, 0 or -1.")
+
+
+def answer_each(
+    answer: Callable[[Position, Status], Answer],
+    *,
+    positions: Sequence[str],
+    input: str | None,
+    format: str | None,
+    game: Game,
+    base: int,
+    check: bool = False,
+    weak: bool = False,
+) -> None:
+    """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
+    _require_one_source(positions, input, check)
+    formatter = Formatter(format or ("text" if positions else "plain"), base)
+    entries = _arguments(positions, game, base) if positions else _file(input or "-", game, base, check)
+    place = "line {}" if not positions else "position {}" if len(positions) > 1 else ""
+    tally = _Tally(weak)
+    failed = doubted = False
+    with Status() as status:
+        for entry in entries:
+            status.subject = place.format(entry.number)
+            where = f"{status.subject}: " * bool(place)
+            try:
+                if isinstance(entry, BadLine):
+                    raise entry.error
+                if entry.doubt and not doubted:
+                    doubted = True
+                    status.echo(f"Note: {where}{entry.doubt}", err=True)
+                result = answer(entry, status)
+                status.echo(formatter(entry, result))
+                fault = tally.compare(entry.known, result.score) if check else None
+            except InputError as error:
+                fault = str(error)
+            except SearchStopped as stop:
+                fault = f"out of time: the score is between {stop.lower} and {stop.upper}"
+            if fault:
+                failed = True
+                status.echo(f"Error: {where}{fault}", err=True)
+            status.show()
+        if check:
+            status.echo(tally.summary(), err=True)
+    if failed or (check and not tally.right):
+        raise click.exceptions.Exit(1)
+
+
+def _require_one_source(positions: Sequence[str], input: str | None, check: bool) -> None:
+    if positions and input:
+        raise click.UsageError("give positions as arguments or with --input, not both")
+    if positions and check:
+        raise click.UsageError("--check needs lines with known scores, from --input FILE or a pipe")
+    if not positions and not input and (sys.stdin is None or sys.stdin.isatty()):
+        raise click.UsageError("give a position such as 4453 or start, or --input FILE, or pipe lines in")
+
+
+def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Position | BadLine]:
+    for number, text in enumerate(positions, 1):
+        try:
+            yield Position(number, *read_moves(game, text, base=base))
+        except InputError as error:
+            hint = "; to read a file, pass --input FILE" * ("." in text or "/" in text or text == "-")
+            yield BadLine(number, type(error)(f"{error}{hint}"))
+
+
+def _file(path: str, game: Game, base: int, scored: bool) -> Iterator[Position | BadLine]:
+    with open_binary(path) as stream:
+        yield from read_positions(read_lines(stream), game, base=base, scored=scored)
+
+
+class _Tally:
+    def __init__(self, weak: bool) -> None:
+        self._weak = weak
+        self.right = self.wrong = self.unknown = 0
+
+    def compare(self, known: int | None, score: int | None) -> str | None:
+        """Counts one answer, and says what is wrong with it."""
+        if known is None:
+            self.unknown += 1
+        elif score == (max(-1, min(1, known)) if self._weak else known):
+            self.right += 1
+        else:
+            self.wrong += 1
+            return f"the score is {score}, but the line says {known}"
+        return None
+
+    def summary(self) -> str:
+        checked = self.right + self.wrong
+        if not checked:
+            return "Error: nothing was checked: no line that was answered has a known score"
+        unknown = f"; {self.unknown:,} more had no known score" * bool(self.unknown)
+        return f"{self.right:,} of {checked:,} scores match{unknown}"

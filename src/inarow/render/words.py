@@ -1,0 +1,64 @@
+"""Exact results in plain words."""
+
+from collections.abc import Mapping, Sequence
+
+from inarow._baseboard import BaseBoard
+from inarow.notation import format_move
+from inarow.render.text import STONES
+
+_MOST_NAMED = 12
+
+
+def ordinal(number: int) -> str:
+    suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{suffix}"
+
+
+def outcome(board: BaseBoard, score: int, *, weak: bool = False) -> str:
+    """What the side to move's score means: "O wins with its 9th move from now"."""
+    if board.is_over:
+        return f"{STONES[board.winner]} has won" if board.winner else "The board is full: a draw"
+    if score == 0:
+        return "A draw"
+    winner = STONES[board.turn if score > 0 else 3 - board.turn]
+    if weak:
+        return f"{winner} wins"
+    moves = (board.game.plies_left(board.ply, score) + 1) // 2
+    return f"{winner} wins with its " + ("next move" if moves == 1 else f"{ordinal(moves)} move from now")
+
+
+def verdict(board: BaseBoard, score: int, best: Sequence[int], *, weak: bool = False, base: int = 1) -> str:
+    """Who is to move, the score, its meaning and the best moves, on two lines."""
+    if board.is_over:
+        return f"{outcome(board, score)}; score {score} for {STONES[board.turn]}"
+    names = ", ".join(format_move(board.game, move, base=base) for move in best[:_MOST_NAMED])
+    if len(best) > _MOST_NAMED:
+        names += f" and {len(best) - _MOST_NAMED} more"
+    return f"{STONES[board.turn]} to move, score {score}\n{outcome(board, score, weak=weak)}; best: {names}"
+
+
+def move_table(board: BaseBoard, scores: Mapping[int, int], *, weak: bool = False, base: int = 1) -> str:
+    """Each move with its score and its result. A star marks the best."""
+    best = max(scores.values())
+    rows = [
+        f"{format_move(board.game, move, base=base):>4}  {score:>5} {'*' if score == best else ' '} "
+        + outcome(board, score, weak=weak)
+        for move, score in scores.items()
+    ]
+    return "\n".join(["move  score   result", *rows])
+
+
+def count(number: float) -> str:
+    """A large count in three or four figures: 950, 12.3k, 163M."""
+    for size, unit in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if number >= size * 0.9995:
+            return f"{number / size:.3g}{unit}"
+    return f"{number:.0f}"
+
+
+def duration(seconds: float) -> str:
+    """A time in the unit that suits it: 4.2 us, 173 ms, 251 s."""
+    for size, unit in ((1e-6, "us"), (1e-3, "ms"), (1, "s")):
+        if seconds < size * 999.5:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds:,.0f} s"
