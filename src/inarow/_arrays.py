@@ -1,5 +1,6 @@
-"""Reading an array of cells as a position, and refusing the ones that play cannot produce."""
+"""Reading an array of cells as a position, and refusing the ones that break the rules."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from inarow._geometry import lines
@@ -12,13 +13,16 @@ def read_cells(game: Game, array: Any) -> tuple[int, ...]:
     import numpy as np
 
     shapes = f"({game.height}, {game.width}) or ({game.cells},)"
+    if isinstance(array, Sequence) and len(array) > game.cells:  # NumPy would copy it, whatever its size.
+        raise PositionError(f"{game} needs an array of shape {shapes}, not {len(array):,} items")
     try:
         values = np.asarray(array)
     except (ValueError, TypeError):
         raise PositionError(f"the cells must form an array of shape {shapes}; the rows differ") from None
     if values.shape not in ((game.height, game.width), (game.cells,)):
         raise PositionError(f"{game} needs an array of shape {shapes}, not {values.shape}")
-    flat = values.ravel().tolist()
+    # A list keeps its own items, since NumPy would turn a True among ints into a stone.
+    flat = (np.asarray(array, dtype=object) if isinstance(array, Sequence) else values).ravel().tolist()
     for cell, value in enumerate(flat):
         if type(value) is bool or not isinstance(value, int | float | np.number) or value not in (0, 1, 2):
             raise PositionError(f"{_place(game, cell)} holds {brief(value)}: cells must be 0, 1 or 2")

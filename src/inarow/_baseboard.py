@@ -1,13 +1,13 @@
 """What both backends' boards share: input, errors, copying and display. The rules are each one's own."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
 from inarow._arrays import read_cells
 from inarow._checks import as_int, whole
-from inarow.errors import IllegalMoveError, NotationError, PositionError, brief
+from inarow.errors import IllegalMoveError, PositionError, brief
 from inarow.game import Game
-from inarow.notation import format_move, format_moves, parse_moves
+from inarow.notation import _in_order, format_move, format_moves, parse_moves
 
 if TYPE_CHECKING:
     import numpy as np
@@ -50,24 +50,15 @@ class BaseBoard:
         self, game: Game | str = "connect4", moves: str | Iterable[int] = (), *, base: int = 1
     ) -> None:
         game = Game.parse(game)
-        if isinstance(moves, str):
-            self._set_up(game, ())
-            for move in parse_moves(game, moves, base=base):
-                try:
-                    self.push(move)
-                except IllegalMoveError:
-                    raise self._refusal(move, base) from None
-            return
-        whole("base", base, 0, 1)
-        try:
-            played = None if isinstance(moves, bytes | Set | Mapping) else iter(moves)
-        except TypeError:
-            played = None
-        if played is None:
-            raise NotationError(f"moves must be text or a sequence of ints, not {brief(moves)}")
+        base = whole("base", base, 0, 1)
+        is_text = isinstance(moves, str)
+        played = parse_moves(game, moves, base=base) if isinstance(moves, str) else _in_order(moves)
         self._set_up(game, ())
         for move in played:
-            self.push(move)
+            try:
+                self.push(move)
+            except IllegalMoveError:
+                raise self._refusal(move, base if is_text else None) from None
 
     @classmethod
     def from_array(cls, game: Game | str, cells: "ArrayLike") -> Self:

@@ -3,23 +3,34 @@
 import math
 import operator
 import os
+from contextlib import suppress
+from functools import cache
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from inarow.errors import OptionError, brief
 
 MAX_THREADS = 256
 MAX_HASH_MB = 1 << 20
+_CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 
 
 def as_int(value: Any) -> int | None:
     """The value as a Python int if it is an integer of any kind, and None for bools, floats and the rest."""
-    if isinstance(value, bool) or getattr(value, "dtype", None) == "bool":
+    if is_bool(value):
         return None
     try:
         return operator.index(value)
     except TypeError:
         return None
+
+
+def is_bool(value: object) -> bool:
+    """Is the value True or False, as Python or NumPy has them?"""
+    return isinstance(value, bool) or (
+        getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ()
+    )
 
 
 def whole(name: str, value: object, lowest: int, highest: int) -> int:
@@ -48,10 +59,20 @@ def table_bytes(hash_mb: object) -> int:
         or not hash_mb <= MAX_HASH_MB
     ):
         raise OptionError(f"hash_mb must be above 0 and at most {MAX_HASH_MB:,}, not {brief(hash_mb)}")
-    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    memory_mb = _memory_bytes() >> 20
     if not hash_mb <= memory_mb:
         raise OptionError(f"hash_mb is {brief(hash_mb)}, but this machine has {memory_mb:,} MB of memory")
     return int(float(hash_mb) * (1 << 20))
+
+
+@cache
+def _memory_bytes() -> int:
+    """The machine's memory, or a container's share of it: the system kills a process that touches more."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):  # No such file, or no limit in it.
+            limits.append(int(Path(path).read_bytes()))
+    return min(limits)
 
 
 def callback(name: str, value: object) -> None:

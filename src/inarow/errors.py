@@ -1,5 +1,7 @@
 """The exceptions that inarow raises: one class for each kind of bad input, and two for searches."""
 
+import reprlib
+
 from inarow.results import Stats
 
 
@@ -64,9 +66,21 @@ class SearchStopped(Exception):
         return f"the search stopped early: the score is between {self.lower} and {self.upper}"
 
 
+class _ShortRepr(reprlib.Repr):
+    """Looks only at the start of a value, so that neither its size nor its depth matters."""
+
+    def repr_int(self, x: int, level: int) -> str:
+        return repr(x) if x.bit_length() <= 100 else "a huge number"
+
+    def repr_str(self, x: str | bytes | bytearray, level: int) -> str:
+        return repr(x[: self.maxstring])
+
+    repr_bytes = repr_bytearray = repr_str
+
+
 def brief(value: object, limit: int = 40) -> str:
     """A repr short enough for an error message, however large the input."""
-    if isinstance(value, int) and value.bit_length() > 100:
-        return "a huge number"
-    text = repr(value[: limit + 1] if isinstance(value, str | bytes | list | tuple) else value)
+    short = _ShortRepr()
+    short.maxlevel, short.maxstring, short.maxother = 3, limit + 1, 3 * limit
+    text = short.repr(value)
     return text if len(text) <= limit else text[:limit] + "..."

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from inarow._checks import as_int
+from inarow._checks import as_int, is_bool
 from inarow.errors import GameError, brief
 
 MAX_SIDE = 20
@@ -28,8 +28,10 @@ class Game:
     def __post_init__(self) -> None:
         self._require("width", 1, MAX_SIDE)
         self._require("height", 1, MAX_SIDE)
+        if self.cells == 1:
+            raise GameError("a 1x1 board has no room for a line: the longer side must be at least 2")
         self._require("k", 2, max(self.width, self.height), ", the longer side")
-        if self.gravity not in (True, False):
+        if not is_bool(self.gravity) and as_int(self.gravity) not in (0, 1):
             raise GameError(f"gravity must be True or False, not {brief(self.gravity)}")
         object.__setattr__(self, "gravity", bool(self.gravity))
 

@@ -1,10 +1,11 @@
 """Moves as text. Reading is kept apart from playing: whether a move is legal is the board's call."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import suppress
 from string import ascii_lowercase as _LETTERS
 
-from inarow._checks import whole
+from inarow._checks import as_int, whole
 from inarow.errors import IllegalMoveError, NotationError, brief
 from inarow.game import Game
 
@@ -37,20 +38,35 @@ def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
 def format_move(game: Game | str, move: int, *, base: int = 1) -> str:
     """One move as people say it: a column's number, or a cell such as `b2`."""
     game = Game.parse(game)
-    move = whole("move", move, 0, game.move_count - 1)
+    base = whole("base", base, 0, 1)
+    index = as_int(move)
+    if index is None or not 0 <= index < game.move_count:
+        raise IllegalMoveError(
+            f"a move of {game} is an int from 0 to {game.move_count - 1}, not {brief(move)}"
+        )
     if game.gravity:
-        return str(move + whole("base", base, 0, 1))
-    row, column = divmod(move, game.width)
+        return str(index + base)
+    row, column = divmod(index, game.width)
     return f"{_LETTERS[column]}{game.height - row}"
 
 
 def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> str:
     """Moves as one word that `parse_moves` reads back: letters where columns are too many for digits."""
     game = Game.parse(game)
-    names = [format_move(game, move, base=base) for move in moves]
+    base = whole("base", base, 0, 1)
+    names = [format_move(game, move, base=base) for move in _in_order(moves)]
     if game.gravity and not _has_digits(game, base):
         names = [_LETTERS[int(name) - base] for name in names]
-    return "".join(names) or "start"
+    # On the widest board, five columns spell the name of the empty one.
+    return ("," if names == list("start") else "").join(names) or "start"
+
+
+def _in_order(moves: Iterable[int]) -> Iterator[int]:
+    """An iterator over the moves, refusing what has no order and what only looks like ints."""
+    if not isinstance(moves, str | bytes | bytearray | Set | Mapping):
+        with suppress(TypeError):
+            return iter(moves)
+    raise NotationError(f"expected a sequence of moves, not {brief(moves)}")
 
 
 def _has_digits(game: Game, base: int) -> bool:
