@@ -1,0 +1,52 @@
+"""Games and positions for property tests."""
+
+from hypothesis import strategies as st
+
+from inarow import Game, reference
+
+EDGE_GAMES = [
+    # With gravity a position takes width * (height + 1) bits: these take 63 to 66, and 126 to 130.
+    *(Game(*size) for size in [(9, 6), (8, 7), (4, 15), (16, 3), (13, 4), (5, 12), (11, 5)]),
+    *(Game(*size) for size in [(14, 8), (16, 7), (8, 15), (13, 9), (10, 12)]),
+    # Without, a key takes two bits a cell: 64, 66, 128 and 130.
+    *(Game(*size, gravity=False) for size in [(8, 4), (11, 3), (8, 8), (13, 5)]),
+    *(
+        Game(*size, gravity=gravity)
+        for size in [(2, 1, 2), (1, 2, 2), (20, 1, 2), (1, 20, 2), (20, 20, 5), (20, 20, 20)]
+        for gravity in (True, False)
+    ),
+]
+
+
+@st.composite
+def games(draw):
+    """Any game within the limits."""
+    width = draw(st.integers(1, 20))
+    height = draw(st.integers(2 if width == 1 else 1, 20))
+    longer = max(width, height)
+    k = draw(st.integers(2, min(longer, 6)) | st.integers(2, longer))
+    return Game(width, height, k, draw(st.booleans()))
+
+
+def random_game(game, rng):
+    """The moves of one whole game, each drawn evenly from the legal ones."""
+    board = reference.Board(game)
+    while not board.is_over:
+        board.push(rng.choice(board.legal_moves()))
+    return board.moves
+
+
+def reachable(board):
+    """Steps the board through every distinct position that play can reach from it."""
+    seen = set()
+
+    def visit():
+        seen.add(board.cells)
+        yield board
+        for move in board.legal_moves():
+            board.push(move)
+            if board.cells not in seen:
+                yield from visit()
+            board.pop()
+
+    return visit()
