@@ -28,5 +28,11 @@ class Variant(NamedTuple):
         return words <= self.words and all(built in (0, wanted) for built, wanted in fixed)
 
 
-VARIANTS: list[Variant] = []
+VARIANTS = [
+    Variant("avx2", 1, k=4, width=7, height=6),
+    Variant("avx2", 1, k=4),
+    Variant("portable", 1),
+    Variant("portable", 2),
+    Variant("portable", 7),
+]
 """Fastest first: a game gets the first that serves it."""
