@@ -4,7 +4,8 @@
     4453 -2
     ddec
 
-A first line that names a `moves` column makes the file a table, as a spreadsheet or `--format csv` saves it.
+A row of headings with a `moves` column, before any position, makes the file a table, as a spreadsheet or
+`--format csv` saves it.
 """
 
 import csv
@@ -22,6 +23,7 @@ from inarow.notation import format_moves
 _SEPARATORS = " \t,;"
 _FIELD = re.compile(r"[^\s,;\"']+")
 _SCORE = re.compile(r"[+-]?[0-9]{1,9}(\.0*)?")
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!)")
 _MOVES_HEADINGS = ("moves", "position")
 
 
@@ -68,14 +70,16 @@ def read_positions(
         text, comment, _ = _plain(raw).partition("#")
         if too_long and not comment:
             yield BadLine(number, NotationError(TOO_LONG))
-        elif _FIELD.search(text):
+        elif table and (fault := _SPREADSHEET_ERROR.match(raw, max(0, raw.find("#")))):
+            yield BadLine(number, NotationError(f"a cell holds the spreadsheet error {fault[0]}"))
+        elif _FIELD.search(text) and not (first and text.startswith("sep=")):
             try:
                 moves, known, doubt = table.split(text) if table else _split(game, text, base, scored)
                 yield Position(number, *read_moves(game, moves, base=base), known, doubt)
+                first = False
             except InputError as error:
-                if not (first and (table := _Table.headed(text))):
+                if not (first and table is None and (table := _Table.headed(text))):
                     yield BadLine(number, error)
-            first = False
 
 
 def _plain(text: str) -> str:

@@ -94,7 +94,7 @@ class LineProcess:
         process = self._process
         assert process.stdin is not None
         assert process.stdout is not None
-        if process.stdin.closed:
+        if process.stdout.closed:
             return
         process.stdin.close()
         try:
