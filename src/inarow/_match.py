@@ -1,0 +1,130 @@
+"""Matches between any two players, and what their results say."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import cycle
+from random import Random
+
+from inarow._openings import quiet_positions
+from inarow._process import ProcessError
+from inarow.errors import IllegalMoveError, OptionError, brief
+from inarow.game import Game
+from inarow.native import Board
+from inarow.notation import format_moves
+
+Player = Callable[[Board], int]
+"""It is given its own copy of the board. If it has a `new_game(game)`, that is called before each game."""
+
+SAVED_VERSION = 1
+_Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
+
+
+@dataclass(frozen=True, slots=True)
+class GameRecord:
+    """Players are numbered 0 and 1, as they were given to `play_match`."""
+
+    board: Board
+    opening_plies: int
+    starter: int
+    """The player with the first player's stones."""
+    winner: int | None
+    forfeit: str | None = None
+    """What the loser did, if it forfeited."""
+
+    def saved(self, names: tuple[str, str]) -> dict[str, object]:
+        """The game as it is stored: one JSON object."""
+        return {
+            "version": SAVED_VERSION,
+            "game": str(self.board.game),
+            "first": names[self.starter],
+            "second": names[1 - self.starter],
+            "moves": format_moves(self.board.game, self.board.moves),
+            "opening_plies": self.opening_plies,
+            "result": "draw" if self.winner is None else "p1win" if self.winner == self.starter else "p2win",
+            "forfeit": self.forfeit,
+        }
+
+
+def play_match(
+    game: Game | str, first: Player, second: Player, *, games: int, seed: int = 0, opening_plies: int = 2
+) -> Iterator[GameRecord]:
+    """Each game as it ends. Every random opening is played twice, with the colours swapped."""
+    game = Game.parse(game)
+    openings = [Board(game)]
+    if opening_plies:
+        plies = range(opening_plies, opening_plies + 1)
+        openings = quiet_positions(game, plies, (games + 1) // 2, Random(seed))
+    if not openings:
+        raise OptionError(f"{game} has no undecided opening of {opening_plies} plies: ask for fewer")
+    paired = ((opening, starter) for opening in cycle(openings) for starter in (0, 1))
+    for _, (opening, starter) in zip(range(games), paired, strict=False):
+        yield play_game(opening, (first, second), starter)
+
+
+def play_game(opening: Board, players: tuple[Player, Player], starter: int = 0) -> GameRecord:
+    """One game from this position. A player that raises or moves illegally forfeits it."""
+    board, mover = opening.copy(), 0
+    try:
+        for mover in (0, 1):
+            if new_game := getattr(players[mover], "new_game", None):
+                new_game(board.game)
+        while not board.is_over:
+            mover = (starter + board.ply) % 2
+            board.push(players[mover](board.copy()))
+    except Exception as error:
+        return GameRecord(board, opening.ply, starter, 1 - mover, _offence(error))
+    return GameRecord(board, opening.ply, starter, None if board.winner is None else mover)
+
+
+def _offence(error: Exception) -> str:
+    if isinstance(error, ProcessError):
+        return str(error)
+    if isinstance(error, IllegalMoveError):
+        return f"moved illegally ({error})"
+    return f"raised {brief(error, 200)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Results for player 0."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+    @classmethod
+    def of(cls, records: Iterable[GameRecord]) -> "Tally":
+        winners = [record.winner for record in records]
+        return cls(winners.count(0), winners.count(None), winners.count(1))
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def points(self) -> float:
+        return self.wins + self.draws / 2
+
+    @property
+    def share(self) -> float:
+        return self.points / self.games
+
+    def elo(self) -> tuple[float, float, float]:
+        """The Elo difference and the ends of its 95% interval. After a clean sweep, two are infinite.
+
+        The interval is Wilson's, with the variance that draws leave. Unlike the usual normal one,
+        it does not shrink to nothing when every game has the same result.
+        """
+        games, share = self.games, self.share
+        variance = max(0.0, share * (1 - share) - self.draws / (4 * games))
+        prior = _Z**2 / games
+        centre = (share + prior / 2) / (1 + prior)
+        reach = math.sqrt(prior * variance + prior**2 / 4) / (1 + prior)
+        return _elo(share), _elo(centre - reach), _elo(centre + reach)
+
+
+def _elo(share: float) -> float:
+    if not 1e-12 < share < 1 - 1e-12:
+        return math.copysign(math.inf, share - 0.5)
+    return 400 * math.log10(share / (1 - share))
