@@ -1,10 +1,20 @@
 """The native Board: compiled rules under the input handling that both backends share."""
 
+from collections.abc import Iterable
+
 from inarow._baseboard import BaseBoard
-from inarow.native import _board
+from inarow._evaluation import checked_weights
+from inarow.native import _board, _lines
 
 
 class Board(_board.Board, BaseBoard):
     """A position of a game, and the moves that led to it."""
 
     __slots__ = ()
+
+    def evaluate(self, weights: Iterable[int] | None = None) -> int:
+        """The lines still open to the side to move, less those open to the opponent.
+
+        With `weights`, an open line that holds n stones counts `weights[n]`. A won board is worth `-WIN`.
+        """
+        return _lines.evaluate(self, checked_weights(self.game, weights))

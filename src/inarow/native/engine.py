@@ -1,31 +1,32 @@
 """The native engine: checks each call's input, and hands it to the compiled searches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from inarow import _checks
 from inarow._baseboard import BaseBoard
 from inarow._bookfile import BookOption, open_option
+from inarow._evaluation import checked_weights
+from inarow._limits import Limits
 from inarow.native._prover import Prover
-from inarow.native._table import Table
+from inarow.native._search import search
 from inarow.native._watch import Watch
+from inarow.native._workshop import Workshop
 from inarow.native.board import Board
-from inarow.native.kernels import make_solver
-from inarow.results import Progress, Solution
+from inarow.results import Progress, SearchResult, Solution
 
 
 class Engine:
     """Solves and searches positions of any game, one call at a time, keeping what it learns between calls."""
 
     def __init__(self, hash_mb: float = 64, threads: int = 1, book: BookOption = True) -> None:
-        self._table = Table(_checks.table_bytes(hash_mb))
+        table_bytes = _checks.table_bytes(hash_mb)
         threads = _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
         self._book = open_option(book)
         self._options = hash_mb, threads, self._book
         self._watch = Watch()
-        self._prover = Prover(
-            self._watch, partial(make_solver, table=self._table, book=self._book, threads=threads)
-        )
+        self._workshop = Workshop(table_bytes, self._book, threads)
+        self._prover = Prover(self._watch, self._workshop.solver)
 
     def solve(
         self,
@@ -55,13 +56,34 @@ class Engine:
         """The moves of perfect play, from this position to the end of the game."""
         return self._prover.best_line(Board._of(board), _checks.seconds(time))
 
+    def search(
+        self,
+        board: BaseBoard,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        step: int = 2,
+        weights: Iterable[int] | None = None,
+        progress: Callable[[SearchResult], object] | None = None,
+    ) -> SearchResult:
+        """The minimax value of `Board.evaluate(weights)`, deepening `step` plies at a time up to a limit.
+
+        It returns the last iteration that finished, and passes each one to `progress`.
+        """
+        position = Board._of(board)
+        limits = Limits.checked(depth, time, nodes, step)
+        searcher = partial(self._workshop.searcher, position.game, checked_weights(position.game, weights))
+        _checks.callback("progress", progress)
+        return search(self._watch, position, searcher, limits, progress)
+
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
         self._watch.stop()
 
     def clear(self) -> None:
         """Forgets everything that earlier calls found."""
-        self._watch.run(self._table.clear)
+        self._watch.run(self._workshop.clear)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options

@@ -1,12 +1,15 @@
 """A board kept as a plain list of cells."""
 
+from collections.abc import Iterable
 from typing import Self
 
 from inarow._baseboard import BaseBoard
 from inarow._checks import as_int
-from inarow._geometry import lines_through, symmetries
+from inarow._evaluation import MAX_ESTIMATE, checked_weights
+from inarow._geometry import lines, lines_through, symmetries
 from inarow._zobrist import stone_keys
 from inarow.game import Game
+from inarow.results import WIN
 
 
 class Board(BaseBoard):
@@ -96,6 +99,23 @@ class Board(BaseBoard):
         self._ply -= 1
         self._winner = None
         return cell % self._game.move_count
+
+    def evaluate(self, weights: Iterable[int] | None = None) -> int:
+        """The lines still open to the side to move, less those open to the opponent.
+
+        With `weights`, an open line that holds n stones counts `weights[n]`. A won board is worth `-WIN`.
+        """
+        return self._evaluate(checked_weights(self._game, weights))
+
+    def _evaluate(self, weights: tuple[int, ...]) -> int:
+        if self._winner:
+            return -WIN
+        total, mover = 0, self.turn
+        for line in lines(self._game):
+            stones = [self._cells[cell] for cell in line]
+            own, opposing = stones.count(mover), stones.count(3 - mover)
+            total += (0 if opposing else weights[own]) - (0 if own else weights[opposing])
+        return max(-MAX_ESTIMATE, min(MAX_ESTIMATE, total))
 
     def copy(self) -> Self:
         board = type(self).__new__(type(self))

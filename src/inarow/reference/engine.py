@@ -1,16 +1,20 @@
 """The reference engine: the public calls, on top of the plain searches beside it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from inarow import _checks
 from inarow._baseboard import BaseBoard
 from inarow._bookfile import BookOption, book_for, open_option
+from inarow._evaluation import checked_weights
+from inarow._limits import Limits
 from inarow.errors import SearchStopped
 from inarow.reference.board import Board
+from inarow.reference.search import Searcher
 from inarow.reference.solver import Solver
 from inarow.reference.watch import Abort, Watch
-from inarow.results import Progress, Solution
+from inarow.results import Progress, SearchResult, Solution
 
 
 class Engine:
@@ -23,6 +27,7 @@ class Engine:
         self._options = hash_mb, threads, self._book
         self._watch = Watch()
         self._solver: Solver | None = None
+        self._searcher: Searcher | None = None
         # What the exact search under way has proven about the position that it was given.
         self._lower = self._upper = 0
         self._move: int | None = None
@@ -74,6 +79,33 @@ class Engine:
                 *_, (_, _, move) = _narrow(solver, position, False)
             return line
 
+    def search(
+        self,
+        board: BaseBoard,
+        *,
+        depth: int | None = None,
+        time: float | None = None,
+        nodes: int | None = None,
+        step: int = 2,
+        weights: Iterable[int] | None = None,
+        progress: Callable[[SearchResult], object] | None = None,
+    ) -> SearchResult:
+        """The minimax value of `Board.evaluate(weights)`, deepening `step` plies at a time up to a limit.
+
+        It returns the last iteration that finished, and passes each one to `progress`.
+        """
+        position = Board._of(board).copy()
+        limits = Limits.checked(depth, time, nodes, step)
+        game, weights = position.game, checked_weights(position.game, weights)
+        _checks.callback("progress", progress)
+        with self._watch.running(limits.seconds):
+            if self._searcher is None or (self._searcher.game, self._searcher.weights) != (game, weights):
+                self._searcher = Searcher(game, weights, self._table_bytes, self._watch)
+            for result in self._searcher.deepen(position, limits):
+                if progress is not None:
+                    progress(result)
+            return replace(result, stats=self._watch.read())
+
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
         self._watch.stopped = True
@@ -81,7 +113,7 @@ class Engine:
     def clear(self) -> None:
         """Forgets everything that earlier calls found."""
         with self._watch.running(0):
-            self._solver = None
+            self._solver = self._searcher = None
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options

@@ -1,5 +1,6 @@
 """The clock, the counters and the stop switch of a reference engine."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ class Watch:
         self.stats = Stats()
         self.stopped = False
         self.deadline = 0.0
+        self.node_limit = math.inf
+        self._limited = True
         self._start = self._reported = 0.0
         self._report: Callable[[], object] | None = None
         self._busy = threading.Lock()
@@ -33,17 +36,26 @@ class Watch:
         try:
             self.stats, self.stopped, self._report = Stats(), False, report
             self._start = self._reported = monotonic()
-            self.deadline = self._start + seconds
+            self.deadline, self.node_limit = self._start + seconds, math.inf
             yield
         finally:
             self._busy.release()
 
+    @contextmanager
+    def unlimited(self) -> Iterator[None]:
+        """Lets a short piece of work finish, whatever the limits say."""
+        self._limited = False
+        try:
+            yield
+        finally:
+            self._limited = True
+
     def tick(self) -> None:
         """Counts a node, and raises Abort if the search must end."""
-        self.stats.nodes += 1
         now = monotonic()
-        if self.stopped or now > self.deadline:
+        if self._limited and (self.stopped or now > self.deadline or self.stats.nodes >= self.node_limit):
             raise Abort
+        self.stats.nodes += 1
         if self._report and now - self._reported > REPORT_SECONDS:
             self._reported = now
             self._report()

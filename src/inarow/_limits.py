@@ -1,0 +1,28 @@
+"""The limits of a depth-limited search, which both backends check alike."""
+
+import math
+from typing import NamedTuple
+
+from inarow import _checks
+from inarow.errors import OptionError
+
+MAX_DEPTH = 1_000_000
+MAX_NODES = 10**18
+
+
+class Limits(NamedTuple):
+    depth: int | None
+    seconds: float
+    nodes: int
+    step: int
+
+    @classmethod
+    def checked(cls, depth: object, time: object, nodes: object, step: object) -> "Limits":
+        if depth is None and time is None and nodes is None:
+            raise OptionError("a search needs a limit: give depth, time or nodes")
+        return cls(
+            None if depth is None else _checks.whole("depth", depth, 0, MAX_DEPTH),
+            math.inf if time is None else _checks.seconds(time),
+            MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES),
+            _checks.whole("step", step, 1, MAX_DEPTH),
+        )

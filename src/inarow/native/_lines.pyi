@@ -1,0 +1,9 @@
+from typing import Self
+
+from inarow.native._board import Board, Rules
+
+class Grid:
+    def __new__(cls, rules: Rules) -> Self: ...
+
+def grid_of(rules: Rules) -> Grid: ...
+def evaluate(board: Board, weights: tuple[int, ...]) -> int: ...

@@ -1,0 +1,77 @@
+"""The lines of a game, and the open-lines evaluation of a whole board."""
+
+from functools import lru_cache
+
+from libc.string cimport memset
+
+from inarow.native._board cimport Board, Shape
+
+
+cdef class Grid:
+    def __cinit__(self, Rules rules not None):
+        self.rules = rules
+        list_lines(&self.lines, &rules.shape)
+        index_lines(&self.lines, &rules.shape)
+
+
+cdef object cached_grid = lru_cache(maxsize=64)(Grid)
+
+
+cpdef Grid grid_of(Rules rules):
+    return cached_grid(rules)
+
+
+cdef void list_lines(Lines* lines, const Shape* shape) noexcept nogil:
+    cdef int[4] downs = [0, 1, 1, 1]
+    cdef int[4] acrosses = [1, 0, 1, -1]
+    cdef int direction, row, column, reach = shape.k - 1
+    for direction in range(4):
+        for row in range(shape.height - reach * downs[direction]):
+            for column in range(shape.width):
+                if 0 <= column + reach * acrosses[direction] < shape.width:
+                    lines.line[lines.count] = Line(
+                        row * shape.width + column,
+                        downs[direction] * shape.width + acrosses[direction],
+                        direction,
+                    )
+                    lines.count += 1
+
+
+cdef void index_lines(Lines* lines, const Shape* shape) noexcept nogil:
+    # A counting sort by cell: first[c] rises to the end of c's share, and falls back as the share fills.
+    cdef int index, place, cell
+    for index in range(lines.count):
+        for place in range(shape.k):
+            lines.first[lines.line[index].start + place * lines.line[index].stride] += 1
+    for cell in range(shape.cells):
+        lines.first[cell + 1] += lines.first[cell]
+    for index in range(lines.count):
+        for place in range(shape.k):
+            cell = lines.line[index].start + place * lines.line[index].stride
+            lines.first[cell] -= 1
+            lines.through[lines.first[cell]] = index
+
+
+cdef void tally_lines(const Lines* lines, const Position* position, uint16_t* tallies) noexcept nogil:
+    cdef int cell, index
+    memset(tallies, 0, lines.count * sizeof(uint16_t))
+    for cell in range(position.shape.cells):
+        if position.cells[cell]:
+            for index in range(lines.first[cell], lines.first[cell + 1]):
+                tallies[lines.through[index]] += tally_of(position.cells[cell] - 1, 1, 0)
+
+
+def evaluate(Board board not None, tuple weights not None):
+    cdef const Position* position = board.checked()
+    cdef Grid grid = grid_of(board.rules)
+    cdef uint16_t[MAX_LINES] tallies
+    cdef int[TALLY_BASE] by_stones
+    cdef int index, total = 0
+    if position.winner:
+        return -WIN
+    for index in range(position.shape.k):
+        by_stones[index] = weights[index]
+    tally_lines(&grid.lines, position, tallies)
+    for index in range(grid.lines.count):
+        total += worth(by_stones, tallies[index])
+    return as_estimate(-total if position.ply & 1 else total)

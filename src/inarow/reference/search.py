@@ -1,0 +1,114 @@
+"""Depth-limited alpha-beta over the open-lines evaluation, with a table and iterative deepening."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from inarow._evaluation import MAX_ESTIMATE
+from inarow._geometry import lines_through
+from inarow._limits import Limits
+from inarow.game import Game
+from inarow.reference.board import Board
+from inarow.reference.solver import ENTRY_BYTES
+from inarow.reference.watch import Abort, Watch
+from inarow.results import WIN, SearchResult
+
+TABLE_BYTES = 16 << 20
+
+
+class Entry(NamedTuple):
+    key: int  # the same for all of a position's mirror images
+    depth: int
+    lower: int
+    upper: int
+    image: int  # the key of the very image that `move` belongs to
+    move: int
+
+
+class Searcher:
+    """Searches one game under one set of weights, and remembers what it has found."""
+
+    def __init__(self, game: Game, weights: tuple[int, ...], table_bytes: int, watch: Watch) -> None:
+        self.game, self.weights = game, weights
+        self._watch = watch
+        self._slots = min(table_bytes, TABLE_BYTES) // ENTRY_BYTES | 1
+        self._table: dict[int, Entry] = {}
+        self._line_counts = [len(lines) for lines in lines_through(game)]
+
+    def deepen(self, board: Board, limits: Limits) -> Iterator[SearchResult]:
+        """The result of each iteration that finishes. There is always one."""
+        if board.is_over or limits.depth == 0:
+            line = [] if board.is_over else self._glance(board).line
+            move = line[0] if line else None
+            self._watch.stats.nodes += board.is_over
+            yield SearchResult(board.evaluate(self.weights), move, [], limits.depth or 0, self._watch.read())
+            return
+        empty = self.game.cells - board.ply
+        last = min(limits.depth or empty, empty)
+        first = (last - 1) % limits.step + 1 if limits.depth else min(limits.step, last)
+        self._watch.node_limit = limits.nodes
+        for depth in [*range(first, last, limits.step), last]:
+            try:
+                result = self._iterate(board, depth)
+            except Abort:
+                if depth == first:
+                    yield self._glance(board)
+                return
+            # No deeper search can change a win, a loss, or a value found with every cell filled.
+            settled = abs(result.value) > MAX_ESTIMATE or depth == empty
+            if settled and limits.depth:
+                result.depth = limits.depth
+            yield result
+            if settled:
+                return
+
+    def _glance(self, board: Board) -> SearchResult:
+        """A search of one ply, which no limit cuts short."""
+        with self._watch.unlimited():
+            return self._iterate(board, 1)
+
+    def _iterate(self, board: Board, depth: int) -> SearchResult:
+        value, line = self._alphabeta(board.copy(), depth, -WIN, WIN)
+        if abs(value) > MAX_ESTIMATE:
+            value += board.ply if value > 0 else -board.ply
+        return SearchResult(value, line[0], line, depth, self._watch.read())
+
+    def _alphabeta(self, board: Board, depth: int, alpha: int, beta: int) -> tuple[int, list[int]]:
+        """The value and the line that leads to it, if the value lies between alpha and beta.
+
+        Otherwise a bound: a result at or below alpha is an upper bound, and one at or above beta is a
+        lower bound. Wins count from the start of the game, so that an entry serves any root.
+        """
+        self._watch.tick()
+        stats = self._watch.stats
+        if depth == 0 or board.is_over:
+            stats.leaves += 1
+            return (board.ply - WIN if board.winner else board._evaluate(self.weights)), []
+
+        moves = sorted(board.legal_moves(), key=lambda move: -self._line_counts[move])
+        key = board.canonical_key
+        entry = self._table.get(key % self._slots)
+        stats.table_probes += 1
+        if entry and entry.key == key:
+            stats.table_hits += 1
+            if entry.depth == depth and entry.lower >= beta:  # A value from another depth is another value.
+                return entry.lower, []
+            if entry.depth == depth and entry.upper <= alpha:
+                return entry.upper, []
+            if entry.image == board.key:
+                moves.sort(key=lambda move: move != entry.move)
+
+        best, best_line = -WIN, []
+        for move in moves:
+            board.push(move)
+            reply, line = self._alphabeta(board, depth - 1, -beta, -max(alpha, best))
+            board.pop()
+            if -reply > best:
+                best, best_line = -reply, [move, *line]
+            if best >= beta:
+                stats.cutoffs += 1
+                stats.first_move_cutoffs += move == moves[0]
+                break
+
+        lower, upper = best if best > alpha else -WIN, best if best < beta else WIN
+        self._table[key % self._slots] = Entry(key, depth, lower, upper, board.key, best_line[0])
+        return best, best_line
