@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count
 
 from inarow import _checks
 from inarow._baseboard import BaseBoard
@@ -155,11 +156,12 @@ def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int
     moves = solver.moves(board)
     best = None
     yield lower, upper, best
+    asked = count()
     while moves and (lower < upper or best is None):
-        # Is any move worth more than the guess? Questions about quick wins and losses are the cheapest
-        # to answer, so each guess cuts a third off the end that is further from a draw.
-        third = (upper - lower) // 3
-        guess = lower + third if -lower > upper else upper - 1 - third
+        # Is any move worth more than the guess? Questions about quick wins and losses are the cheapest to
+        # answer, so guesses cut into the end that is further from a draw: a little at first, then by thirds.
+        cut = min(next(asked) // 4, (upper - lower) // 3)
+        guess = lower + cut if -lower > upper else upper - 1 - cut
         highest = -board.game.cells
         for move in moves:
             board.push(move)
