@@ -3,6 +3,7 @@
 from hypothesis import strategies as st
 
 from inarow import Game, reference
+from inarow._geometry import lines_through
 
 EDGE_GAMES = [
     # With gravity a position takes width * (height + 1) bits: these take 63 to 66, and 126 to 130.
@@ -34,6 +35,43 @@ def random_game(game, rng):
     while not board.is_over:
         board.push(rng.choice(board.legal_moves()))
     return board.moves
+
+
+def endgame(game, empty, rng):
+    """Cells with a cluster of about `empty` gaps and no line of k > 2, or None if none was found.
+
+    Random play on a large board ends long before the reference could solve it. So this fills the board with
+    a pattern that has no three in a row, and recolours stones at random where that gives no win in one.
+    """
+    width, (row, column) = game.width, divmod(rng.randrange(game.cells), game.width)
+    cells = [1 + (cell % width // 2 + cell // width) % 2 for cell in range(game.cells)]
+
+    def distance(cell):
+        return abs(cell // width - (0 if game.gravity else row)) + abs(cell % width - column)
+
+    nearby = sorted(range(game.cells), key=lambda cell: distance(cell) + 2 * rng.random())[:60]
+    for cell in nearby[:empty]:
+        cells[cell] = 0
+        if game.gravity:
+            cells[cell % width : cell : width] = [0] * (cell // width)
+
+    def wins_at_once(line):
+        gaps = [cell for cell in line if cells[cell] != player]
+        if len(gaps) != 1 or cells[gaps[0]]:
+            return not gaps
+        return not game.gravity or gaps[0] + width >= game.cells or cells[gaps[0] + width]
+
+    for tries in range(1000):
+        lead = cells.count(1) - cells.count(2)
+        if lead in (0, 1) and tries > 150:
+            return cells
+        cell = rng.choice(nearby)
+        player = 3 - cells[cell]
+        if cells[cell] and (lead <= 1 if player == 1 else lead >= 0):
+            cells[cell] = player
+            if any(map(wins_at_once, lines_through(game)[cell])):
+                cells[cell] = 3 - player
+    return None
 
 
 def reachable(board):

@@ -33,6 +33,13 @@ def is_bool(value: object) -> bool:
     )
 
 
+def flag(name: str, value: object) -> bool:
+    """A yes-or-no option. Text is refused, since "false" would count as true."""
+    if not is_bool(value) and as_int(value) not in (0, 1):
+        raise OptionError(f"{name} must be True or False, not {brief(value)}")
+    return bool(value)
+
+
 def whole(name: str, value: object, lowest: int, highest: int) -> int:
     """An integer option within its limits."""
     number = as_int(value)

@@ -99,6 +99,7 @@ cdef class Prover:
             prove(self.solver, &self.position, weak, needs_move, proof, &self.watch.meter)
         if self.watch.meter.aborted:
             self.watch.raise_error()
+        if self.watch.meter.aborted and not is_over(&self.position):  # A finished game takes no time.
             raise SearchStopped(
                 self.proof.lower, self.proof.upper, as_move(self.proof.move), self.watch.read(), self.scores
             )

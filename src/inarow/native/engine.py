@@ -38,7 +38,9 @@ class Engine:
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss."""
         _checks.callback("progress", progress)
-        return self._prover.solve(Board._of(board), weak, _checks.seconds(time), progress)
+        return self._prover.solve(
+            Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress
+        )
 
     def analyse(
         self,
@@ -50,7 +52,9 @@ class Engine:
     ) -> dict[int, int]:
         """For each legal move, the mover's exact score after choosing it."""
         _checks.callback("progress", progress)
-        return self._prover.analyse(Board._of(board), weak, _checks.seconds(time), progress)
+        return self._prover.analyse(
+            Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress
+        )
 
     def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
         """The moves of perfect play, from this position to the end of the game."""

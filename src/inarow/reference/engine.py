@@ -125,6 +125,7 @@ class Engine:
     ) -> Iterator[tuple[Solver, Board]]:
         """Lends out the game's solver and a copy of the board, and turns an abort into SearchStopped."""
         position = Board._of(board).copy()
+        _checks.flag("weak", weak)
         seconds = _checks.seconds(time)
         _checks.callback("progress", progress)
 
@@ -161,7 +162,7 @@ def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int
         # Is any move worth more than the guess? Questions about quick wins and losses are the cheapest to
         # answer, so guesses cut into the end that is further from a draw: a little at first, then by thirds.
         cut = min(next(asked) // 4, (upper - lower) // 3)
-        guess = lower + cut if -lower > upper else upper - 1 - cut
+        guess = min(lower + cut, upper - 1) if -lower > upper else upper - 1 - cut
         highest = -board.game.cells
         for move in moves:
             board.push(move)
