@@ -38,7 +38,7 @@ def wrong_types_everywhere():
     import numpy as np
 
     junk = [None, True, -1, 0, 1.5, 2**31, 2**64, -(10**400), float("nan"), float("inf"), 1j, "", "x", b"x"]
-    junk += [[], [None], [[1]], {}, {1: 2}, object(), Board, len, np.zeros(3), np.zeros((0, 2)), np.True_]
+    junk += [[], [None], [[1]], {}, {1: 2}, object(), Board, repr, np.zeros(3), np.zeros((0, 2)), np.True_]
     junk += [Game(), Board("tictactoe"), reference.Board("tictactoe")]
     for backend in inarow, reference:
         engine, board = backend.Engine(hash_mb=1), backend.Board("tictactoe", "b2a1c3a3a2")
@@ -66,7 +66,7 @@ def objects_that_were_never_set_up():
                     getattr(kind.__new__(kind), name)(*arguments)
     for name in SEARCHES:
         with pytest.raises(InputError, match="never set up"):
-            getattr(Engine(), name)(Board.__new__(Board))
+            getattr(Engine(), name)(Board.__new__(Board), time=1)
 
 
 @scenario
