@@ -15,17 +15,15 @@ ROOT = Path(inarow.__file__).parent
 LAYERS = [
     {"__main__", "cli"},
     {"protocols", "web"},
-    None,  # Whatever is not listed: batch, bots, review and the other users of an engine.
+    {"batch", "bench", "book", "bots", "review", "render.match", "render.review", "textbook"},
     {"__init__", "native", "reference"},
-    {"game", "notation", "results", "errors", "levels", "render"}
-    | {"_arrays", "_baseboard", "_bookfile", "_checks", "_geometry", "_textfile", "_zobrist"}
-    | {"_evaluation", "_limits"},
+    {"errors", "game", "levels", "notation", "render", "results"},
 ]
+DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
 
 
-def layer(module):
-    part = module.split(".")[0]
-    return next((depth for depth, parts in enumerate(LAYERS) if parts and part in parts), LAYERS.index(None))
+def part_of(module):
+    return module if module in DEPTH else module.split(".")[0]
 
 
 def statements(path):
@@ -66,17 +64,22 @@ def imports():
     return found
 
 
-def test_no_module_imports_from_a_layer_above(imports):
-    assert {
-        (importer, imported) for importer, imported, _ in imports if layer(imported) < layer(importer)
-    } == set()
+@pytest.fixture(scope="module")
+def uses(imports):
+    """Pairs of parts, the first of which imports the second: directly, or through private helper modules."""
+    pairs = {(part_of(importer), part_of(imported)) for importer, imported, _ in imports}
+    for helper in {part for pair in pairs for part in pair} - DEPTH.keys():
+        assert helper.startswith("_"), f"give {helper} its place in LAYERS"
+        pairs |= {(user, used) for user, via in pairs if via == helper for by, used in pairs if by == helper}
+    return {(user, used) for user, used in pairs if user in DEPTH and used in DEPTH}
 
 
-def test_the_backends_share_no_code_of_their_own(imports):
-    crossings = {("native", "reference"), ("reference", "native"), ("reference", "__init__")}
-    assert {
-        (importer.split(".")[0], imported.split(".")[0]) for importer, imported, _ in imports
-    } & crossings == set()
+def test_no_part_imports_from_a_layer_above(uses):
+    assert {(user, used) for user, used in uses if DEPTH[used] < DEPTH[user]} == set()
+
+
+def test_neither_backend_imports_the_other(uses):
+    assert uses & {("native", "reference"), ("reference", "native"), ("reference", "__init__")} == set()
 
 
 def test_there_is_no_cycle(imports):
