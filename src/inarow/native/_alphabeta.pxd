@@ -46,6 +46,8 @@ cdef struct Tree:
     int16_t best_lines[MAX_CELLS + 1][MAX_CELLS]  # the moves from this ply to its line's end, by ply
 
 
-cdef void plant(Tree* tree, const Shape* shape, const Lines* lines, const int* weights, int ideas) noexcept nogil
+cdef void plant(
+    Tree* tree, const Shape* shape, const Lines* lines, const int* weights, int ideas
+) noexcept nogil
 cdef void set_root(Tree* tree, const Position* position) noexcept nogil
 cdef int alphabeta(Tree* tree, int depth, int alpha, int beta) noexcept nogil

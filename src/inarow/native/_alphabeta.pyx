@@ -83,7 +83,7 @@ cdef int best_branch(Tree* tree, int depth, int alpha, int beta, int* best_move)
 
 
 cdef inline int best_leaf(Tree* tree, int alpha, int beta, int* best_move) noexcept nogil:
-    # The same one ply from the horizon, where no move need be made, and sorting would cost as much as scoring.
+    # The same one ply from the horizon, where no move need be made, and sorting costs as much as scoring.
     cdef const int* gains = tree.gains[tree.ply & 1]
     cdef int first = best_move[0] if best_move[0] >= 0 else tree.killers[tree.ply]
     cdef int index, move, value, tried = 0, best = -WIN
@@ -116,7 +116,8 @@ cdef inline int leaf_value(Tree* tree, int gain) noexcept nogil:
 cdef inline bint is_cutoff(Tree* tree, int value, int beta, int tried) noexcept nogil:
     # A value of beta or more: the opponent already has a better way than to allow this position.
     # A win with this very stone: no other move can be worth more.
-    if tree.ideas < PRUNING or not (value >= beta or (value == WIN - tree.ply - 1 and tree.ideas >= ORDERING)):
+    cdef bint wins_now = value == WIN - tree.ply - 1 and tree.ideas >= ORDERING
+    if tree.ideas < PRUNING or not (value >= beta or wins_now):
         return False
     tree.meter.cutoffs += 1
     tree.meter.first_move_cutoffs += tried == 1
@@ -206,7 +207,9 @@ cdef void set_root(Tree* tree, const Position* position) noexcept nogil:
     tree.total = -total if tree.ply & 1 else total
 
 
-cdef void plant(Tree* tree, const Shape* shape, const Lines* lines, const int* weights, int ideas) noexcept nogil:
+cdef void plant(
+    Tree* tree, const Shape* shape, const Lines* lines, const int* weights, int ideas
+) noexcept nogil:
     # Readies a zeroed Tree for one game and one set of weights.
     cdef int cell, symmetry, other
     tree.shape, tree.lines, tree.ideas = shape, lines, ideas
@@ -253,7 +256,8 @@ cdef void weigh_tallies(Tree* tree, const int* weights) noexcept nogil:
                 if own == k - 1:
                     gain = COMPLETES
                 else:
-                    gain = worth(weights, tally_of(0, own + 1, opposing)) - worth(weights, tally_of(0, own, opposing))
+                    gain = worth(weights, tally_of(0, own + 1, opposing))
+                    gain -= worth(weights, tally_of(0, own, opposing))
                 tree.gains[side][tally] = gain
                 if tree.ideas >= ORDERING:
                     tree.urges[side][tally] = gain + (BLOCKS if opposing == k - 1 else 0)

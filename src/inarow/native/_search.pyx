@@ -43,7 +43,7 @@ cdef class Searcher:
         self.found, self.finished, self.won = False, False, position.winner != 0
         self.last_depth = empty if depth == ANY_DEPTH else min(depth, empty)
         self.next_depth = min(step, self.last_depth)
-        if depth != ANY_DEPTH and self.last_depth:  # Every step is a whole one, and the last ends on the goal.
+        if depth != ANY_DEPTH and self.last_depth:  # Whole steps, the last ending on the goal.
             self.next_depth = (self.last_depth - 1) % step + 1
 
     cdef bint deepen(self, Finding* finding) noexcept nogil:
