@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from inarow import Game, reference
+from inarow import Board, Game, reference
 from inarow._geometry import lines_through
 
 EDGE_GAMES = [
@@ -72,6 +72,16 @@ def endgame(game, empty, rng):
             if any(map(wins_at_once, lines_through(game)[cell])):
                 cells[cell] = 3 - player
     return None
+
+
+def random_board(game, stones, rng):
+    """A position after this many random moves, or just before the game ended."""
+    board = Board(game)
+    while board.ply < stones and not board.is_over:
+        board.push(rng.choice(board.legal_moves()))
+    if board.is_over:
+        board.pop()
+    return board
 
 
 def reachable(board):

@@ -6,6 +6,7 @@ import pytest
 
 import inarow
 from inarow import WIN, Board, Engine, reference
+from tests.strategies import random_board
 
 # A game, the most stones in its random positions, and the deepest search.
 GAMES = [
@@ -19,15 +20,6 @@ GAMES = [
     ("mnk:6x1:3", 3, 5),
     ("mnk:9x9:5", 40, 1),
 ]
-
-
-def random_board(game, stones, rng):
-    board = Board(game)
-    while board.ply < stones and not board.is_over:
-        board.push(rng.choice(board.legal_moves()))
-    if board.is_over:
-        board.pop()
-    return board
 
 
 def minimax(board, depth, weights=None, plies=0):

@@ -1,19 +1,25 @@
 """A native engine's memory, and the searches that keep their findings in it."""
 
 from inarow._bookfile import Book
+from inarow._play.options import Request
 from inarow.game import Game
+from inarow.native._board import Board
 from inarow.native._search import Searcher
 from inarow.native._solver import Solver
 from inarow.native._table import Table
+from inarow.native._watch import Watch
 from inarow.native.kernels import make_solver
+from inarow.native.play._mind import Mind
+from inarow.native.play.solvers import Solvers
 
 SIDE_TABLE_BYTES = 16 << 20
+LEVEL_TABLE_BYTES = 256 << 10
 
 
 class Workshop:
     """Makes each kind of search when it is first needed, and again if it has lost its table.
 
-    Proofs have the main table. Depth-limited values go in a side table, so that they never displace one.
+    Proofs have the main table. Depth-limited values go in side tables, so that they never displace one.
     """
 
     def __init__(self, table_bytes: int, book: bool | Book, threads: int) -> None:
@@ -22,6 +28,7 @@ class Workshop:
         self._book, self._threads = book, threads
         self._solver: Solver | None = None
         self._searcher: Searcher | None = None
+        self._minds: dict[bool, Mind] = {}  # by whether it plays at a limited level
 
     def solver(self, game: Game) -> Solver:
         if not (self._solver and _serves(self._solver, game)):
@@ -33,7 +40,21 @@ class Workshop:
             self._searcher = Searcher(game, self._table_for_values(), weights)
         return self._searcher
 
+    def mind(self, board: Board, request: Request, watch: Watch) -> Mind:
+        """The searches behind `play`, set to this position."""
+        handicap, limited = request.handicap, request.handicap is not None
+        mind = self._minds.get(limited)
+        if mind is None or mind.rules.game != board.game:
+            table = Table(LEVEL_TABLE_BYTES if limited else self._side_table.size)
+            solvers = Solvers(board.game, self.solver, self._book)
+            mind = self._minds[limited] = Mind(board.game, table, watch, solvers)
+        elif limited:
+            mind.table.clear()  # A level's move depends on the seed, and not on earlier calls.
+        mind.take_up(board, handicap is None or handicap.sees_threats)
+        return mind
+
     def clear(self) -> None:
+        self._minds.clear()
         self.table.clear()
         self._side_table.clear()
 

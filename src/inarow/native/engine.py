@@ -8,6 +8,8 @@ from inarow._baseboard import BaseBoard
 from inarow._bookfile import BookOption, open_option
 from inarow._evaluation import checked_weights
 from inarow._limits import Limits
+from inarow._play.choice import choose
+from inarow._play.options import Request
 from inarow.native._prover import Prover
 from inarow.native._search import search
 from inarow.native._watch import Watch
@@ -80,6 +82,29 @@ class Engine:
         searcher = partial(self._workshop.searcher, position.game, checked_weights(position.game, weights))
         _checks.callback("progress", progress)
         return search(self._watch, position, searcher, limits, progress)
+
+    def play(
+        self,
+        board: BaseBoard,
+        *,
+        time: float | None = 1.0,
+        clock: float | None = None,
+        increment: float = 0.0,
+        level: int | str | None = None,
+        seed: int | None = None,
+        tiebreak: str = "centre",
+        progress: Callable[[SearchResult], object] | None = None,
+    ) -> int:
+        """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
+
+        With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
+        `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
+        """
+        position = Board._of(board)
+        request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
+        return self._watch.run(
+            lambda: choose(self._workshop.mind(position, request, self._watch), position, request)
+        )
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""

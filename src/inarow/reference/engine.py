@@ -10,8 +10,12 @@ from inarow._baseboard import BaseBoard
 from inarow._bookfile import BookOption, book_for, open_option
 from inarow._evaluation import checked_weights
 from inarow._limits import Limits
+from inarow._play.choice import choose
+from inarow._play.options import Request
 from inarow.errors import SearchStopped
+from inarow.game import Game
 from inarow.reference.board import Board
+from inarow.reference.mind import Mind
 from inarow.reference.search import Searcher
 from inarow.reference.solver import Solver
 from inarow.reference.watch import Abort, Watch
@@ -107,6 +111,28 @@ class Engine:
                     progress(result)
             return replace(result, stats=self._watch.read())
 
+    def play(
+        self,
+        board: BaseBoard,
+        *,
+        time: float | None = 1.0,
+        clock: float | None = None,
+        increment: float = 0.0,
+        level: int | str | None = None,
+        seed: int | None = None,
+        tiebreak: str = "centre",
+        progress: Callable[[SearchResult], object] | None = None,
+    ) -> int:
+        """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
+
+        With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
+        `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
+        """
+        position = Board._of(board)
+        request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
+        with self._watch.running(request.seconds):
+            return choose(Mind(position, self._solver_for(position.game), self._watch), position, request)
+
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
         self._watch.stopped = True
@@ -118,6 +144,11 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _solver_for(self, game: Game) -> Solver:
+        if self._solver is None or self._solver.game != game:
+            self._solver = Solver(game, self._table_bytes, book_for(game, self._book), self._watch)
+        return self._solver
 
     @contextmanager
     def _proving(
@@ -134,13 +165,11 @@ class Engine:
                 progress(Progress(self._lower, self._upper, self._watch.read()))
 
         with self._watch.running(seconds, report):
-            game = position.game
-            if self._solver is None or self._solver.game != game:
-                self._solver = Solver(game, self._table_bytes, book_for(game, self._book), self._watch)
-            self._lower, self._upper = (_outcome(bound, weak) for bound in self._solver.bounds(position))
+            solver = self._solver_for(position.game)
+            self._lower, self._upper = (_outcome(bound, weak) for bound in solver.bounds(position))
             self._move, self._scores = None, {}
             try:
-                yield self._solver, position
+                yield solver, position
             except Abort:
                 raise SearchStopped(
                     self._lower, self._upper, self._move, self._watch.read(), self._scores

@@ -1,0 +1,153 @@
+"""Chooses a move: a selective search and the exact solver take turns, and a ledger keeps their proofs."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from time import monotonic
+
+from inarow._baseboard import BaseBoard
+from inarow._geometry import symmetries
+from inarow._limits import MAX_NODES
+from inarow._play.ledger import Ledger
+from inarow._play.mind import Interrupted, Mind
+from inarow._play.options import Handicap, Request
+from inarow._play.ranking import Ranking
+from inarow.game import Game
+from inarow.results import WIN, SearchResult
+
+_MARGIN = 0.0005  # seconds, to notice the deadline and answer
+_FIRST_ROUND = 0.004  # The first round is no longer than this, so that an easy position is answered at once.
+_GROWTH = 8
+_MAX_DEPTH = 60
+_SLIP_CHOICES = 10
+
+
+def choose(mind: Mind, board: BaseBoard, request: Request) -> int:
+    moves = _distinct(board, _by_tiebreak(board, request))
+    wins = _among(moves, mind.winning_moves(board.turn))
+    if wins:
+        if request.progress is not None:
+            request.progress(SearchResult(WIN - 1, wins[0], wins[:1], 1, mind.read()))
+        return wins[0]
+    if request.handicap and request.rng.random() < request.handicap.slips:
+        return request.rng.choice(sorted(moves, key=mind.promise, reverse=True)[:_SLIP_CHOICES])
+    # A block is never worse than another move, and against two threats it makes the opponent find the other.
+    moves = _among(moves, mind.winning_moves(3 - board.turn))[:1] or moves
+    thought = _Thought(mind, board, moves, request)
+    if request.handicap:
+        thought.hold_back(request.handicap)
+    else:
+        thought.think()
+    return thought.report()
+
+
+class _Thought:
+    def __init__(self, mind: Mind, board: BaseBoard, moves: list[int], request: Request) -> None:
+        self._mind, self._request = mind, request
+        self._game, self._ply = board.game, board.ply
+        self._empty = board.game.cells - board.ply
+        handicap = request.handicap
+        luck = {move: request.rng.randint(0, handicap.blur) for move in moves} if handicap else {}
+        self._ledger = Ledger(board, moves, None if handicap else mind.book_score())
+        self._ranking = Ranking(mind, self._ledger, moves, luck)
+        self._reported: tuple[int, int, int] | None = None
+
+    def hold_back(self, handicap: Handicap) -> None:
+        self._rank(self._request.deadline - _MARGIN, handicap.depth, handicap.nodes)
+
+    def think(self) -> None:
+        for until in _rounds(self._request):
+            while not self._ledger.is_settled() and (now := monotonic()) < until:
+                self._rank(now + self._selective_share() * (until - now), _MAX_DEPTH, MAX_NODES)
+                self._mind.allow(until - monotonic(), MAX_NODES)
+                try:
+                    self._ledger.narrow(self._mind, self._ranking.moves, not self._looks_solvable())
+                except Interrupted:
+                    break
+            if self._ledger.is_settled() or self._mind.stopped:
+                return
+
+    def report(self) -> int:
+        """The move to play as things stand, which `progress` hears of if it is news."""
+        move = self._ledger.choice(self._ranking.moves)
+        if self._request.progress is not None:
+            value = self._ledger.value(move)
+            news = move, self._ranking.estimate if value is None else value, max(self._ranking.depth, 1)
+            if news != self._reported:
+                self._reported = news
+                line, stats = self._mind.line(move), self._mind.read()
+                self._request.progress(SearchResult(news[1], move, line, news[2], stats))
+        return move
+
+    def _rank(self, until: float, depth: int, nodes: int) -> None:
+        if not self._ply and not self._game.gravity:
+            depth = 1  # On an empty board a deeper search only adds noise to the pull of the centre.
+        self._ranking.drop_refuted()
+        self._mind.allow(until - monotonic(), nodes)
+        with suppress(Interrupted):
+            while self._ranking.depth < min(depth, self._empty) and not self._ledger.is_settled():
+                self._ranking.deepen()
+                self.report()
+
+    def _looks_solvable(self) -> bool:
+        return self._empty <= (42 if self._game.gravity else 30)
+
+    def _selective_share(self) -> float:
+        floor, ceiling = self._ledger.bounds
+        if floor == ceiling:
+            return 0.02
+        if self._looks_solvable():
+            return 0.1
+        # With gravity the solver sees tactics far ahead even where it cannot finish.
+        return 0.6 if self._game.gravity or floor > 0 or ceiling < 0 else 0.95
+
+
+def _rounds(request: Request) -> Iterator[float]:
+    """When each round ends. They grow, and the last ends just before the deadline."""
+    whole = request.seconds - _MARGIN
+    span = _FIRST_ROUND if whole == math.inf else whole
+    while span > _FIRST_ROUND:
+        span /= _GROWTH
+    while 0 < span < whole:
+        yield request.start + span
+        span *= _GROWTH
+    yield request.start + whole
+
+
+def _by_tiebreak(board: BaseBoard, request: Request) -> list[int]:
+    moves = board.legal_moves()
+    if request.tiebreak == "random":
+        request.rng.shuffle(moves)
+    elif request.tiebreak != "first":
+        moves.sort(key=_distances(board.game).__getitem__)
+    return moves
+
+
+@lru_cache(maxsize=64)
+def _distances(game: Game) -> list[int]:
+    """From each move to the centre, doubled and squared. With gravity all moves are in one row."""
+    places = (divmod(move, game.width) for move in range(game.move_count))
+    return [(2 * row + 1 - game.height) ** 2 + (2 * column + 1 - game.width) ** 2 for row, column in places]
+
+
+def _distinct(board: BaseBoard, moves: list[int]) -> list[int]:
+    """Of moves that the position's own symmetry makes equal, only the first."""
+    cells = board.cells
+    images = [
+        image
+        for image in symmetries(board.game)[1:]
+        if all(cells[other] == stone for other, stone in zip(image, cells, strict=True))
+    ]
+    if not images:
+        return moves
+    distinct, twins = [], set[int]()
+    for move in moves:
+        if move not in twins:
+            distinct.append(move)
+            twins.update([image[move] for image in images])
+    return distinct
+
+
+def _among(moves: list[int], wanted: list[int]) -> list[int]:
+    return [move for move in moves if move in wanted]

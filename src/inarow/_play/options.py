@@ -1,0 +1,90 @@
+"""The options of `Engine.play`, which both backends check alike."""
+
+import math
+from collections.abc import Callable
+from random import Random
+from time import monotonic
+from typing import NamedTuple
+
+from inarow import _checks
+from inarow._baseboard import BaseBoard
+from inarow.errors import OptionError, PositionError, brief
+from inarow.levels import LEVELS, TIEBREAKS, level_name
+from inarow.results import SearchResult
+
+_LONGEST_PLAN = 20  # A clock is shared out over at most this many moves,
+_CLOCK_RESERVE = 0.02  # after keeping back these seconds for the caller's own work.
+
+
+class Handicap(NamedTuple):
+    """What holds a level back. None of it depends on the clock, so a seed repeats a game on any machine."""
+
+    depth: int
+    nodes: int
+    blur: int
+    """The most that chance adds to a move's value."""
+    slips: float
+    """The share of moves made without looking ahead."""
+    sees_threats: bool
+    """Does it search for forced wins by fours and threes?"""
+
+
+_HANDICAPS = {
+    "beginner": Handicap(1, 500, 60, 0.4, False),
+    "casual": Handicap(2, 1_000, 40, 0.15, False),
+    "club": Handicap(3, 2_000, 24, 0.03, False),
+    "strong": Handicap(6, 4_000, 12, 0, True),
+    "expert": Handicap(12, 30_000, 4, 0, True),
+}
+
+
+class Request(NamedTuple):
+    start: float
+    seconds: float
+    handicap: Handicap | None
+    tiebreak: str
+    rng: Random
+    progress: Callable[[SearchResult], object] | None
+
+    @classmethod
+    def checked(
+        cls,
+        board: BaseBoard,
+        time: object,
+        clock: object,
+        increment: object,
+        level: int | str | None,
+        seed: object,
+        tiebreak: object,
+        progress: Callable[[SearchResult], object] | None,
+    ) -> "Request":
+        start = monotonic()
+        share = _share(board, _checks.seconds(clock, "clock"), _checks.seconds(increment or 0, "increment"))
+        seconds = min(_checks.seconds(time), share)
+        handicap = _HANDICAPS.get(LEVELS[-1] if level is None else level_name(level))
+        if not isinstance(tiebreak, str) or tiebreak not in (*TIEBREAKS, "center"):
+            raise OptionError(f"tiebreak must be one of {', '.join(TIEBREAKS)}, not {brief(tiebreak)}")
+        number = _checks.as_int(seed)
+        if number is None and seed is not None:
+            raise OptionError(f"seed must be a whole number or None, not {brief(seed)}")
+        _checks.callback("progress", progress)
+        if board.is_over:
+            result = f"player {board.winner} has won" if board.winner else "the board is full"
+            raise PositionError(f"there is no move to play: the game is over: {result}")
+        # With the position in it, one seed serves a whole game and no two moves draw the same numbers.
+        rng = Random(None if number is None else f"{number:x} {board.key:x}")
+        return cls(start, seconds, handicap, tiebreak, rng, progress)
+
+    @property
+    def deadline(self) -> float:
+        return self.start + self.seconds
+
+
+def _share(board: BaseBoard, clock: float, increment: float) -> float:
+    """This move's part of the clock. The increment only comes after it, so it never takes the whole."""
+    if clock == math.inf:
+        return clock
+    usable = max(clock - _CLOCK_RESERVE, 0)
+    # Games are decided, or solved, long before the board is full.
+    moves = min((board.game.cells - board.ply) / 4 + 2, _LONGEST_PLAN)
+    return min(usable / moves + increment, 0.75 * usable)

@@ -1,0 +1,121 @@
+"""The searches behind `play`: the exact solver, and a narrow alpha-beta that follows forced replies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from inarow._evaluation import MAX_ESTIMATE
+from inarow._geometry import lines_through
+from inarow._play.mind import Interrupted
+from inarow.reference.board import Board
+from inarow.reference.solver import Solver
+from inarow.reference.watch import Abort, Watch
+from inarow.results import WIN, Stats
+
+_WIDTH = 8  # Only this many moves of a node are searched, unless all of them lose.
+_WORTHS = {1: 60, 2: 24, 3: 8, 4: 2}  # of an open line, by the stones that it lacks
+_COMPLETES = 1 << 20
+
+
+class Mind:
+    """See `inarow._play.mind.Mind` for what each method promises."""
+
+    def __init__(self, board: Board, solver: Solver, watch: Watch) -> None:
+        self._board, self._solver, self._watch = board.copy(), solver, watch
+        self._game = game = board.game
+        self._lines_through = lines_through(game)
+        self._worths = [_WORTHS.get(game.k - stones, 1) if stones else 0 for stones in range(game.k)]
+        self._worths.append(_COMPLETES)
+        self._total = board._evaluate(tuple(self._worths))
+        self._best_moves: dict[int, int] = {}  # by key
+
+    @property
+    def stopped(self) -> bool:
+        return self._watch.stopped
+
+    def read(self) -> Stats:
+        return self._watch.read()
+
+    def allow(self, seconds: float, nodes: int) -> None:
+        self._watch.deadline, self._watch.node_limit = monotonic() + seconds, nodes
+
+    def winning_moves(self, player: int) -> list[int]:
+        cells = self._board.cells
+        return [
+            move for move in self._board.legal_moves() if self._gain(cells, move, player) > _COMPLETES // 2
+        ]
+
+    def promise(self, move: int) -> int:
+        cells = self._board.cells
+        return self._gain(cells, move, 1) + self._gain(cells, move, 2)
+
+    def weigh(self, move: int, depth: int, alpha: int) -> int:
+        total = self._total + self._gain(self._board.cells, move, self._board.turn)
+        with self._after(move) as board:
+            return -self._selective(board, -total, depth - 1, -WIN, -alpha)
+
+    def line(self, move: int) -> list[int]:
+        board = self._board.copy()
+        board.push(move)
+        while board.key in self._best_moves:
+            board.push(self._best_moves[board.key])
+        return list(board.moves[len(self._board.moves) :])
+
+    def book_score(self) -> int | None:
+        lower, upper = self._solver.bounds(self._board)
+        return lower if lower == upper else None
+
+    def probe(self, move: int, guess: int) -> int:
+        with self._after(move) as board:
+            return -self._solver.alphabeta(board, -guess - 1, -guess)
+
+    @contextmanager
+    def _after(self, move: int) -> Iterator[Board]:
+        board = self._board.copy()
+        board.push(move)
+        try:
+            yield board
+        except Abort:
+            raise Interrupted from None
+
+    def _selective(self, board: Board, total: int, depth: int, alpha: int, beta: int) -> int:
+        """Alpha-beta on a board that nobody has won, whose evaluation for the mover is `total`."""
+        self._watch.tick()
+        cells, legal = board.cells, board.legal_moves()
+        if not legal:
+            return 0
+        gains = {move: self._gain(cells, move, board.turn) for move in legal}
+        if max(gains.values()) > _COMPLETES // 2:
+            return WIN - board.ply - 1
+        dangers = {move: self._gain(cells, move, 3 - board.turn) for move in legal}
+        blocks = [move for move in legal if dangers[move] > _COMPLETES // 2]
+        if depth <= 0 and not blocks:
+            return max(-MAX_ESTIMATE, min(MAX_ESTIMATE, total))
+
+        first = self._best_moves.get(board.key)
+        moves = blocks[:1] or sorted(legal, key=lambda move: (move != first, -gains[move] - dangers[move]))
+        best, left = -WIN, depth if blocks else depth - 1
+        for tried, move in enumerate(moves, 1):
+            key = board.key
+            board.push(move)
+            value = -self._selective(board, -total - gains[move], left, -beta, -max(alpha, best))
+            board.pop()
+            if value > best:
+                best, self._best_moves[key] = value, move
+            if best >= beta or (tried >= _WIDTH and best >= -MAX_ESTIMATE):
+                break
+        return best
+
+    def _gain(self, cells: tuple[int, ...], move: int, player: int) -> int:
+        """What this player's stone would add to its own evaluation."""
+        cell, width, gain = move, self._game.width, 0
+        while self._game.gravity and cell + width < len(cells) and not cells[cell + width]:
+            cell += width
+        for line in self._lines_through[cell]:
+            stones = [cells[other] for other in line]
+            own, opposing = stones.count(player), stones.count(3 - player)
+            if not opposing:
+                gain += self._worths[own + 1] - self._worths[own]
+            elif not own:
+                gain += self._worths[opposing]
+        return gain
