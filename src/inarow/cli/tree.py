@@ -1,0 +1,77 @@
+"""`inarow tree`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inarow import Board, Game, textbook
+from inarow.cli import _options
+from inarow.textbook._lists import parse_tree
+from inarow.textbook._search import MAX_DEPTH
+
+_FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
+
+
+@click.command("tree")
+@click.argument("position", nargs=-1)
+@_options.game
+@_options.base
+@click.option(
+    "--depth", type=click.IntRange(0, MAX_DEPTH), help="Plies to search.  [default: 2; all of a list]"
+)
+@click.option(
+    "--algorithm",
+    type=click.Choice(["minimax", "negamax", "alphabeta", "expectiminimax"]),
+    help="[default: alphabeta; expectiminimax if there is chance]",
+)
+@click.option("--symmetry", is_flag=True, help="Merge moves that mirror or rotate into each other.")
+@click.option("--random-player", type=click.IntRange(1, 2), help="The player who moves at random.")
+@click.option("--slip", type=click.FloatRange(0, 1), metavar="P", help="How often a move lands at random.")
+@click.option(
+    "--format", type=click.Choice(["text", "dot", "svg"]), help="[default: by --output's suffix, or text]"
+)
+@click.option(
+    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to a file, not to stdout."
+)
+def command(
+    *,
+    position: tuple[str, ...],
+    game: Game,
+    base: int,
+    depth: int | None,
+    algorithm: str | None,
+    symmetry: bool,
+    format: str | None,
+    output: Path | None,
+    **chance: Any,
+) -> None:
+    """Draw the tree that a classic algorithm searches.
+
+    POSITION is a game's moves, or a nested list of leaf values in JSON, where a chance node is
+    {"chance": [[probability, subtree], ...]}.
+
+    \b
+    inarow tree --game tictactoe --symmetry
+    inarow tree 4453 --depth 3 --output tree.svg
+    inarow tree "[[3, 12, 8], [2, 4, 6], [14, 5, 2]]"
+    """
+    text = " ".join(position)
+    if text.lstrip().startswith(("[", "{")):
+        root = parse_tree(text)
+    else:
+        root, depth = Board(game, text, base=base), 2 if depth is None else depth
+    chance = {name: value for name, value in chance.items() if value is not None}
+    algorithm = algorithm or ("expectiminimax" if chance or "{" in text else "alphabeta")
+    if chance and algorithm != "expectiminimax":
+        raise click.UsageError("--random-player and --slip need --algorithm expectiminimax")
+    suffix = output.suffix.lower() if output else ""
+    if not format and suffix not in ("", ".txt", *_FORMATS):
+        raise click.UsageError("name the output .txt, .dot or .svg, or give --format")
+
+    trace = getattr(textbook, algorithm)(root, depth, symmetry=symmetry, trace=True, **chance).trace
+    drawn = getattr(trace, f"to_{format or _FORMATS.get(suffix, 'text')}")(base=base).rstrip("\n") + "\n"
+    if output:
+        output.write_text(drawn, encoding="utf-8")
+    else:
+        click.echo(drawn.encode(), nl=False)

@@ -1,0 +1,64 @@
+"""A Board as a game tree."""
+
+from collections.abc import Hashable
+from math import comb, factorial, prod
+
+from inarow._baseboard import BaseBoard
+from inarow._geometry import lines
+from inarow.results import WIN
+from inarow.textbook._games import Evaluation, Rules, checked
+
+
+class BoardRules(Rules):
+    """Values are those of `Engine.search`. With `expected` they are outcomes, which can be averaged."""
+
+    def __init__(self, root: BaseBoard, evaluate: Evaluation | None, expected: bool) -> None:
+        super().__init__(evaluate)
+        self._root, self._expected = root, expected
+
+    def moves(self, position: BaseBoard) -> list[int]:
+        return position.legal_moves()
+
+    def after(self, position: BaseBoard, move: int) -> BaseBoard:
+        board = position.copy()
+        board.push(move)
+        return board
+
+    def outcome(self, position: BaseBoard, ply: int) -> float:
+        if position.winner is None:
+            return 0
+        return -1 if self._expected else ply - WIN
+
+    def estimate(self, position: BaseBoard, ply: int) -> float:
+        if self.evaluate:
+            return checked(self.evaluate(position))
+        # Scaled so that no estimate outweighs a win.
+        return (
+            position.evaluate() / (len(lines(position.game)) + 1) if self._expected else position.evaluate()
+        )
+
+    def count_games(self, position: BaseBoard) -> int:
+        """The orders in which the board can be filled."""
+        room = _room(position)
+        return factorial(sum(room)) // prod(map(factorial, room))
+
+    def count_positions(self) -> int:
+        """An upper bound on the positions that can follow the root."""
+        shapes = [1]  # by the number of new stones, how many sets of cells they can cover
+        for room in _room(self._root):
+            shapes = [sum(shapes[max(0, n - room) : n + 1]) for n in range(len(shapes) + room)]
+        return sum(count * comb(stones, stones // 2) for stones, count in enumerate(shapes))
+
+    def key(self, position: BaseBoard) -> Hashable:
+        if not isinstance(position, BaseBoard) or position.game != self._root.game:
+            return None
+        return bytes(position.cells)
+
+    def restore(self, key: bytes) -> BaseBoard:
+        return self._root._restore(self._root.game, tuple(key), ())
+
+
+def _room(board: BaseBoard) -> list[int]:
+    """For each legal move, how many more times it can be played."""
+    cells = board.cells
+    return [cells[move :: board.game.move_count].count(0) for move in board.legal_moves()]
