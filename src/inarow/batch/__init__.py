@@ -1,0 +1,91 @@
+"""Scores for many positions in one call, on all cores or on a cluster.
+
+`positions` is an array of shape (n, height, width) or (n, cells), or an iterable of move strings, boards
+or grids. Duplicates, mirror images and rotations are worked out once. The options are shared:
+
+- `threads`: all cores by default. With an executor, the threads that each of its tasks uses: 1 by default.
+- `executor`: any `concurrent.futures.Executor`. Each worker process keeps one engine.
+- `errors`: "raise" names the first bad position before any work starts. "mask" returns a masked array.
+- `progress`: called now and then with the number of distinct positions finished, and their total.
+- `base`, `hash_mb` and `book`: as for `Board` and `Engine`.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from inarow import _checks
+from inarow._baseboard import BaseBoard
+from inarow._bookfile import BookOption
+from inarow.batch._positions import read_positions
+from inarow.batch._runners import ILLEGAL, Question, Runner
+from inarow.errors import OptionError, brief
+from inarow.game import Game
+
+__all__ = ["ILLEGAL", "analyse", "solve"]
+
+_Positions = ArrayLike | Iterable[str | BaseBoard | ArrayLike]
+_Errors = Literal["raise", "mask"]
+_Progress = Callable[[int, int], object] | None
+
+
+def solve(
+    game: Game | str,
+    positions: _Positions,
+    *,
+    weak: bool = False,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    errors: _Errors = "raise",
+    progress: _Progress = None,
+    base: int = 1,
+    hash_mb: float = 64,
+    book: BookOption = True,
+) -> NDArray[np.int16]:
+    """Each position's exact score for the side to move, as an array of shape (n,)."""
+    runner = Runner(Question(Game.parse(game), weak=bool(weak)), threads, hash_mb, book, executor)
+    return _score(runner, positions, errors, progress, base)
+
+
+def analyse(
+    game: Game | str,
+    positions: _Positions,
+    *,
+    weak: bool = False,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    errors: _Errors = "raise",
+    progress: _Progress = None,
+    base: int = 1,
+    hash_mb: float = 64,
+    book: BookOption = True,
+) -> NDArray[np.int16]:
+    """The mover's exact score after each move, as an array of shape (n, moves): `ILLEGAL` for the others."""
+    question = Question(Game.parse(game), per_move=True, weak=bool(weak))
+    return _score(Runner(question, threads, hash_mb, book, executor), positions, errors, progress, base)
+
+
+def _score(
+    runner: Runner, given: _Positions, errors: _Errors, progress: _Progress, base: int
+) -> NDArray[np.int16]:
+    if not isinstance(errors, str) or errors not in ("raise", "mask"):
+        raise OptionError(f"errors must be 'raise' or 'mask', not {brief(errors)}")
+    _checks.callback("progress", progress)
+    base, question = _checks.whole("base", base, 0, 1), runner.question
+    positions = read_positions(question.game, given, base=base, mask=errors == "mask", threads=runner.threads)
+
+    def report(done: int) -> None:
+        if progress is not None:
+            progress(done, len(positions.distinct))
+
+    scores = question.blank_scores(len(positions.cells))
+    runner.run(positions.cells, positions.distinct, scores, report)
+    report(len(positions.distinct))
+    positions.copy_to_duplicates(scores)
+    if errors == "mask":
+        mask = np.repeat(positions.bad[:, None], scores.shape[1], axis=1)
+        scores = np.ma.MaskedArray(scores, mask, fill_value=ILLEGAL)
+    return scores if question.per_move else scores[:, 0]

@@ -1,0 +1,160 @@
+"""Turning what callers pass into checked rows of cells, and finding the distinct positions among them."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inarow._baseboard import BaseBoard
+from inarow._geometry import symmetries
+from inarow.errors import InputError, PositionError, brief
+from inarow.game import Game
+from inarow.native import Board, _rows
+from inarow.native._board import Rules, rules_of
+
+Cells = NDArray[np.uint8]
+Rows = NDArray[np.int64]
+Scores = NDArray[np.int16]
+
+BAD_CELL = 255
+_SLICE_CELLS = 1 << 19  # A slice and its converted copy stay in cache.
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Rows of cells, with what one pass over them finds."""
+
+    game: Game
+    cells: Cells
+    keys: NDArray[np.uint64]
+    """Canonical keys: the low word, then the high."""
+    symmetries: NDArray[np.int8]
+    """Which symmetry takes each row to its canonical form."""
+    winners: NDArray[np.int8]
+    """1, 2, 0 for nobody, or -1 where the row is not a position."""
+
+    @classmethod
+    def survey(cls, game: Game, array: NDArray[Any], threads: int = 1) -> "Positions":
+        """Copies and checks an array of numbers, with one board for each index of its first axis."""
+        count, rules = len(array), rules_of(game)
+        cells, keys = np.empty((count, game.cells), np.uint8), np.empty((count, 2), np.uint64)
+        images, winners = np.empty(count, np.int8), np.empty(count, np.int8)
+
+        def fill(part: slice) -> None:
+            values, copy = array[part], cells[part].reshape(array[part].shape)
+            with np.errstate(invalid="ignore"):
+                np.copyto(copy, values, casting="unsafe")
+            if values.dtype.itemsize > 1:
+                copy[copy != values] = BAD_CELL
+            _rows.survey(rules, cells[part], keys[part], images[part], winners[part])
+
+        step = _SLICE_CELLS // game.cells
+        with ThreadPoolExecutor(threads, "inarow") as pool:
+            spread = pool.map if count > step else map
+            list(spread(fill, (slice(start, start + step) for start in range(0, count, step))))
+        return cls(game, cells, keys, images, winners)
+
+    @property
+    def bad(self) -> NDArray[np.bool_]:
+        return self.winners < 0
+
+    @cached_property
+    def firsts(self) -> Rows:
+        """For each row, the first that is the same position up to symmetry: -1 for a bad row."""
+        firsts = np.empty(len(self.cells), np.int64)
+        _rows.find_firsts(self.keys, self.winners, firsts)
+        return firsts
+
+    @cached_property
+    def distinct(self) -> Rows:
+        """The rows that are the first of their position."""
+        return np.flatnonzero(self.firsts == np.arange(len(self.cells)))
+
+    def copy_to_duplicates(self, scores: Scores) -> None:
+        """Fills in the other rows from the distinct ones. Scores by move are turned as the board is."""
+        if len(self.distinct) == len(self.cells):
+            return
+        rows = np.flatnonzero((self.firsts != np.arange(len(self.cells))) & ~self.bad)
+        firsts = self.firsts[rows]
+        if scores.shape[1] == 1:
+            scores[rows] = scores[firsts]
+            return
+        images = np.array(symmetries(self.game))[:, : self.game.move_count]
+        pairs = self.symmetries[firsts] * len(images) + self.symmetries[rows]
+        for pair in np.unique(pairs):
+            source, target = divmod(int(pair), len(images))
+            same_move = np.argsort(images[source])[images[target]]
+            scores[rows[pairs == pair]] = scores[firsts[pairs == pair]][:, same_move]
+
+
+def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads: int) -> Positions:
+    """The caller's array, or its move strings, boards and grids. Unless `mask`, a bad one is an error."""
+    if hasattr(positions, "__array__"):
+        positions = np.asarray(positions)
+        if positions.dtype.kind in "iuf":
+            return _read_array(game, positions, mask, threads)
+        if positions.dtype.kind not in "OUT" or positions.ndim == 0:
+            raise PositionError(f"an array of positions holds numbers or move strings, not {positions.dtype}")
+    if isinstance(positions, str | bytes | Mapping) or not isinstance(positions, Iterable):
+        raise PositionError(
+            f"positions must be an array, or a list of move strings or boards, not {brief(positions)}"
+        )
+    rules, packed = rules_of(game), bytearray()
+    for row, position in enumerate(positions):
+        try:
+            packed += cells_of(rules, position, base)
+        except InputError as error:
+            if not mask:
+                raise _in_row(row, error) from None
+            packed += bytes([BAD_CELL]) * game.cells
+    return Positions.survey(game, np.frombuffer(packed, np.uint8).reshape(-1, game.cells), threads)
+
+
+def cells_of(rules: Rules, position: Any, base: int) -> bytes:
+    """The cells of one move string, board or grid."""
+    if isinstance(position, str):
+        text = str(position)  # NumPy's strings are a subclass.
+        return _rows.play_digits(rules, text, base) or bytes(Board(rules.game, text, base=base).cells)
+    if isinstance(position, BaseBoard):
+        if position.game != rules.game:
+            raise PositionError(f"this board is of {position.game}, not {rules.game}")
+        return bytes(position.cells)
+    if isinstance(position, Iterable):
+        return bytes(Board.from_array(rules.game, position).cells)  # type: ignore[arg-type]
+    raise PositionError(f"a position is a move string, a Board or a grid of cells, not {brief(position)}")
+
+
+def fault_of(game: Game, values: Any) -> InputError:
+    """Why cells that a survey found bad are not a position, in the words of `Board.from_array`."""
+    try:
+        Board.from_array(game, values)
+    except InputError as error:
+        return error
+    return PositionError(f"these cells are not a position of {game}")
+
+
+def check_shape(game: Game, shape: tuple[int, ...]) -> None:
+    grids = (game.height, game.width), (game.cells,)
+    if shape[1:] not in grids and shape != (0,):
+        hint = "; for one board, pass [board]" * (shape in grids)
+        raise PositionError(
+            f"{game} needs an array of shape (n, {game.height}, {game.width}) or (n, {game.cells}), "
+            f"not {shape}{hint}"
+        )
+
+
+def _read_array(game: Game, array: NDArray[Any], mask: bool, threads: int) -> Positions:
+    check_shape(game, array.shape)
+    positions = Positions.survey(game, array, threads)
+    if not mask and positions.bad.any():
+        row = int(positions.bad.argmax())
+        raise _in_row(row, fault_of(game, array[row]))
+    return positions
+
+
+def _in_row(row: int, error: InputError) -> InputError:
+    return type(error)(f"positions[{row}]: {error}")

@@ -1,0 +1,29 @@
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inarow.native._board import Rules
+from inarow.native._solver import Solver
+from inarow.native._watch import Gauge, Watch
+
+class Worker(Gauge): ...
+
+class SolveWorker(Worker):
+    def __new__(cls, watch: Watch, solver: Solver, weak: bool) -> Self: ...
+
+class Job:
+    def __new__(
+        cls,
+        rules: Rules,
+        cells: NDArray[np.uint8],
+        rows: NDArray[np.int64],
+        scores: NDArray[np.int16],
+        per_move: bool,
+        threads: int,
+    ) -> Self: ...
+    @property
+    def watch(self) -> Watch: ...
+    @property
+    def done(self) -> int: ...
+    def work(self, worker: Worker) -> None: ...

@@ -1,0 +1,115 @@
+"""The loop over many positions, which any number of threads run together without the GIL."""
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int16_t, int64_t, uint8_t
+from libcpp.atomic cimport atomic
+
+from inarow.native._board cimport Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native._rows cimport load
+from inarow.native._solver cimport Proof, Solver, prove
+from inarow.native._watch cimport Gauge, Meter, Watch
+
+cdef enum:
+    LARGEST_SHARE = 64
+    SHARES_LEFT_PER_THREAD = 64
+
+
+cdef class Worker(Gauge):
+    """One thread's way of scoring positions. Results are worthless once its meter has aborted."""
+
+    cdef int score(self, Position* position) noexcept nogil:
+        self.meter.aborted = True  # The base class scores nothing.
+        return 0
+
+    cdef int score_move(self, Position* child) noexcept nogil:
+        # The score, for the player who moved, of the move that led to this position.
+        return -self.score(child)
+
+
+cdef class SolveWorker(Worker):
+    cdef Solver solver
+    cdef bint weak
+
+    def __cinit__(self, watch, Solver solver not None, bint weak):
+        self.solver, self.weak = solver, weak
+
+    cdef int score(self, Position* position) noexcept nogil:
+        cdef Proof proof
+        prove(self.solver, position, self.weak, False, &proof, &self.meter)
+        return proof.lower
+
+
+cdef class Job:
+    """Scores `cells[row]` into `scores[row]` for each of `rows`, in about that order.
+
+    Entries for illegal moves, and for work that a stop cut short, are left as they were.
+    """
+
+    cdef readonly Watch watch
+    cdef Rules rules
+    cdef const uint8_t[:, ::1] cells
+    cdef const int64_t[::1] rows
+    cdef int16_t[:, ::1] scores
+    cdef bint per_move
+    cdef int threads
+    cdef atomic[Py_ssize_t] claimed, finished
+
+    def __cinit__(self, Rules rules not None, const uint8_t[:, ::1] cells not None,
+                  const int64_t[::1] rows not None, int16_t[:, ::1] scores not None, bint per_move,
+                  int threads):
+        cdef Py_ssize_t index, width = rules.shape.move_count if per_move else 1
+        if (cells.shape[1], scores.shape[0], scores.shape[1]) != (rules.shape.cells, cells.shape[0], width):
+            raise ValueError("the arrays do not match")
+        for index in range(rows.shape[0]):
+            if not 0 <= rows[index] < cells.shape[0]:
+                raise IndexError("a row is out of range")
+        self.rules, self.cells, self.rows, self.scores = rules, cells, rows, scores
+        self.per_move, self.threads = per_move, max(threads, 1)
+        self.watch = Watch()
+        self.watch.begin(INFINITY, None)
+
+    @property
+    def done(self):
+        """How many rows are finished."""
+        return self.finished.load()
+
+    def work(self, Worker worker not None):
+        """Takes rows until none is left or the watch is stopped."""
+        cdef Py_ssize_t start = 0, share, index, count = self.rows.shape[0]
+        cdef Meter* meter = &worker.meter
+        with nogil:
+            while True:
+                # Shares shrink towards the end, so that no thread is left alone with many hard rows.
+                share = min(1 + (count - start) // (SHARES_LEFT_PER_THREAD * self.threads), LARGEST_SHARE)
+                start = self.claimed.fetch_add(share)
+                if start >= count:
+                    break
+                share = min(share, count - start)
+                for index in range(start, start + share):
+                    self.answer(self.rows[index], worker)
+                    if meter.aborted:
+                        break
+                if meter.aborted:
+                    break
+                self.finished.fetch_add(share)
+
+    cdef void answer(self, Py_ssize_t row, Worker worker) noexcept nogil:
+        cdef Position position
+        cdef int move, cell, score
+        if not load(&position, &self.rules.shape, &self.cells[row, 0]):
+            return
+        if not self.per_move:
+            score = worker.score(&position)
+            if not worker.meter.aborted:
+                self.scores[row, 0] = score
+            return
+        for move in range(0 if is_over(&position) else position.shape.move_count):
+            cell = cell_of(&position, move)
+            if cell < 0:
+                continue
+            place(&position, cell, turn(&position))
+            score = worker.score_move(&position)
+            if worker.meter.aborted:
+                return
+            self.scores[row, move] = score
+            lift(&position, cell)
