@@ -22,8 +22,9 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
+from inarow._baseboard import BaseBoard
 from inarow._zobrist import key_bits
-from inarow.errors import BookError, GameError, OptionError, brief
+from inarow.errors import BookError, GameError, OptionError, PositionError, brief
 from inarow.game import Game
 
 FORMAT_VERSION = 1
@@ -33,7 +34,7 @@ _DIGEST_SIZE = 32
 _SHIPPED = {Game(): Path(__file__).parent / "data" / "connect4.book"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Book:
     """Exact scores of one game's opening positions, by `Board.canonical_key`."""
 
@@ -51,6 +52,8 @@ class Book:
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Book":
         """Reads a book, refusing a damaged or foreign file."""
+        if not isinstance(path, str | os.PathLike):
+            raise OptionError(f"a book is read from the path of a file, not {brief(path)}")
         try:
             with Path(path).open("rb") as file:
                 header = file.read(_HEADER.size)
@@ -61,6 +64,8 @@ class Book:
                 keys, scores, digest = file.read(count * key_size(game)), file.read(count * 2), file.read()
             if sha256(header + keys + scores).digest() != digest:
                 raise BookError("the book is damaged: its checksum does not match")
+            if max(map(abs, set(struct.unpack(f"<{count}h", scores))), default=0) > game.win_score(1):
+                raise BookError(f"the book is damaged: it holds a score that {game} cannot have")
         except BookError as error:
             raise BookError(f"{path}: {error}") from None
         except (OSError, ValueError) as error:
@@ -74,13 +79,22 @@ class Book:
         body = _HEADER.pack(_MAGIC, FORMAT_VERSION, *rules, self.depth, len(self)) + self._keys + self._scores
         partial = Path(f"{os.fspath(path)}.{os.getpid()}.tmp")
         try:
-            partial.write_bytes(body + sha256(body).digest())
+            with partial.open("wb") as file:
+                file.write(body + sha256(body).digest())
+                file.flush()
+                os.fsync(file.fileno())
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
 
     def __len__(self) -> int:
         return len(self._scores) // 2
+
+    def score(self, board: BaseBoard) -> int | None:
+        """The board's exact score for the side to move, if the book has it."""
+        if not isinstance(board, BaseBoard):
+            raise PositionError(f"expected a Board, such as Board('connect4', '4453'), not {brief(board)}")
+        return self.get(board.canonical_key) if board.game == self.game else None
 
     def get(self, key: int) -> int | None:
         """The score of the position with this canonical key, if the book has it."""
@@ -135,6 +149,9 @@ def _read_header(header: bytes) -> tuple[Game, int, int]:
     if version != FORMAT_VERSION:
         raise BookError(f"the book has format version {version}, and this inarow reads {FORMAT_VERSION}")
     try:
-        return Game(width, height, k, gravity), depth, count
+        game = Game(width, height, k, gravity)
     except GameError as error:
         raise BookError(f"the book is damaged: {error}") from None
+    if depth > game.cells:
+        raise BookError(f"the book is damaged: {game} cannot last {depth} plies")
+    return game, depth, count

@@ -1,0 +1,139 @@
+"""Building a book: solve the deepest ply, keeping a resume file, and back the scores up."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import Executor
+from pathlib import Path
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+
+from inarow import _checks
+from inarow._bookfile import Book
+from inarow._journal import Journal, ResumeError, read_entries, resume_path
+from inarow.batch._positions import Scores
+from inarow.batch._runners import ILLEGAL, Question, Runner
+from inarow.book._tree import Layer, back_up, grow
+from inarow.errors import OptionError, brief
+from inarow.game import Game
+
+_SAVE_SECONDS = 3.0
+_ENTRY_SCORES = 200  # With the longest keys, an entry stays within a line's limit.
+
+
+def build(
+    game: Game | str,
+    depth: int,
+    path: str | os.PathLike[str] | None = None,
+    *,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: Callable[[int, int], object] | None = None,
+    hash_mb: float = 64,
+) -> Book:
+    """The book of every position with at most `depth` stones, solved without the help of any other book.
+
+    With `path`, the book is saved there. Until it is, scores are kept in that path plus `.resume`, and the
+    same call carries on from them. `progress` gets the number of the deepest positions solved, and their
+    total. The other options are those of `batch.solve`.
+    """
+    game = Game.parse(game)
+    depth = _checks.whole("depth", depth, 0, game.cells)
+    _checks.callback("progress", progress)
+    if path is not None and (not isinstance(path, str | os.PathLike) or Path(path).is_dir()):
+        raise OptionError(f"a book is saved to the path of a file, not {brief(path)}")
+    runner = Runner(Question(game), threads, hash_mb, False, executor)
+    layers = grow(game, depth)
+    deepest = layers[-1]
+    scores = runner.question.blank_scores(len(deepest.cells))
+
+    def solve(save: Callable[[], object]) -> Book:
+        def report(_: int) -> None:
+            save()
+            if progress is not None:
+                progress(int(np.count_nonzero(scores != ILLEGAL)), len(scores))
+
+        report(0)
+        # A layer is in depth-first order, so neighbours share most of their subtrees through the table.
+        runner.run(deepest.cells, np.flatnonzero(scores == ILLEGAL), scores, report)
+        report(0)
+        by_key: dict[int, int] = {}
+        for layer, backed_up in zip(layers, back_up(game, layers, scores[:, 0]), strict=True):
+            by_key.update(zip(layer.key_list(), backed_up.tolist(), strict=True))
+        return Book.from_scores(game, depth, by_key)
+
+    if path is None:
+        return solve(lambda: None)
+    job = {"job": "book", "game": str(game), "depth": depth, "positions": len(scores)}
+    with Journal(resume_path(Path(path)), job) as journal:
+        ledger = _Ledger(journal, game, deepest, scores[:, 0])
+        try:
+            book = solve(ledger.save_if_due)
+        finally:
+            ledger.save()
+        book.save(path)
+        journal.path.unlink()
+    return book
+
+
+class Unfinished(NamedTuple):
+    """How far the build that a resume file records has come."""
+
+    game: Game
+    depth: int
+    done: int
+    total: int
+    seconds: float
+
+    @classmethod
+    def read(cls, path: Path) -> "Unfinished":
+        entries = read_entries(path)
+        match next(entries, None):
+            case {"job": "book", "game": str(game), "depth": int(depth), "positions": int(total)}:
+                done, seconds = 0, 0.0
+            case _:
+                raise ResumeError(f"{path} is not the resume file of a book")
+        for entry in entries:
+            match entry:
+                case {"scores": dict(scores), "seconds": float(spent)} if 0 <= spent < 1e9:
+                    done, seconds = done + len(scores), seconds + spent
+        return cls(Game.parse(game), depth, min(done, total), total, seconds)
+
+
+class _Ledger:
+    """Keeps an array of scores and a resume file in step.
+
+    An entry is `{"scores": {canonical key in hex: score}, "seconds": time since the entry before}`. Keys,
+    not row numbers, so that it outlives any change in the order of work.
+    """
+
+    def __init__(self, journal: Journal, game: Game, layer: Layer, scores: Scores) -> None:
+        self._journal, self._layer, self._scores = journal, layer, scores
+        rows = {f"{key:x}": row for row, key in enumerate(layer.key_list())}
+        for entry in journal.entries():
+            if not isinstance(found := entry.get("scores"), dict):
+                raise journal.damaged()
+            for key, score in found.items():
+                if key not in rows or type(score) is not int or abs(score) > game.win_score(1):
+                    raise journal.damaged()
+                scores[rows[key]] = score
+        self._saved = scores != ILLEGAL
+        self._saved_at = monotonic()
+
+    def save_if_due(self) -> None:
+        if monotonic() - self._saved_at >= _SAVE_SECONDS:
+            self.save()
+
+    def save(self) -> None:
+        fresh = np.flatnonzero((self._scores != ILLEGAL) & ~self._saved)
+        if not len(fresh):
+            return
+        now, entries = monotonic(), []
+        for start in range(0, len(fresh), _ENTRY_SCORES):
+            rows = fresh[start : start + _ENTRY_SCORES]
+            keys = (f"{key:x}" for key in self._layer.key_list(rows))
+            scores = dict(zip(keys, self._scores[rows].tolist(), strict=True))
+            entries.append({"scores": scores, "seconds": 0.0 if start else round(now - self._saved_at, 3)})
+        self._journal.append(*entries)
+        self._saved[fresh], self._saved_at = True, now

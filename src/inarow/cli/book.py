@@ -1,0 +1,109 @@
+"""`inarow book`."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+import click
+
+from inarow import book
+from inarow._journal import is_journal, resume_path
+from inarow.batch._cluster import cluster_executor
+from inarow.book._build import Unfinished
+from inarow.cli import _bulk, _options
+from inarow.game import Game
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.group("book")
+def command() -> None:
+    """Build, describe and check opening books.
+
+    \b
+    inarow book build --game connect:6x5 --depth 6 -o 6x5.book
+    inarow book info 6x5.book
+    inarow solve --game connect:6x5 --book 6x5.book start
+    """
+
+
+@command.command()
+@_options.game
+@click.option("--depth", type=click.IntRange(0), metavar="PLIES", required=True, help="The most stones.")
+@click.option("-o", "--output", type=_FILE, required=True, help="Where to save the book.")
+@_bulk.threads
+@_options.hash_mb
+@_bulk.scheduler
+def build(game: Game, depth: int, output: Path, scheduler: str | None, **options: Any) -> None:
+    """Solve every position down to a depth.
+
+    Scores go to FILE.resume every few seconds. If the build is stopped, the same command carries on, and
+    `inarow book info FILE.resume` tells how far it has come. A larger --hash makes it quicker.
+    """
+    with cluster_executor(scheduler) as executor, _bulk.progress_bar("solving") as progress:
+        built = book.build(game, depth, output, executor=executor, progress=progress, **options)
+    click.echo(f"{output}: {_summary(built)}")
+
+
+@command.command()
+@click.argument("file", type=_FILE, required=False)
+def info(file: Path | None) -> None:
+    """Describe a book, or a build under way. Without FILE, the Connect Four book that comes with inarow."""
+    if file is not None and not file.exists() and resume_path(file).exists():
+        file = resume_path(file)
+    if file is not None and is_journal(file):
+        click.echo(_progress(Unfinished.read(file)))
+        return
+    opened = _open(file)
+    click.echo(f"{_summary(opened)}\n\nPositions by the first player's result, mirror images counted apart:")
+    for row in [book.PlyCounts._fields, *([f"{n:,}" for n in counts] for counts in book.counts(opened))]:
+        click.echo(f"{row[0]:>3}" + "".join(f"{cell:>12}" for cell in row[1:]))
+
+
+@command.command()
+@click.argument("file", type=_FILE, required=False)
+@click.option(
+    "--sample",
+    type=click.IntRange(0),
+    default=100,
+    show_default=True,
+    metavar="N",
+    help="How many of the deepest positions to solve afresh.",
+)
+@click.option("--all", "everything", is_flag=True, help="Solve them all, which takes as long as a build.")
+@click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeat the same sample.")
+@_bulk.threads
+@_options.hash_mb
+@_bulk.scheduler
+def verify(file: Path | None, sample: int, everything: bool, scheduler: str | None, **options: Any) -> None:
+    """Check a book: its checksum, that it is complete and consistent, and a sample of its scores."""
+    opened = _open(file)
+    with cluster_executor(scheduler) as executor, _bulk.progress_bar("solving") as progress:
+        solved = book.verify(
+            opened, sample=None if everything else sample, executor=executor, progress=progress, **options
+        )
+    click.echo(
+        f"{_summary(opened)}\nIntact, complete and consistent; {solved:,} solved afresh, and all agree."
+    )
+
+
+def _open(file: Path | None) -> book.Book:
+    opened = book.shipped() if file is None else book.load(file)
+    if opened is None:
+        raise click.UsageError("this installation has no book of its own: name a file")
+    return opened
+
+
+def _summary(opened: book.Book) -> str:
+    return f"{opened.game} through ply {opened.depth}, {len(opened):,} positions"
+
+
+def _progress(build: Unfinished) -> str:
+    text = (
+        f"{build.game} through ply {build.depth}, unfinished: "
+        f"{build.done:,} of {build.total:,} positions solved in {timedelta(seconds=round(build.seconds))}"
+    )
+    if not build.done:
+        return text
+    left = timedelta(seconds=round(build.seconds * (build.total - build.done) / build.done))
+    return f"{text}; about {left} left"
