@@ -1,0 +1,166 @@
+# The solver for one size of board: it turns a guess at the score into questions for the search.
+
+from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
+from libc.stdlib cimport free, malloc
+
+from inarow.native._board cimport MAX_CELLS, Position, key_before, win_score
+from inarow.native._solver cimport NO_MOVE, Proof, Solver
+from inarow.native._table cimport WIDE_BUCKET_WORDS, Buckets
+from inarow.native._watch cimport Meter
+
+include "grid.pxi"
+include "node.pxi"
+include "zones.pxi"
+include "pairing.pxi"
+include "state.pxi"
+include "threats.pxi"
+include "ordering.pxi"
+include "search.pxi"
+
+CELLS, LINES = CELL_ROOM, LINE_ROOM
+
+
+cdef enum:
+    MAIN_SHARE = 4  # The main question's turn, in scouts' turns.
+
+
+cdef struct Question:  # Can this player win within the budget?
+    int player
+    int budget
+    int last_budget  # The budget grows to this, one move at a time.
+    bint forcing
+
+
+cdef class Kernel(Solver):
+    cdef Grid grid
+    cdef Buckets buckets
+    cdef int techniques
+
+    def __cinit__(self, game, table, book, int techniques):
+        self.techniques = techniques
+        self.buckets = self.table.claim(self.token, WIDE_BUCKET_WORDS, self.rules.shape.key_bits)
+        lay_out(&self.grid, &self.rules.shape)
+
+    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
+        cdef int depth = position.shape.cells - position.ply + 1
+        cdef Search* search = <Search*>malloc(sizeof(Search) + depth * sizeof(Node))
+        if search == NULL:
+            meter.aborted = True
+            return guess
+        search.grid, search.table, search.book = &self.grid, &self.buckets, &self.book
+        search.marks, search.meter, search.techniques = self.marks, meter, self.techniques
+        search.root = <Node*>(search + 1)
+        search.keyed[0].clear()
+        search.keyed[1].clear()
+        search.key = Key(0, 0)
+        cdef Proof proof = settle(search, position, guess)
+        free(search)
+        move[0] = proof.move
+        return proof.lower if proof.lower > guess else proof.upper
+
+
+cdef Proof settle(Search* search, const Position* position, int guess) noexcept nogil:
+    # One question decides the matter. But a depth-first search can lose itself on a large board while a short
+    # win for either side lies in plain view. So scouts look for those, and all take turns of growing length.
+    cdef int mover = position.ply & 1, attacker = mover if guess >= 0 else 1 - mover
+    cdef int score = guess + 1 if guess >= 0 else -guess
+    cdef int budget = moves_to_score(position.shape, position.ply, attacker, score)
+    if score == 1:  # Any win will do, and answers that hold for ever serve later questions too.
+        budget = UNLIMITED
+    cdef Question[5] questions
+    cdef int i, player, count = 0
+    for i in range(4 if search.techniques & SCOUTS else 0):
+        player = mover ^ i & 1
+        questions[i] = Question(player, 2, budget - (i > 1) if player == attacker else UNLIMITED, i < 2)
+        count += 1
+    questions[count] = Question(attacker, budget, budget, False)
+
+    cdef Proof proof = Proof(-MAX_CELLS, MAX_CELLS, NO_MOVE)
+    cdef uint64_t turn = 16
+    while True:
+        for i in range(count + 1):
+            search.node_limit = search.meter.nodes + (turn if i < count else turn * MAIN_SHARE)
+            if not count:
+                search.node_limit = UINT64_MAX
+            search.halted = False
+            while questions[i].budget <= questions[i].last_budget and not search.halted:
+                ask(search, position, &questions[i], &proof)
+                if search.meter.aborted or proof.lower > guess or proof.upper <= guess:
+                    return proof
+        turn *= 4
+
+
+cdef void ask(Search* search, const Position* position, Question* question, Proof* proof) noexcept nogil:
+    # Unless the search halts, adds what it proves and moves the question on.
+    cdef const Shape* shape = position.shape
+    cdef int view = canonical_view(position) if search.techniques & SYMMETRY else 0
+    cdef bint attacking = question.player == position.ply & 1
+    search.attacker, search.forcing = question.player, question.forcing
+    set_root(search, position, view)
+    cdef int answer = (attack if attacking else defend)(search, search.root, question.budget)
+    if search.halted:
+        return
+    cdef bint won = answer <= question.budget
+    cdef int score = win_score(shape, next_stone(position.ply, question.player) + 2 * (answer - 1))
+    score = max(score, 1 if won else 0)
+    question.budget = NEVER if won or score == 0 else answer
+    if question.forcing and not won:
+        return
+    if won == attacking:
+        score = score if attacking else -score
+        if score <= proof.lower:
+            return
+        proof.lower = score
+    else:
+        proof.upper = min(proof.upper, score if attacking else -score)
+        if proof.move != NO_MOVE:
+            return
+    proof.move = 0
+    while shape.image[view][proof.move] != search.root.move:
+        proof.move += 1
+
+
+cdef int canonical_view(const Position* position) noexcept nogil:
+    # Mirror images are all searched the same way up, so they share their entries in the table.
+    cdef int symmetry, view = 0
+    for symmetry in range(1, position.shape.symmetries):
+        if key_before(position.keys[symmetry], position.keys[view]):
+            view = symmetry
+    return view
+
+
+cdef void set_root(Search* search, const Position* position, int view) noexcept nogil:
+    cdef Grid* grid = search.grid
+    cdef const Shape* shape = grid.shape
+    cdef Node* root = search.root
+    cdef uint8_t[MAX_CELLS] cells
+    cdef int cell, symmetry, role, line, need
+    cdef Lines[2] closed
+    root.empty.clear()
+    root.attacker_stones.clear()
+    closed[0].clear()
+    closed[1].clear()
+    for cell in range(shape.cells):
+        cells[shape.image[view][cell]] = position.cells[cell]
+    for cell in range(shape.cells):
+        if not cells[cell]:
+            root.empty.add(cell)
+        elif cells[cell] == search.attacker + 1:
+            root.attacker_stones.add(cell)
+            closed[DEFENDER] |= grid.through[cell]
+        else:
+            closed[ATTACKER] |= grid.through[cell]
+    root.ply, root.move, root.symmetries = position.ply, root.empty.first(), 1
+
+    memset(root.needing, 0, (grid.k + 1) * sizeof(root.needing[0]))
+    for role in range(2):
+        for line in range(grid.line_count):
+            if not closed[role].has(line):
+                for need in range((grid.cells_of[line] & root.empty).count(), grid.k + 1):
+                    root.needing[need][role].add(line)
+    for symmetry in range(1, shape.symmetries if search.techniques & SYMMETRY else 0):
+        for cell in range(shape.cells):
+            if cells[shape.image[symmetry][cell]] != cells[cell]:
+                break
+        else:
+            root.symmetries |= 1 << symmetry
