@@ -70,6 +70,11 @@ def read_lines(stream: io.BufferedIOBase | io.RawIOBase) -> Iterator[Line]:
         yield _line(number, pending)
 
 
+def encoding_of(start: bytes) -> str:
+    """The encoding of text that starts with these bytes. Four are enough."""
+    return next(name for pattern, name in _ENCODINGS if re.match(pattern, start))
+
+
 def _line(number: int, text: str) -> Line:
     # Files that were joined carry a byte-order mark at each seam, and DOS tools end theirs with Ctrl-Z.
     return Line(number, text[:MAX_LINE].strip("\ufeff\x1a"), len(text) > MAX_LINE)
@@ -81,8 +86,7 @@ def _decode(stream: io.BufferedIOBase | io.RawIOBase) -> Iterator[str]:
     data = read(_CHUNK) or b""
     while len(data) < 4 and not data.endswith((b"\n", b"\r")) and (more := read(_CHUNK)):
         data += more
-    encoding = next(name for start, name in _ENCODINGS if re.match(start, data))
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+    decoder = codecs.getincrementaldecoder(encoding_of(data))(errors="replace")
     while data:
         if text := decoder.decode(data):
             yield text

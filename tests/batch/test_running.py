@@ -5,6 +5,7 @@ import pickle
 import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -39,7 +40,7 @@ def test_progress_comes_on_the_callers_thread_while_others_work():
     assert seen == [(0, 4, threading.current_thread(), 2)] * 2
 
 
-@pytest.mark.parametrize("score", [batch.solve, batch.analyse])
+@pytest.mark.parametrize("score", [batch.solve, batch.analyse, partial(batch.search, depth=90)])
 def test_ctrl_c_ends_every_thread(score):
     with pytest.raises(KeyboardInterrupt):
         score(*ENDLESS, threads=3, progress=press_ctrl_c)
@@ -60,6 +61,8 @@ def test_an_executor_gives_the_same_scores(kind):
     with ThreadPoolExecutor(3) if kind == "threads" else ProcessPoolExecutor(2, spawn) as executor:
         by_move = batch.analyse(GAME, BOARDS, executor=executor, progress=lambda *r: reports.append(r))
         weak = batch.solve(GAME, BOARDS, weak=True, executor=executor, book=book.build(GAME, 2))
+        values = batch.search(GAME, BOARDS[:20], depth=4, executor=executor)
+    assert np.array_equal(values, batch.search(GAME, BOARDS[:20], depth=4))
     assert np.array_equal(by_move, batch.analyse(GAME, BOARDS))
     assert np.array_equal(weak, np.sign(batch.solve(GAME, BOARDS)))
     assert reports == sorted(reports)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from inarow import Board, Engine, Game, batch, reference
+from inarow import Board, Engine, Game, OptionError, batch, reference
 from tests.batch.samples import full_boards, grids, late_boards, move_rows
 from tests.strategies import reachable
 
@@ -60,3 +60,29 @@ def test_published_scores(outside_data, name):
     lines = (outside_data / "connect4" / f"{name}.txt").read_text().splitlines()
     moves, scores = zip(*map(str.split, lines), strict=True)
     assert batch.solve("connect4", moves).tolist() == list(map(int, scores))
+
+
+@pytest.mark.parametrize(("game", "weights"), [("connect:5x4", None), ("mnk:4x4:3", [0, 250, 1000])])
+@pytest.mark.parametrize("depth", [0, 1, 3])
+def test_search_values_are_the_references(game, weights, depth):
+    boards, engine = late_boards(game, 25), reference.Engine()
+    values = batch.search(game, boards, depth=depth, weights=weights, threads=3)
+    assert values.dtype == np.int16
+    assert values.tolist() == [engine.search(board, depth=depth, weights=weights).value for board in boards]
+
+    by_move = batch.search(game, boards, depth=depth + 1, per_move=True, weights=weights)
+    for board, found in zip(boards, by_move.tolist(), strict=True):
+        expected = [None] * board.game.move_count
+        for move in board.legal_moves():
+            board.push(move)
+            value = -engine.search(board, depth=depth, weights=weights).value
+            board.pop()
+            expected[move] = value - np.sign(value) * (abs(value) > 29_000)
+        assert found == expected
+
+
+def test_the_known_values_of_tictactoes_first_moves():
+    values = batch.search("tictactoe", ["start"], depth=2, per_move=True)
+    assert values.tolist() == [[-1, -2, -1, -2, 1, -2, -1, -2, -1]]
+    with pytest.raises(OptionError, match="depth must be a whole number from 1"):
+        batch.search("tictactoe", ["start"], depth=0, per_move=True)

@@ -20,12 +20,14 @@ from numpy.typing import ArrayLike, NDArray
 from inarow import _checks
 from inarow._baseboard import BaseBoard
 from inarow._bookfile import BookOption
+from inarow._evaluation import checked_weights
+from inarow._limits import MAX_DEPTH
 from inarow.batch._positions import read_positions
 from inarow.batch._runners import ILLEGAL, Question, Runner
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 
-__all__ = ["ILLEGAL", "analyse", "solve"]
+__all__ = ["ILLEGAL", "analyse", "search", "solve"]
 
 _Positions = ArrayLike | Iterable[str | BaseBoard | ArrayLike]
 _Errors = Literal["raise", "mask"]
@@ -46,7 +48,7 @@ def solve(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """Each position's exact score for the side to move, as an array of shape (n,)."""
-    runner = Runner(Question(Game.parse(game), weak=bool(weak)), threads, hash_mb, book, executor)
+    runner = Runner(Question(Game.parse(game), weak=_checks.flag("weak", weak)), threads, hash_mb, book, executor)
     return _score(runner, positions, errors, progress, base)
 
 
@@ -64,8 +66,33 @@ def analyse(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """The mover's exact score after each move, as an array of shape (n, moves): `ILLEGAL` for the others."""
-    question = Question(Game.parse(game), per_move=True, weak=bool(weak))
+    question = Question(Game.parse(game), per_move=True, weak=_checks.flag("weak", weak))
     return _score(Runner(question, threads, hash_mb, book, executor), positions, errors, progress, base)
+
+
+def search(
+    game: Game | str,
+    positions: _Positions,
+    *,
+    depth: int,
+    per_move: bool = False,
+    weights: Iterable[int] | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    errors: _Errors = "raise",
+    progress: _Progress = None,
+    base: int = 1,
+    hash_mb: float = 64,
+) -> NDArray[np.int16]:
+    """Each position's value from `Engine.search` at this depth, as an array of shape (n,).
+
+    With `per_move`, the mover's value after each move, the first of the `depth` plies, in shape (n, moves).
+    A value can equal `ILLEGAL`, so that array is a masked one, in which illegal moves are masked.
+    """
+    game, per_move = Game.parse(game), _checks.flag("per_move", per_move)
+    depth = _checks.whole("depth", depth, int(per_move), MAX_DEPTH)
+    question = Question(game, per_move, depth=depth, weights=checked_weights(game, weights))
+    return _score(Runner(question, threads, hash_mb, False, executor), positions, errors, progress, base)
 
 
 def _score(
@@ -85,7 +112,9 @@ def _score(
     runner.run(positions.cells, positions.distinct, scores, report)
     report(len(positions.distinct))
     positions.copy_to_duplicates(scores)
-    if errors == "mask":
+    if question.per_move and question.depth is not None:
+        scores = np.ma.MaskedArray(scores, ~positions.legal, fill_value=ILLEGAL)
+    elif errors == "mask":
         mask = np.repeat(positions.bad[:, None], scores.shape[1], axis=1)
         scores = np.ma.MaskedArray(scores, mask, fill_value=ILLEGAL)
     return scores if question.per_move else scores[:, 0]

@@ -1,7 +1,7 @@
 """A Dask cluster as an executor."""
 
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
 from inarow.errors import OptionError, brief
@@ -27,4 +27,9 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
         raise ClusterError(f"no Dask scheduler answers at {brief(address)}: {str(error)[:200]}") from None
     with client:
         # Not pure: two runs must never share a task, or stopping one would cancel it for the other.
-        yield client.get_executor(pure=False)
+        try:
+            yield client.get_executor(pure=False)
+        except (CancelledError, distributed.KilledWorker, distributed.client.ClosedClientError) as error:
+            raise ClusterError(
+                f"the cluster could not finish the work: {str(error)[:200] or 'its scheduler has gone'}"
+            ) from None

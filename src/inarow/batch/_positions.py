@@ -62,6 +62,12 @@ class Positions:
     def bad(self) -> NDArray[np.bool_]:
         return self.winners < 0
 
+    @property
+    def legal(self) -> NDArray[np.bool_]:
+        """Which moves each row has."""
+        legal: NDArray[np.bool_] = (self.cells[:, : self.game.move_count] == 0) & (self.winners == 0)[:, None]
+        return legal
+
     @cached_property
     def firsts(self) -> Rows:
         """For each row, the first that is the same position up to symmetry: -1 for a bad row."""

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import Any
 
@@ -16,11 +16,13 @@ from inarow._bookfile import Book, open_option
 from inarow.batch._positions import Cells, Rows, Scores
 from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.native._batch import Job, SolveWorker, Worker
+from inarow.native._batch import Job, SearchWorker, SolveWorker, Worker
 from inarow.native._board import rules_of
+from inarow.native._search import Searcher
 from inarow.native._solver import Solver
 from inarow.native._table import Table
 from inarow.native._watch import Watch
+from inarow.native._workshop import SIDE_TABLE_BYTES
 from inarow.native.kernels import make_solver
 
 ILLEGAL = -1000
@@ -38,6 +40,9 @@ class Question:
     game: Game
     per_move: bool = False
     weak: bool = False
+    depth: int | None = None
+    """For values of a depth-limited search, with these weights, in place of exact scores."""
+    weights: tuple[int, ...] = ()
 
     def blank_scores(self, count: int) -> Scores:
         return np.full((count, self.game.move_count if self.per_move else 1), ILLEGAL, np.int16)
@@ -77,11 +82,11 @@ class Runner:
         pieces = (rows[start : start + size] for start in range(0, len(rows), size))
         flying: dict[Future[Scores], Rows] = {}
         abandoned, done = _LocalEvent(), 0
+        task = partial(_score_piece, self._engine, self.question, self.threads, abandoned)
         try:
             while done < len(rows):
                 for piece in islice(pieces, _PIECES_IN_FLIGHT - len(flying)):
-                    task = self._engine, self.question, self.threads, cells[piece], abandoned
-                    flying[executor.submit(_score_piece, *task)] = piece
+                    flying[executor.submit(task, cells[piece])] = piece
                 for future in wait(flying, _REPORT_SECONDS, FIRST_COMPLETED).done:
                     piece = flying.pop(future)
                     scores[piece] = future.result()
@@ -111,8 +116,11 @@ class _Engine:
     def _solver(self) -> Solver:
         return make_solver(self.game, Table(self.table_bytes), self.book)
 
-    def worker(self, question: Question, watch: Watch) -> Worker:
-        return SolveWorker(watch, self._solver, question.weak)
+    def worker(self, question: Question, watch: Watch, threads: int) -> Worker:
+        if question.depth is None:
+            return SolveWorker(watch, self._solver, question.weak)
+        table = Table(min(self.table_bytes // threads, SIDE_TABLE_BYTES))  # Searchers cannot share one.
+        return SearchWorker(watch, Searcher(self.game, table, question.weights), question.depth)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _kept_engine, (self.game, self.table_bytes, self.book)
@@ -132,7 +140,7 @@ class _LocalEvent(threading.Event):
 
 
 def _score_piece(
-    engine: _Engine, question: Question, threads: int, cells: Cells, abandoned: threading.Event
+    engine: _Engine, question: Question, threads: int, abandoned: threading.Event, cells: Cells
 ) -> Scores:
     def check(_: int) -> None:
         if abandoned.is_set():
@@ -153,7 +161,7 @@ def _run_threads(
     report: Report,
 ) -> None:
     job = Job(rules_of(question.game), cells, rows, scores, question.per_move, threads)
-    workers = [engine.worker(question, job.watch) for _ in range(min(threads, len(rows)))]
+    workers = [engine.worker(question, job.watch, threads) for _ in range(min(threads, len(rows)))]
     # The caller's thread only waits, so it is free for Ctrl-C and for progress.
     with ThreadPoolExecutor(threads, "inarow") as pool:
         try:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow.native._board import Rules
+from inarow.native._search import Searcher
 from inarow.native._solver import Solver
 from inarow.native._watch import Gauge, Watch
 
@@ -11,6 +12,9 @@ class Worker(Gauge): ...
 
 class SolveWorker(Worker):
     def __new__(cls, watch: Watch, solver: Solver, weak: bool) -> Self: ...
+
+class SearchWorker(Worker):
+    def __new__(cls, watch: Watch, searcher: Searcher, depth: int) -> Self: ...
 
 class Job:
     def __new__(

@@ -5,13 +5,16 @@ from libc.stdint cimport int16_t, int64_t, uint8_t
 from libcpp.atomic cimport atomic
 
 from inarow.native._board cimport Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native._lines cimport from_root
 from inarow.native._rows cimport load
+from inarow.native._search cimport Finding, Searcher
 from inarow.native._solver cimport Proof, Solver, prove
 from inarow.native._watch cimport Gauge, Meter, Watch
 
 cdef enum:
     LARGEST_SHARE = 64
     SHARES_LEFT_PER_THREAD = 64
+    DEEPENING_STEP = 2
 
 
 cdef class Worker(Gauge):
@@ -37,6 +40,25 @@ cdef class SolveWorker(Worker):
         cdef Proof proof
         prove(self.solver, position, self.weak, False, &proof, &self.meter)
         return proof.lower
+
+
+cdef class SearchWorker(Worker):
+    cdef Searcher searcher
+    cdef int depth
+
+    def __cinit__(self, watch, Searcher searcher not None, int depth):
+        self.searcher, self.depth = searcher, depth
+
+    cdef int score(self, Position* position) noexcept nogil:
+        return self.value(position, self.depth)
+
+    cdef int score_move(self, Position* child) noexcept nogil:
+        return from_root(-self.value(child, self.depth - 1), -1)  # A win is one ply further from the parent.
+
+    cdef int value(self, Position* position, int depth) noexcept nogil:
+        cdef Finding finding
+        self.searcher.search(position, max(depth, 0), DEEPENING_STEP, &finding, &self.meter)
+        return finding.value
 
 
 cdef class Job:
