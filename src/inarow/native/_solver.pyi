@@ -2,7 +2,7 @@ from typing import Self
 
 from inarow._bookfile import Book
 from inarow.game import Game
-from inarow.native._board import Rules
+from inarow.native._board import Board, Rules
 from inarow.native._table import Table
 
 def supported_level() -> int: ...
@@ -15,3 +15,4 @@ class Solver:
     def table(self) -> Table: ...
     @property
     def token(self) -> object: ...
+    def ask(self, board: Board, guess: int, node_limit: int = ...) -> tuple[int, int, int] | None: ...

@@ -1,11 +1,12 @@
 """The base of the exact solvers, and the bisection that drives them."""
 
-from libc.stdint cimport int16_t
+from libc.math cimport INFINITY
+from libc.stdint cimport UINT64_MAX, int16_t
 
 from inarow.native._board cimport (
-    canonical_key, cell_of, completes_line, is_over, key_before, rules_of, turn, win_score
+    Board, canonical_key, cell_of, completes_line, is_over, key_before, rules_of, turn, win_score
 )
-from inarow.native._watch cimport tick
+from inarow.native._watch cimport Watch, limit_nodes, tick
 from inarow.native.primitives cimport instruction_level
 
 from inarow._bookfile import key_size
@@ -24,6 +25,23 @@ cdef class Solver:
             keys, scores = self.book_bytes = <bytes?>book._keys, <bytes?>book._scores
             count = min(len(keys) // key_size(game), len(scores) // 2)
             self.book = BookIndex(<bytes>keys, <bytes>scores, count, key_size(game), book.depth)
+
+    def ask(self, Board board not None, int guess, uint64_t node_limit=UINT64_MAX):
+        """One probe of any position, for tests and fitting: (bound, move, nodes), or None past the limit."""
+        cdef Position position = board.checked()[0]
+        if board.rules.game != self.rules.game or self.table.owner is not self.token:
+            raise ValueError("this solver serves another game, or has lost its table")
+        position.shape = &self.rules.shape
+        cdef Proof proof = plain_bounds(&position, False)
+        if not proof.lower <= guess < proof.upper:
+            return proof.lower if guess < proof.lower else proof.upper, proof.move, 1
+        cdef Watch watch = Watch()
+        watch.begin(INFINITY, None)
+        limit_nodes(&watch.meter, node_limit)
+        with nogil:
+            proof.lower = self.probe(&position, guess, &proof.move, &watch.meter)
+        watch.raise_error()
+        return None if watch.meter.aborted else (proof.lower, proof.move, watch.meter.nodes)
 
     cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
         meter.aborted = True  # The base class proves nothing.

@@ -29,6 +29,7 @@ class Variant(NamedTuple):
 
 
 VARIANTS = [
+    Variant("avx512", 1, k=4, width=7, height=6),
     Variant("avx2", 1, k=4, width=7, height=6),
     Variant("avx2", 1, k=4),
     Variant("portable", 1),
