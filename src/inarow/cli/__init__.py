@@ -11,7 +11,10 @@ import click
 from inarow import __version__
 from inarow.errors import InputError, SearchStopped
 
-_COMMANDS = "solve analyse search review play match label book tree bench ugi gomocup serve".split()  # noqa: SIM905
+_COMMANDS = (
+    *("solve", "analyse", "search", "review", "play", "match", "label", "book", "tree", "bench"),
+    *("ugi", "gomocup", "kaggle", "serve"),
+)
 
 
 class _Commands(click.Group):

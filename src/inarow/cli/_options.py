@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 
 import click
 
-import inarow
-from inarow import _checks, reference
+from inarow import _checks
+from inarow._backends import AnyEngine as AnyEngine
+from inarow._backends import engine_class
 from inarow._bookfile import Book
 from inarow.errors import InputError
 from inarow.game import Game
+from inarow.levels import LEVELS, level_name
 
-AnyEngine = inarow.Engine | reference.Engine
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
@@ -78,6 +79,14 @@ backend = click.option(
     show_default=True,
     help="The compiled engine, or the pure-Python one.",
 )
+level = click.option(
+    "--level",
+    metavar="LEVEL",
+    default=LEVELS[-1],
+    show_default=True,
+    callback=checked(level_name),
+    help=f"1 to {len(LEVELS)}, or a name: {', '.join(LEVELS)}.",
+)
 
 
 def time(help: str, default: float | None = None) -> Callable[[_Command], _Command]:
@@ -96,8 +105,12 @@ def make_engine(
     *, backend: str = "native", hash_mb: float, threads: int, no_book: bool, book: Book | None = None
 ) -> AnyEngine:
     """The engine that the options above describe."""
-    kind = inarow.Engine if backend == "native" else reference.Engine
-    return kind(hash_mb, threads, False if no_book else book if book is not None else True)
+    return engine_class(backend)(hash_mb, threads, book_option(no_book, book))
+
+
+def book_option(no_book: bool, book: Book | None) -> bool | Book:
+    """What `--no-book` and `--book` mean to an engine."""
+    return False if no_book else True if book is None else book
 
 
 def engine(command: Callable[..., None]) -> Callable[..., None]:

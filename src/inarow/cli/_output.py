@@ -40,13 +40,13 @@ class Formatter:
             return json.dumps({"moves": position.moves, **answer.record})
         if self._format == "csv":
             row = {"moves": position.moves, **(answer.row or answer.record)}
-            return _csv([row.keys(), row.values()] if first else [row.values()])
+            return csv_text([row.keys(), row.values()] if first else [row.values()])
         board = position.board
         picture = board_text(board.game, board.cells, self._base)
         return "\n" * (not first) + f"{board.game}: {position.moves}\n\n{picture}\n\n{answer.text()}"
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     buffer = io.StringIO()
     csv.writer(buffer, lineterminator="\n").writerows(rows)
     return buffer.getvalue().removesuffix("\n")

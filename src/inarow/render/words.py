@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from inarow._baseboard import BaseBoard
+from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES
 
@@ -25,6 +26,12 @@ def outcome(board: BaseBoard, score: int, *, weak: bool = False) -> str:
         return f"{winner} wins"
     moves = (board.game.plies_left(board.ply, score) + 1) // 2
     return f"{winner} wins with its " + ("next move" if moves == 1 else f"{ordinal(moves)} move from now")
+
+
+def result(game: Game, ply: int, score: int) -> str:
+    """The score of the side to move after `ply` stones, in the winner's moves: "wins in 7", "loses in 2"."""
+    moves = (game.plies_left(ply, score) + 1) // 2
+    return "draws" if score == 0 else f"{'wins' if score > 0 else 'loses'} in {moves}"
 
 
 def verdict(board: BaseBoard, score: int, best: Sequence[int], *, weak: bool = False, base: int = 1) -> str:

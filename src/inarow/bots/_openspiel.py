@@ -1,0 +1,95 @@
+"""OpenSpiel's connect_four, tic_tac_toe, mnk and gomoku. Their actions are our moves."""
+
+from functools import cache
+from time import monotonic
+from typing import Any
+
+from inarow import _checks
+from inarow._backends import AnyEngine
+from inarow.bots._player import Level, choose
+from inarow.errors import GameError, PositionError, brief
+from inarow.game import Game
+from inarow.native import Board, Engine
+
+_CELLS = {".": 0, "x": 1, "o": 2, "b": 1, "w": 2}
+
+
+def openspiel_bot(
+    spiel_game: Any,
+    time: float = 1.0,
+    *,
+    level: Level = None,
+    seed: int | None = None,
+    engine: AnyEngine | None = None,
+) -> Any:
+    """A `pyspiel.Bot` for either side of a game from `pyspiel.load_game`."""
+    game = _translate(spiel_game)
+    _checks.seconds(time)
+    player = Engine() if engine is None else engine
+
+    def step(state: Any) -> int:
+        start = monotonic()
+        return choose(_read(game, state), start=start, time=time, level=level, seed=seed, engine=player)
+
+    return _bot_class()(step)
+
+
+def _translate(spiel_game: Any) -> Game:
+    if not hasattr(spiel_game, "get_parameters"):
+        raise GameError(f"expected a game from pyspiel.load_game, not {brief(spiel_game)}")
+    name, given = spiel_game.get_type().short_name, spiel_game.get_parameters()
+    if name == "connect_four":
+        return Game(given.get("columns", 7), given.get("rows", 6), given.get("x_in_row", 4))
+    if name == "tic_tac_toe":
+        return Game.parse("tictactoe")
+    if name == "mnk":
+        return Game(given["m"], given["n"], given["k"], gravity=False)
+    if name == "gomoku":
+        for option, plain in (("wrap", False), ("anti", False), ("dims", 2)):
+            if given.get(option, plain) != plain:
+                raise GameError(f"gomoku with {option}={given[option]} is not supported")
+        return Game(given["size"], given["size"], given["connect"], gravity=False)
+    raise GameError(f"inarow plays connect_four, tic_tac_toe, mnk and gomoku, not {brief(name)}")
+
+
+def _read(game: Game, state: Any) -> Board:
+    if _translate(state.get_game()) != game:
+        raise PositionError(f"this bot plays {game}, but the state is of {_translate(state.get_game())}")
+    history = state.history()
+    drawn = [_CELLS[mark] for mark in str(state) if mark in _CELLS]
+    if len(drawn) == game.cells and game.cells - drawn.count(0) > len(history):
+        return Board.from_array(game, drawn)  # It was loaded from JSON, so its history lacks stones.
+    return Board(game, history)
+
+
+@cache
+def _bot_class() -> Any:
+    import pyspiel
+
+    class InarowBot(pyspiel.Bot):  # type: ignore[misc]
+        """It reads the whole position from each state, so it need not be told of moves or restarts."""
+
+        def __init__(self, step: Any) -> None:
+            pyspiel.Bot.__init__(self)
+            self._step = step
+
+        def step(self, state: Any) -> Any:
+            return self._step(state)
+
+        def restart(self) -> None:
+            pass
+
+        def restart_at(self, state: Any) -> None:
+            pass
+
+        def provides_policy(self) -> bool:
+            return True
+
+        def get_policy(self, state: Any) -> list[tuple[int, float]]:
+            return self.step_with_policy(state)[0]
+
+        def step_with_policy(self, state: Any) -> tuple[list[tuple[int, float]], int]:
+            action = self._step(state)
+            return [(action, 1.0)], action
+
+    return InarowBot

@@ -1,0 +1,35 @@
+"""What the adapters share: an engine that lasts between moves, and a clock that includes their own work."""
+
+import threading
+from collections.abc import Mapping
+from time import monotonic
+from typing import Any
+
+from inarow import _checks, native
+from inarow._backends import AnyEngine
+from inarow._baseboard import BaseBoard
+from inarow.errors import PositionError
+
+Level = int | str | None
+
+_local = threading.local()
+
+
+def choose(
+    board: BaseBoard, *, start: float, time: float, level: Level, seed: int | None, engine: AnyEngine | None
+) -> int:
+    """A move, within `time` of `start`. Without an engine, each thread uses one of its own."""
+    seconds = _checks.seconds(time)
+    if engine is None:
+        if not hasattr(_local, "engine"):
+            _local.engine = native.Engine()
+        engine = _local.engine
+    return engine.play(board, time=max(0.0, seconds - (monotonic() - start)), level=level, seed=seed)
+
+
+def field(record: Any, name: str, owner: str, default: object = ...) -> Any:
+    """An item of a mapping, or an attribute of anything else. `owner` names the record in the error."""
+    value = record.get(name, default) if isinstance(record, Mapping) else getattr(record, name, default)
+    if value is ...:
+        raise PositionError(f"the {owner} has no {name!r}")
+    return value

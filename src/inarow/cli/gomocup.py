@@ -1,0 +1,17 @@
+"""`inarow gomocup`."""
+
+import click
+
+from inarow.cli._session import serves
+from inarow.protocols.gomocup import Gomocup
+from inarow.protocols.session import Settings
+
+
+@click.command("gomocup")
+@serves
+def command(*, settings: Settings) -> Gomocup:
+    """Speak the Gomocup (Piskvork) protocol on standard input and output.
+
+    It plays freestyle gomoku on boards up to 20x20. The same program is installed as pbrain-inarow.
+    """
+    return Gomocup(click.echo, settings)

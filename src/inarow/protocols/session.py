@@ -1,0 +1,144 @@
+"""What the protocols share: commands read on one thread, while a search runs on another."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from inarow import native
+from inarow._backends import AnyEngine, engine_class
+from inarow._bookfile import BookOption
+from inarow._textfile import TOO_LONG, Line
+from inarow.errors import InputError, NotationError, brief
+from inarow.game import Game
+
+# How long a search may go on after the session is told to end. A script that pipes in all its commands at
+# once still gets its quick searches in full, and a manager never has to kill the process.
+_AFTER_QUIT_SECONDS = 0.2
+_AFTER_INPUT_SECONDS = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """How the engine plays, until a manager says otherwise."""
+
+    time: float = 1.0
+    level: str | None = None
+    hash_mb: float = 64
+    threads: int = 1
+    book: BookOption = True
+    backend: str = "native"
+
+    def engine(self) -> AnyEngine:
+        return engine_class(self.backend)(self.hash_mb, self.threads, self.book)
+
+
+@dataclass(slots=True)
+class _Search:
+    thread: threading.Thread
+    engine: AnyEngine
+    endless: bool
+    stopped: threading.Event = field(default_factory=threading.Event)
+
+
+class Session(ABC):
+    def __init__(self, write: Callable[[str], object], settings: Settings) -> None:
+        self.settings = settings
+        self.engine = settings.engine()
+        self.finished = False
+        self._write = write
+        self._writing = threading.Lock()
+        self._search: _Search | None = None
+        self._crash: BaseException | None = None
+
+    @abstractmethod
+    def handle(self, line: str) -> None:
+        """Obeys a line that is not blank, or raises an InputError and changes nothing."""
+
+    @abstractmethod
+    def refuse(self, error: InputError) -> None:
+        """Tells the manager."""
+
+    def run(self, lines: Iterable[Line]) -> None:
+        """Serves until told to end, or to the end of the input."""
+        try:
+            for line in lines:
+                try:
+                    if line.too_long:
+                        raise NotationError(TOO_LONG)
+                    if text := line.text.strip():
+                        self.handle(text)
+                except InputError as error:
+                    self.refuse(error)
+                if self.finished or self._crash:
+                    break
+            if not self.endless:
+                self.wait(_AFTER_QUIT_SECONDS if self.finished else _AFTER_INPUT_SECONDS)
+        finally:
+            self.stop()
+        if self._crash:
+            raise self._crash
+
+    def say(self, text: str) -> None:
+        with self._writing:
+            self._write(text.encode("ascii", "backslashreplace").decode())
+
+    def configure(self, **changes: Any) -> None:
+        """Changes the settings. A search under way keeps the engine that it started with."""
+        settings = replace(self.settings, **changes)
+        if (settings.hash_mb, settings.threads) != (self.settings.hash_mb, self.settings.threads):
+            self.engine = settings.engine()
+        self.settings = settings
+
+    def warm_up(self, game: Game) -> None:
+        """Does now the loading that would otherwise be charged to the first move."""
+        if not self.searching:
+            self.engine.play(native.Board(game), time=0)
+
+    @property
+    def searching(self) -> bool:
+        return self._search is not None and self._search.thread.is_alive()
+
+    @property
+    def endless(self) -> bool:
+        """Is there a search that only `stop` will end?"""
+        return self._search is not None and self._search.endless
+
+    def start(self, search: Callable[[AnyEngine], str], *, endless: bool = False) -> None:
+        """Runs a search beside the reading of commands, and says what it returns."""
+
+        def work() -> None:
+            try:
+                try:
+                    reply = search(running.engine)
+                    if endless:
+                        running.stopped.wait()
+                    self.say(reply)
+                except InputError as error:
+                    self.refuse(error)
+            except BaseException as error:
+                self._crash = error
+
+        running = self._search = _Search(threading.Thread(target=work, daemon=True), self.engine, endless)
+        running.thread.start()
+
+    def wait(self, seconds: float | None = None) -> None:
+        if self._search:
+            self._search.thread.join(seconds)
+
+    def stop(self) -> None:
+        if search := self._search:
+            search.stopped.set()
+            # An engine that has not begun its call ignores a stop, so it is told until it has finished.
+            while search.thread.is_alive():
+                search.engine.stop()
+                search.thread.join(0.001)
+            self._search = None
+
+
+def integer(name: str, word: str) -> int:
+    """A number in a command."""
+    if not (word.isascii() and word.removeprefix("-").isdigit() and len(word) <= 20):
+        raise NotationError(f"{name} must be a whole number, not {brief(word)}")
+    return int(word)

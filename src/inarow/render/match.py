@@ -1,0 +1,48 @@
+"""A match's games and result, for people and as JSON."""
+
+import math
+from collections.abc import Sequence
+
+from inarow._match import GameRecord, Tally
+
+
+def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:
+    if record.winner is None:
+        result = "a draw"
+    elif record.forfeit:
+        result = f"{names[1 - record.winner]} forfeits: it {record.forfeit}"
+    else:
+        result = f"{names[record.winner]} wins in {record.board.ply} plies"
+    return f"game {number}: {names[record.starter]} moves first; {result}"
+
+
+def summary_record(records: Sequence[GameRecord], names: tuple[str, str]) -> dict[str, object]:
+    """Results are the first-named player's. JSON has no infinity, so an unbounded Elo is null."""
+    tally = Tally.of(records)
+    elo, low, high = (round(value, 1) if math.isfinite(value) else None for value in tally.elo())
+    counts = {"games": tally.games, "wins": tally.wins, "draws": tally.draws, "losses": tally.losses}
+    rating = {"share": tally.share, "elo": elo, "elo_low": low, "elo_high": high}
+    forfeits = dict(zip(("forfeits", "opponent_forfeits"), _forfeits(records), strict=True))
+    return {"player": names[0], "opponent": names[1], **counts, **rating, **forfeits}
+
+
+def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
+    tally = Tally.of(records)
+    elo, low, high = tally.elo()
+    lines = [
+        f"{names[0]} against {names[1]}: {tally.wins} won, {tally.draws} drawn, {tally.losses} lost "
+        f"({tally.share:.1%} of the points)",
+        f"Elo difference {elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
+    ]
+    lines += [f"{name} forfeited {n}" for name, n in zip(names, _forfeits(records), strict=True) if n]
+    openings = len({record.board.moves[: record.opening_plies] for record in records})
+    if 2 * openings < len(records):
+        lines.append(
+            f"With only {openings} different opening{'s' * (openings > 1)}, games may repeat "
+            "and the interval may be too narrow: raise --opening-plies"
+        )
+    return "\n".join(lines)
+
+
+def _forfeits(records: Sequence[GameRecord]) -> list[int]:
+    return [sum(bool(record.forfeit) and record.winner != side for record in records) for side in (0, 1)]

@@ -1,0 +1,173 @@
+"""`inarow gomocup`: through real pipes where timing matters, and in this process for the rest."""
+
+import re
+import sysconfig
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from inarow import Board, Engine, Game, __version__
+from inarow.protocols.gomocup import Gomocup
+from inarow.protocols.session import Settings
+from tests.pipes import INAROW, run, talking_to
+
+PBRAIN = Path(sysconfig.get_path("scripts"), "pbrain-inarow")
+FOUR_EACH = ["BOARD", *(f"{x},0,1" for x in range(4)), *(f"0,{y},2" for y in range(2, 10, 2)), "DONE"]
+"""The brain wins at 4,0."""
+
+
+def replies(*lines):
+    result = run("gomocup", "--hash", 1, "--time", 0, input="\r\n".join(lines))
+    assert (result.exit_code, result.stderr) == (0, "")
+    return result.stdout.splitlines()
+
+
+@pytest.mark.skipif(not PBRAIN.exists(), reason="the package's scripts are not installed")
+def test_whole_games_with_pbrain_against_a_random_player():
+    rng = Random(0)
+    with talking_to(PBRAIN, "--hash", "4") as brain:
+        assert brain.ask("ABOUT\r") == f'name="inarow", version="{__version__}"'
+        brain.tell("INFO timeout_turn 20", "INFO timeout_match 0", "INFO max_memory 83886080", "INFO rule 0")
+        for start, width, height, side in [
+            ("START 20", 20, 20, 1),
+            ("RESTART", 20, 20, 2),
+            ("RECTSTART 12,9", 12, 9, 2),
+        ]:
+            assert brain.ask(start) == "OK"
+            board, request = Board(Game(width, height, 5, gravity=False)), "BEGIN"
+            while not board.is_over:
+                if board.turn == side:
+                    x, y = map(int, brain.ask(request).split(","))
+                    board.push(y * width + x)
+                else:
+                    board.push(move := rng.choice(board.legal_moves()))
+                    request = f"TURN {move % width},{move // width}\r"
+            assert board.winner == side
+        assert brain.exit_status("END") == 0
+
+
+@pytest.mark.parametrize("ending", ["END", None])
+def test_it_listens_and_exits_during_a_search(ending):
+    with talking_to(*INAROW, "gomocup", "--hash", "1", "--time", "9999") as brain:
+        assert brain.ask("START 20") == "OK"
+        assert brain.ask("BOARD", "9,9,1", "10,10,2", "3,3,1", "16,3,2", "DONE", "ABOUT").startswith("name=")
+        assert brain.ask("HELLO").startswith("UNKNOWN")
+        assert brain.exit_status(ending) == 0
+
+
+def test_board_takes_stones_in_any_order_for_either_side():
+    _, *stones, _ = FOUR_EACH
+    assert replies("START 15", "board", *reversed(stones), "done") == ["OK", "4,0"]
+    assert replies("START 15", "BOARD", "9,9,2", *stones, "DONE") == ["OK", "4,0"]
+
+
+def test_x_runs_along_the_width():
+    stones = [f"{x},5,2" for x in range(16, 20)] + ["0,0,1", "5,0,1", "10,0,1"]
+    assert replies("RECTSTART 20,6", "BOARD", *stones, "DONE") == ["OK", "15,5"]
+
+
+def test_takeback_frees_the_cell():
+    heard = replies("START 15", *FOUR_EACH, "TAKEBACK 4,0", "TAKEBACK 0,8", "TURN 0,8")
+    assert heard == ["OK", "4,0", "OK", "OK", "4,0"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "name"), [(1, "exactly five"), (2, "continuous"), (4, "renju"), (8, "caro")]
+)
+def test_it_refuses_to_play_under_a_rule_that_it_lacks(rule, name):
+    _, refusal, move = replies("START 15", f"INFO rule {rule}", "BEGIN", "INFO rule 0", *FOUR_EACH)
+    assert refusal.startswith(f"ERROR rule {rule} ({name})")
+    assert move == "4,0"
+
+
+def test_it_needs_a_board_first_and_ignores_what_it_need_not_know():
+    assert replies("INFO folder C:\\my games", "INFO game_type 1", "", "BEGIN", "END", "ABOUT") == [
+        "ERROR there is no board yet: send START first"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        (["START 21"], "from 1 to 20"),
+        (["START 4"], "do not fit"),
+        (["START big"], "whole number"),
+        (["RECTSTART 15"], "WIDTH,HEIGHT"),
+        (["BEGIN"], "empty board"),
+        (["TURN 0,0"], "taken"),
+        (["TURN 15,0"], "off the board"),
+        (["TURN -1,0"], "off the board"),
+        (["TURN 1.5,2"], "whole number"),
+        (["TAKEBACK 9,9"], "no stone"),
+        (["INFO timeout_turn soon"], "whole number"),
+        (["BOARD", "1,1,1", "1,1,2", "DONE"], "listed twice"),
+        (["BOARD", "1,1,3", "nonsense", "DONE"], "1 (own) or 2"),
+        (["BOARD", "1,1,1", "DONE"], "not the brain's turn"),
+        (["BOARD", "1,1,2"], "did not end with DONE"),
+        (["TURN " + "1" * 99_999], "at most 10,000 characters"),
+    ],
+)
+def test_a_bad_command_gets_one_error_and_leaves_the_position(lines, cause):
+    *_, error, move = heard = replies(
+        "START 15", *FOUR_EACH, "TAKEBACK 4,0", "TAKEBACK 0,8", *lines, "TURN 0,8"
+    )
+    assert error.startswith("ERROR ")
+    assert cause in error
+    assert (len(heard), move) == (6, "4,0")
+
+
+@pytest.mark.parametrize(
+    ("infos", "time", "clock"),
+    [
+        ([], 0.97, None),
+        (["timeout_turn 0"], 0, None),
+        (["timeout_turn 5000", "timeout_match 0", "time_left 2147483647"], 4.97, None),
+        (["timeout_turn 5000", "timeout_match 180000"], 4.97, 179.97),
+        (["timeout_turn 5000", "timeout_match 180000", "time_left 2000"], 4.97, 1.97),
+        (["timeout_match 180000", "time_left -40"], 0.97, 0),
+    ],
+)
+def test_the_managers_limits_reach_the_engine(monkeypatch, infos, time, clock):
+    asked = {}
+    monkeypatch.setattr(Engine, "play", lambda self, board, **limits: asked.update(limits) or 0)
+    monkeypatch.setattr("inarow.protocols.gomocup.monotonic", lambda: 0)
+    session = Gomocup(lambda reply: None, Settings(hash_mb=1))
+    for line in ["START 15", *(f"INFO {info}" for info in infos), "BEGIN"]:
+        session.handle(line)
+    session.wait()
+    assert (asked["time"], asked["clock"]) == pytest.approx((time, clock))
+
+
+def test_max_memory_shrinks_the_table():
+    session = Gomocup(print, Settings(hash_mb=64))
+    session.handle(f"INFO max_memory {80 << 20}")
+    assert session.settings.hash_mb == 10
+    session.handle("INFO max_memory 0")
+    assert session.settings.hash_mb == 64
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_commands_get_short_well_formed_replies(seed):
+    rng = Random(seed)
+    starts = ["TURN"] * 6 + [
+        "",
+        "",
+        "TAKEBACK",
+        "START",
+        "RECTSTART",
+        "RESTART",
+        "BEGIN",
+        "BOARD",
+        "DONE",
+        "DONE",
+    ]
+    starts += ["ABOUT", "INFO", "INFO time_left", "INFO max_memory"]
+    numbers = [*"0112234567" * 3, "-1", "21", "1.5", "9" * 99, "", "x", "\u0664", "\0"]
+    lines = [
+        f"{rng.choice(starts)} {','.join(rng.choices(numbers, k=rng.choice([1, 2, 2, 3])))}"
+        for _ in range(300)
+    ]
+    heard = replies("START 8", *lines, "START 15", *FOUR_EACH)
+    assert heard[-2:] == ["OK", "4,0"]
+    assert all(re.fullmatch(r"OK|\d+,\d+|name=.*|(ERROR|UNKNOWN) .{1,150}", reply) for reply in heard)
