@@ -1,0 +1,126 @@
+"""A game in the terminal: the prompt, and what each answer to it does."""
+
+import sys
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+
+import click
+
+from inarow._appraisal import appraise
+from inarow._backends import AnyEngine
+from inarow._budget import Budget
+from inarow._textfile import TOO_LONG, Line
+from inarow.errors import InputError, NotationError
+from inarow.native import Board
+from inarow.notation import format_move, format_moves, parse_moves
+from inarow.render import words
+from inarow.render.text import STONES, board_text
+
+_COLOURS = {"X": "red", "O": "yellow"}
+
+
+@dataclass(slots=True)
+class Sitting:
+    board: Board
+    engine: AnyEngine
+    humans: Set[int]
+    """The players whose moves are typed."""
+    base: int
+    seconds: float
+    level: str
+    seed: int | None
+
+    def run(self, lines: Iterator[Line]) -> None:
+        """Plays until the game, the input or the user's patience ends."""
+        if self.humans:
+            self._help()
+        self._advance()
+        # At a keyboard the prompt outlasts the game, so that the losing move can be taken back.
+        while self.humans and (not self.board.is_over or sys.stdin.isatty()):
+            click.echo("undo or quit> " if self.board.is_over else f"{STONES[self.board.turn]}> ", nl=False)
+            line = next(lines, None)
+            if line is None or not sys.stdin.isatty():
+                click.echo()
+            if line is None or not self._obey(line):
+                break
+        click.echo(f"Moves: {format_moves(self.board.game, self.board.moves, base=self.base)}")
+
+    def _obey(self, line: Line) -> bool:
+        """Carries out one line, and says whether to ask for another."""
+        text = line.text.strip().lower()
+        game = self.board.game
+        # On a wide board with gravity, a single letter may be a column.
+        if len(text) == 1 and not (game.gravity and 0 <= ord(text) - ord("a") < game.width):
+            text = {"h": "hint", "u": "undo", "q": "quit", "?": "help"}.get(text, text)
+        if text in ("quit", "exit") or (not text and self.board.is_over):
+            return False
+        try:
+            if line.too_long:
+                raise NotationError(TOO_LONG)
+            if text in ("hint", "undo", "help"):
+                {"hint": self._hint, "undo": self._undo, "help": self._help}[text]()
+            elif text:
+                self._move(text)
+        except InputError as error:
+            reason = str(error).split(": ", 1)[1] if str(error).startswith("move ") else error
+            click.echo(f"{reason}. Try again, or type help.", err=True)
+        return True
+
+    def _move(self, text: str) -> None:
+        moves = parse_moves(self.board.game, text, base=self.base)
+        if len(moves) != 1:
+            raise NotationError("type one move at a time")
+        if moves[0] not in self.board.legal_moves():
+            raise self.board._refusal(moves[0], self.base)
+        self.board.push(moves[0])
+        self._advance()
+
+    def _advance(self) -> None:
+        """Lets the engine move until it is a person's turn, and shows the board."""
+        board = self.board
+        while not board.is_over and board.turn not in self.humans:
+            move = self.engine.play(board, time=self.seconds, level=self.level, seed=self.seed)
+            click.echo(f"{STONES[board.turn]} plays {self._name(move)}")
+            board.push(move)
+            if not self.humans and not board.is_over:
+                self._show()
+        self._show()
+
+    def _undo(self) -> None:
+        """Takes back the user's last move, and the engine's reply to it."""
+        own = [ply for ply in range(self.board.ply) if 1 + ply % 2 in self.humans]
+        if not own:
+            raise InputError("you have no move to take back")
+        while self.board.ply > own[-1]:
+            self.board.pop()
+        self._show()
+
+    def _hint(self) -> None:
+        board = self.board
+        if board.is_over:
+            raise InputError("the game is over")
+        found = appraise(self.engine, board, board.legal_moves(), Budget(self.seconds))
+        move = found.favourite()
+        if move not in found.scores:
+            meaning = f"is estimated at {found.estimates[move]:+} open lines: there was no time for a proof"
+        else:
+            meaning = words.result(board.game, board.ply, found.scores[move])
+            meaning += "" if found.score == found.scores[move] else ", though some moves are not proven"
+        click.echo(f"Hint: {self._name(move)} {meaning}")
+
+    def _help(self) -> None:
+        game = self.board.game
+        kind = "a column" if game.gravity else "a cell"
+        example = self._name(game.width // 2 + (0 if game.gravity else game.height // 2 * game.width))
+        click.echo(f"{game.k} in a row wins. Type {kind} such as {example}, or hint, undo, help or quit.")
+
+    def _show(self) -> None:
+        picture = board_text(self.board.game, self.board.cells, self.base)
+        for stone, colour in _COLOURS.items():
+            picture = picture.replace(stone, click.style(stone, fg=colour, bold=True))
+        click.echo(f"\n{picture}\n")
+        if self.board.is_over:
+            click.echo(words.outcome(self.board, 0))
+
+    def _name(self, move: int) -> str:
+        return format_move(self.board.game, move, base=self.base)

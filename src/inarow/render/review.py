@@ -1,0 +1,92 @@
+"""A reviewed game as records, as a table and as a graph."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from inarow.game import Game
+from inarow.notation import format_move
+from inarow.render import words
+from inarow.render.text import STONES
+
+if TYPE_CHECKING:
+    from inarow.review import ReviewedMove
+
+_MOST_NAMED = 7
+
+
+def record(game: Game, row: "ReviewedMove", base: int = 1) -> dict[str, Any]:
+    """The row's fields, with its moves and its scores in words as well."""
+    return asdict(row) | {
+        "name": format_move(game, row.move, base=base),
+        "best_names": [format_move(game, move, base=base) for move in row.best],
+        "result_before": None if row.before is None else words.result(game, row.ply - 1, row.before),
+        "result_after": None if row.after is None else words.result(game, row.ply - 1, row.after),
+    }
+
+
+def marked_verdict(row: "ReviewedMove") -> str:
+    return row.verdict + "?" * (not row.exact)
+
+
+def review_table(game: Game, rows: Sequence["ReviewedMove"], base: int = 1) -> str:
+    lines = [f"ply  move   {'before':<18}{'after':<18}{'verdict':<13}best"]
+    for row in rows:
+        said = record(game, row, base)
+        before, after = (
+            f"~{said[f'estimate_{when}']:+} (estimate)"
+            if said[when] is None
+            else f"{said[f'result_{when}']} ({said[when]})"
+            for when in ("before", "after")
+        )
+        best = " ".join(said["best_names"][:_MOST_NAMED])
+        if len(row.best) > _MOST_NAMED:
+            best += f" and {len(row.best) - _MOST_NAMED} more"
+        move = f"{STONES[row.player]} {said['name']}"
+        best += "?" if row.before is None else "" if row.all_best else " ..."
+        lines.append(f"{row.ply:>3}  {move:<6} {before:<17} {after:<17} {marked_verdict(row):<13}{best}")
+    blunders = [f"{row.ply}{'?' * (not row.exact)}" for row in rows if row.verdict == "blunder"]
+    lines += ["", f"Blunders, by ply: {', '.join(blunders)}" if blunders else "No blunders found."]
+    if not all(row.exact for row in rows):
+        lines.append("? and ~ mark estimates, where time allowed no proof. They count open lines, not moves.")
+    if any(row.before is not None and not row.all_best for row in rows):
+        lines.append("... marks a list of best moves that may be incomplete.")
+    return "\n".join(lines)
+
+
+def save_graph(game: Game, rows: Sequence["ReviewedMove"], path: Path) -> None:
+    """The first player's score through the game. Estimates have another unit, so they get another panel."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    def series(before: str, after: str) -> dict[int, float]:
+        points = [(row.ply - 1, row.player, getattr(row, before)) for row in rows[:1]]
+        points += [(row.ply, row.player, getattr(row, after)) for row in rows]
+        return {ply: value if player == 1 else -value for ply, player, value in points if value is not None}
+
+    panels = [
+        (series("before", "after"), "Exact score for X", "o-", "#2457a6"),
+        (series("estimate_before", "estimate_after"), "Estimate for X (open lines)", "o--", "white"),
+    ]
+    panels = [panel for panel in panels if panel[0]]
+    plies = range(rows[0].ply - 1, rows[-1].ply + 1)
+    figure = Figure(figsize=(8, 1 + 2.6 * len(panels)), layout="constrained")
+    figure.suptitle(f"{game}: above the line is good for X, the first player")
+    grid = figure.subplots(len(panels), sharex=True, squeeze=False)
+    for (axes,), (values, title, style, fill) in zip(grid, panels, strict=True):
+        axes.axhline(0, color="grey", linewidth=0.8)
+        axes.plot(plies, [values.get(ply, float("nan")) for ply in plies], style, color="#2457a6", mfc=fill)
+        for row in rows:
+            if row.verdict == "blunder" and row.ply in values:
+                point = row.ply, values[row.ply]
+                axes.plot(*point, "X", color="#c62828", markersize=11)
+                note = f"{STONES[row.player]}'s {marked_verdict(row)}"
+                offset = 0, -17 if row.player == 1 else 10
+                axes.annotate(note, point, offset, textcoords="offset points", ha="center", fontsize=9)
+        reach = 1.25 * max(2, *map(abs, values.values()))
+        axes.set(ylabel=title, ylim=(-reach, reach))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, symmetric=True))
+    axes.set_xlabel("Ply")
+    figure.savefig(path)

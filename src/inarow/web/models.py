@@ -1,0 +1,138 @@
+"""The bodies of the API's requests and answers. The OpenAPI description is made from these."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from inarow.game import MAX_SIDE
+from inarow.native import Board
+
+_SCORE = "The exact score for the side to move, or null if it is not proven."
+_RESULT = 'The score in words, counting the winner\'s moves: "wins in 7", "draws", "loses in 2".'
+
+
+class PositionRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    game: str = Field("connect4", description="connect4, tictactoe, gomoku, connect:WxH[:K] or mnk:WxH:K.")
+    moves: str | list[int] = Field("", description='Moves as text ("4453", "b2a1"), or as 0-based ints.')
+    base: int = Field(1, description="The number of the first column in text: 0 or 1.")
+
+    def board(self) -> Board:
+        return Board(self.game, self.moves, base=self.base)
+
+
+class TimedRequest(PositionRequest):
+    time: float | None = Field(
+        None, ge=0, allow_inf_nan=False, description="Seconds of search, up to the server's max_time."
+    )
+
+
+class SolveRequest(TimedRequest):
+    weak: bool = Field(False, description="Only win, draw or loss: 1, 0 or -1.")
+    line: bool = Field(False, description="Also find perfect play to the end of the game.")
+
+
+class AnalyseRequest(TimedRequest):
+    only: list[int] | None = Field(None, max_length=MAX_SIDE**2, description="Analyse just these moves.")
+
+
+class SearchRequest(TimedRequest):
+    depth: int | None = Field(None, ge=0, le=MAX_SIDE**2)
+
+
+class PlayRequest(TimedRequest):
+    level: int | str | None = Field(None, description="1 to 6, or a level's name. Null is full strength.")
+    seed: int | None = Field(None, description="Makes a level's random choices repeatable.")
+
+
+class Refusal(BaseModel):
+    detail: str = Field(description="What is wrong, in words.")
+
+
+class About(BaseModel):
+    version: str
+    game: str = Field(description="The game that the page opens with.")
+    max_time: float
+    levels: list[str]
+
+
+class PositionAnswer(BaseModel):
+    game: str
+    width: int
+    height: int
+    k: int
+    gravity: bool
+    text: str = Field(description="The moves as one word.")
+    moves: list[int]
+    names: list[str] = Field(description="The name of every move of the game, by its int.")
+    cells: list[int] = Field(description="0, 1 or 2 for each cell, top row first.")
+    legal: list[int]
+    turn: int
+    winner: int | None
+    winning_cells: list[int]
+
+
+class SolveAnswer(BaseModel):
+    exact: bool = Field(description="False if time ran out before the score was proven.")
+    score: int | None = Field(description=_SCORE)
+    lower: int = Field(description="The score is proven to lie in lower..upper.")
+    upper: int
+    move: int | None = Field(description="A move that is proven to reach lower.")
+    plies: int | None = Field(default=None, description="Plies to the end of the game under perfect play.")
+    line: list[int] | None = Field(default=None, description="Perfect play, if asked for and found in time.")
+    nodes: int
+
+
+class MoveAnswer(BaseModel):
+    move: int
+    name: str
+    score: int | None = Field(description=_SCORE)
+    result: str | None = Field(description=_RESULT)
+    estimate: int | None = Field(description="The search value, if there is no score.")
+
+
+class AnalyseAnswer(BaseModel):
+    exact: bool = Field(description="Whether every move listed has a score.")
+    score: int | None = Field(description=_SCORE)
+    result: str | None = Field(description=_RESULT)
+    depth: int | None = Field(description="How many plies ahead the estimates look.")
+    moves: list[MoveAnswer]
+
+
+class SearchAnswer(BaseModel):
+    value: int = Field(description="Open lines for the side to move. A win in p plies is 30000 - p.")
+    move: int | None
+    line: list[int]
+    depth: int
+    nodes: int
+
+
+class PlayAnswer(BaseModel):
+    move: int
+    name: str
+
+
+class ReviewRow(BaseModel):
+    """One move. Scores and estimates are for the player who made it."""
+
+    ply: int
+    player: int
+    move: int
+    name: str
+    verdict: Literal["best", "inaccuracy", "blunder"]
+    exact: bool = Field(description="False if the verdict is an estimate.")
+    before: int | None
+    after: int | None
+    result_before: str | None = Field(description=_RESULT)
+    result_after: str | None
+    estimate_before: int | None
+    estimate_after: int | None
+    best: list[int]
+    best_names: list[str]
+    all_best: bool = Field(description="Whether every move outside best is proven to be worse.")
+
+
+class ReviewAnswer(BaseModel):
+    exact: bool = Field(description="Whether every verdict is proven.")
+    rows: list[ReviewRow]
