@@ -1,0 +1,1 @@
+from tests.conftest import outside_data  # noqa: F401
