@@ -48,7 +48,9 @@ def solve(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """Each position's exact score for the side to move, as an array of shape (n,)."""
-    runner = Runner(Question(Game.parse(game), weak=_checks.flag("weak", weak)), threads, hash_mb, book, executor)
+    runner = Runner(
+        Question(Game.parse(game), weak=_checks.flag("weak", weak)), threads, hash_mb, book, executor
+    )
     return _score(runner, positions, errors, progress, base)
 
 
