@@ -39,3 +39,9 @@ def symmetries(game: Game) -> tuple[tuple[int, ...], ...]:
         if game.width == game.height:
             images += [[(column, row) for row, column in image] for image in images]
     return tuple(tuple(row * game.width + column for row, column in image) for image in images)
+
+
+def cell_name(game: Game, cell: int) -> str:
+    """A column letter, and the row counted from 1 at the bottom."""
+    row, column = divmod(cell, game.width)
+    return f"{chr(ord('a') + column)}{game.height - row}"

@@ -64,7 +64,7 @@ def read_positions(
     table: _Table | None = None
     first = True
     for number, raw, too_long in lines:
-        if "\0" in raw or raw.startswith(("\x1f\ufffd", "PK\x03\x04")):
+        if "\0" in raw or raw.startswith(("\x1f\u2039", "PK\x03\x04")):
             yield BadLine(number, NotationError("this is not a text file; if it is compressed, unpack it"))
             return
         text, comment, _ = _plain(raw).partition("#")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from string import ascii_lowercase as _LETTERS
 
 from inarow._checks import as_int, whole
+from inarow._geometry import cell_name
 from inarow.errors import IllegalMoveError, NotationError, brief
 from inarow.game import Game
 
@@ -44,10 +45,7 @@ def format_move(game: Game | str, move: int, *, base: int = 1) -> str:
         raise IllegalMoveError(
             f"a move of {game} is an int from 0 to {game.move_count - 1}, not {brief(move)}"
         )
-    if game.gravity:
-        return str(index + base)
-    row, column = divmod(index, game.width)
-    return f"{_LETTERS[column]}{game.height - row}"
+    return str(index + base) if game.gravity else cell_name(game, index)
 
 
 def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> str:

@@ -17,6 +17,7 @@ from inarow.native import Board, _rows
 from inarow.native._board import Rules, rules_of
 
 Cells = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
 Rows = NDArray[np.int64]
 Scores = NDArray[np.int16]
 
@@ -59,13 +60,13 @@ class Positions:
         return cls(game, cells, keys, images, winners)
 
     @property
-    def bad(self) -> NDArray[np.bool_]:
+    def bad(self) -> Mask:
         return self.winners < 0
 
     @property
-    def legal(self) -> NDArray[np.bool_]:
+    def legal(self) -> Mask:
         """Which moves each row has."""
-        legal: NDArray[np.bool_] = (self.cells[:, : self.game.move_count] == 0) & (self.winners == 0)[:, None]
+        legal: Mask = (self.cells[:, : self.game.move_count] == 0) & (self.winners == 0)[:, None]
         return legal
 
     @cached_property

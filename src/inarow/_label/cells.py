@@ -1,0 +1,90 @@
+"""How a file writes a board: which code stands for whose stone, and in which order the cells come."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from inarow._geometry import cell_name
+from inarow._label.rows import plain_name
+from inarow.batch._positions import BAD_CELL, Cells
+from inarow.errors import OptionError, brief
+from inarow.game import Game
+
+ORDERS = ("rows", "rows-up", "columns", "columns-up")
+"""Row by row from the top or the bottom, or column by column from the left, down or up each."""
+
+EMPTY_CODES = ("0", "b", ".", "-", "_", "")
+STONE_CODES = (("1", "2"), ("x", "o"), ("1", "-1"))
+_KNOWN_CODES = {*EMPTY_CODES, *(code for pair in STONE_CODES for code in pair)}
+_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:[.,]0*(?:e[+-]0+)?)?")
+
+
+def code_of(value: object) -> str:
+    """A cell's code in one spelling: `X ` is `x`, and 1.0 is `1`."""
+    text = plain_name(str(value))
+    number = _WHOLE_NUMBER.fullmatch(text)
+    return number[1] if number else text
+
+
+def is_code(value: object) -> bool:
+    return code_of(value) in _KNOWN_CODES
+
+
+def parse_codes(text: str) -> tuple[str, str, str]:
+    """The codes in a `--cells` option."""
+    match [code_of(code) for code in text.split(",")]:
+        case [empty, first, second] if len({empty, first, second}) == 3:
+            return empty, first, second
+    raise OptionError(f"give three different codes as EMPTY,FIRST,SECOND, such as 0,1,2, not {brief(text)}")
+
+
+def named_cells(game: Game, headings: Iterable[str]) -> list[int] | None:
+    """The column of each cell, if the headings name them all as `a1`, `a2` and so on."""
+    columns = {plain_name(heading): index for index, heading in enumerate(headings)}
+    if len(columns) < game.cells:
+        return None
+    names = [cell_name(game, cell) for cell in range(game.cells)]
+    return [columns[name] for name in names] if all(name in columns for name in names) else None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to turn a file's cells into boards."""
+
+    game: Game
+    empty: str
+    first: str
+    second: str
+    order: str
+
+    @property
+    def codes(self) -> str:
+        return f"{self.empty},{self.first},{self.second}"
+
+    def boards(self, rows: Iterable[Sequence[Any]]) -> Cells:
+        """Rows of cells as the engine has them. An unknown code becomes `BAD_CELL`."""
+        players = {self.empty: 0, self.first: 1, self.second: 2}
+
+        @lru_cache(maxsize=256, typed=True)
+        def player(value: object) -> int:
+            return players.get(code_of(value), BAD_CELL)
+
+        packed = b"".join([bytes(map(player, row)) for row in rows])
+        width, height = self.game.width, self.game.height
+        grids = np.frombuffer(packed, np.uint8)
+        if self.order.startswith("rows"):
+            grids = grids.reshape(-1, height, width)
+        else:
+            grids = grids.reshape(-1, width, height).transpose(0, 2, 1)
+        return (grids[:, ::-1] if self.order.endswith("up") else grids).reshape(-1, self.game.cells)
+
+    def unknown_code(self, row: Sequence[Any]) -> str | None:
+        """What is wrong with the row's codes, if anything is."""
+        for value in row:
+            if code_of(value) not in (self.empty, self.first, self.second):
+                return f"a cell holds {brief(value)}, but the codes are {self.codes}"
+        return None

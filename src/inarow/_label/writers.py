@@ -1,0 +1,184 @@
+"""The output formats. Each takes chunks of rows with their labels, and holds one chunk in memory."""
+
+import csv
+import gzip
+import io
+import json
+import pickle
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inarow._label.rows import ABSENT, Row
+from inarow.batch._positions import Mask, Scores
+from inarow.batch._runners import ILLEGAL
+from inarow.errors import OptionError
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_HARMLESS = re.compile(r"[+-]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?%?)?")
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
+
+
+@dataclass(frozen=True)
+class Headings:
+    """The user's columns, and the names of the labels. No label has the name of a column."""
+
+    columns: list[str]
+    text_columns: Sequence[int]
+    """Those whose digits are not numbers."""
+    score: str
+    moves: list[str]
+    """Empty, unless each move is scored."""
+
+    @property
+    def scores(self) -> str:
+        return f"{self.score}s"
+
+    def unique_columns(self) -> list[str]:
+        """For the formats that cannot repeat a name."""
+        names: dict[str, None] = {}
+        for name in self.columns:
+            while name in names:
+                name += "_"
+            names[name] = None
+        return list(names)
+
+
+class Chunk(NamedTuple):
+    rows: list[Row]
+    labels: Scores
+    """For each row, its score and then that of each move."""
+    blank: Mask
+    """The labels that a bad row or an illegal move lacks."""
+
+    def label_lists(self) -> list[list[int | None]]:
+        labels = self.labels.astype(object)
+        labels[self.blank] = None
+        return list(labels.tolist())
+
+
+Writer = Callable[[IO[bytes], Headings, Iterable[Chunk]], None]
+
+
+def writer_for(path: Path) -> Writer:
+    """The format that the file's name asks for."""
+    name = path.name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if name.endswith(".npz"):
+        return _write_npz
+    if suffix not in (".csv", ".tsv", ".jsonl", ".ndjson"):
+        raise OptionError(f"{path.name} must end in .csv, .tsv or .jsonl, with or without .gz, or in .npz")
+
+    def write(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> None:
+        packed = gzip.GzipFile("", "wb", 6, file, mtime=0) if name.endswith(".gz") else nullcontext(file)
+        if suffix in (".csv", ".tsv"):
+            texts = _csv_texts(headings, chunks, "," if suffix == ".csv" else "\t")
+        else:
+            texts = _json_texts(headings, chunks)
+        with packed as stream:
+            for text in texts:
+                stream.write(text.encode(errors="backslashreplace"))
+
+    return write
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is ABSENT or value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _inert(value: Any) -> str:
+    """The value as text that no spreadsheet takes for a formula."""
+    text = _text(value)
+    if not text.lstrip(" ").startswith(_FORMULA_STARTS) or _HARMLESS.fullmatch(text.strip(" ")):
+        return text
+    return f"'{text}"
+
+
+def _csv_texts(headings: Headings, chunks: Iterable[Chunk], delimiter: str) -> Iterator[str]:
+    def table(rows: Iterable[Iterable[object]]) -> str:
+        buffer = io.StringIO()
+        csv.writer(buffer, delimiter=delimiter).writerows(rows)
+        return buffer.getvalue()
+
+    by_move = [f"{headings.score}_{move}" for move in headings.moves]
+    yield table([[*map(_inert, headings.columns), headings.score, *by_move]])
+    for chunk in chunks:
+        pairs = zip(chunk.rows, chunk.label_lists(), strict=True)
+        yield table([*map(_inert, row.values), *labels] for row, labels in pairs)
+
+
+def _json_texts(headings: Headings, chunks: Iterable[Chunk]) -> Iterator[str]:
+    names, encode = headings.unique_columns(), json.JSONEncoder(ensure_ascii=False).encode
+
+    def line(row: Row, labels: list[int | None]) -> str:
+        record = {name: value for name, value in zip(names, row.values, strict=True) if value is not ABSENT}
+        record[headings.score] = labels[0]
+        if headings.moves:
+            record[headings.scores] = labels[1:]
+        return encode(record) + "\n"
+
+    for chunk in chunks:
+        yield "".join(map(line, chunk.rows, chunk.label_lists()))
+
+
+def _write_npz(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> None:
+    # An archive holds one column after another, so the rows wait in a temporary file.
+    names = [*headings.unique_columns(), headings.score, *[headings.scores] * bool(headings.moves)]
+    with TemporaryFile() as spool, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        offsets: list[list[int]] = [[] for _ in names]
+        for chunk in chunks:
+            labels = np.where(chunk.blank, ILLEGAL, chunk.labels).astype(np.int16)
+            parts = *zip(*(row.values for row in chunk.rows), strict=True), labels[:, 0], labels[:, 1:]
+            for starts, part in zip(offsets, parts, strict=False):
+                starts.append(spool.tell())
+                pickle.dump(part, spool)
+
+        def parts_at(starts: list[int]) -> Iterator[Any]:
+            for start in starts:
+                spool.seek(start)
+                yield pickle.load(spool)
+
+        for column, (name, starts) in enumerate(zip(names, offsets, strict=True)):
+            with archive.open(name.replace("\0", " ") + ".npy", "w", force_zip64=True) as member:
+                _write_column(member, partial(parts_at, starts), column in headings.text_columns)
+
+
+def _write_column(file: IO[bytes], parts: Callable[[], Iterator[Any]], is_text: bool) -> None:
+    """An array of numbers if all the values are numbers, or lists of them in one shape. Otherwise text."""
+    convert = _texts if is_text else _numbers
+    try:
+        shapes = [(array.dtype, array.shape) for array in map(convert, parts())]
+        if len({shape[1:] for _, shape in shapes}) > 1:
+            raise ValueError("the shapes differ")
+    except ValueError:
+        return _write_column(file, parts, True)
+    dtype = np.result_type(*{dtype for dtype, _ in shapes} or [np.int16])
+    shape = sum(shape[0] for _, shape in shapes), *(shapes[0][1][1:] if shapes else ())
+    np.lib.format.write_array_header_1_0(file, {"descr": dtype.str, "fortran_order": False, "shape": shape})
+    for part in parts():
+        file.write(convert(part).astype(dtype).tobytes())
+
+
+def _texts(values: Sequence[Any]) -> NDArray[Any]:
+    return np.array([_text(value) for value in values])
+
+
+def _numbers(values: Sequence[Any]) -> NDArray[Any]:
+    if not isinstance(values, np.ndarray) and all(isinstance(value, str) for value in values):
+        numbers = {text: json.loads(text) for text in set(values) if _NUMBER.fullmatch(text)}
+        values = [numbers.get(text) for text in values]
+    array = np.asarray(values)
+    if array.dtype.kind not in "biuf":
+        raise ValueError("these are not all numbers")
+    return array
