@@ -1,4 +1,4 @@
-"""The base of the exact solvers, and the bisection that drives them."""
+"""The base of the exact solvers, and the guesses that drives them."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX, int16_t
@@ -10,6 +10,10 @@ from inarow.native._watch cimport Watch, limit_nodes, tick
 from inarow.native.primitives cimport instruction_level
 
 from inarow._bookfile import key_size
+
+cdef enum:
+    FIRST_HORIZON = 12  # how many plies ahead the first guess looks for a win
+    STEP = 3
 
 
 def supported_level():
@@ -61,7 +65,7 @@ cdef void prove(
         settle(proof, score, score, weak)
 
     while proof.lower < proof.upper or (needs_move and proof.move == NO_MOVE and proof.lower > lowest):
-        guess = next_guess(proof) if proof.lower < proof.upper else proof.lower - 1
+        guess = next_guess(position, proof) if proof.lower < proof.upper else proof.lower - 1
         score = solver.probe(position, guess, &move, meter)
         if meter.aborted:
             return
@@ -91,8 +95,22 @@ cdef Proof plain_bounds(const Position* position, bint weak) noexcept nogil:
     )
 
 
-cdef inline int next_guess(const Proof* proof) noexcept nogil:
-    # Bisection that leans away from a draw: a question about a quick win or loss is a shallow search.
+cdef inline int next_guess(const Position* position, const Proof* proof) noexcept nogil:
+    # A question about a quick win or loss is a shallow search, so guesses close in from the outside.
+    if not position.shape.gravity:
+        return bisect(proof)
+    # With gravity the cost multiplies with each step inwards, so short steps waste the least.
+    cdef int first = (position.shape.cells - position.ply - FIRST_HORIZON) // 2
+    if proof.lower > 0:
+        return max(proof.lower, proof.upper - 2)
+    if proof.upper < 0:
+        return min(proof.upper - 1, proof.lower + 1)
+    if proof.upper >= -proof.lower:
+        return max(0, min(proof.upper - STEP, first))
+    return min(-1, max(proof.lower + STEP - 1, -1 - first))
+
+
+cdef inline int bisect(const Proof* proof) noexcept nogil:
     cdef int middle = proof.lower + ((proof.upper - proof.lower) >> 1)
     if middle <= 0 and proof.lower // 2 < middle:
         return proof.lower // 2

@@ -23,6 +23,7 @@ cdef enum:
     NARROW_BUCKET_WORDS = 2
     WIDE_BUCKET_WORDS = 4
     NARROW_CHECK_BITS = 47
+    CORNER_WORDS = 1 << 15
 
 
 cdef struct Buckets:
@@ -115,3 +116,15 @@ cdef inline void wide_store(const Buckets* table, Key key, Bounds bounds, int wo
     word = key.high << 23 | <uint64_t>(work << 18 | (256 + bounds.lower) << 9 | (256 - bounds.upper))
     store_shared(entry, word)
     store_shared(entry + 1, word ^ key.low)
+
+
+cdef inline Buckets corner_of(Buckets table, int bucket_words, int seat) noexcept nogil:
+    # A small table inside the large one: another for each seat, while there is room. Its start is a multiple
+    # of its size, and its index still covers the bits that the check leaves out. So wherever either of the
+    # two puts an entry, the bucket and the check still spell its key, and they can overlap safely.
+    cdef uint64_t count = CORNER_WORDS // bucket_words
+    if bucket_words == NARROW_BUCKET_WORDS:
+        count = max(count, <uint64_t>1 << table.check_shift)
+    table.words += (seat * count & table.mask) * bucket_words
+    table.mask &= count - 1
+    return table

@@ -16,6 +16,7 @@ cdef struct Meter:  # One for each thread.
     uint64_t node_limit  # change it with `limit_nodes`
     bint aborted  # once set, results are worthless: unwind, and store nothing
     bint calling  # is this the thread that called the engine?
+    int seat  # differs among the threads of one call
     uint64_t* race_over  # NULL, unless other threads are searching the same position
     Limits* limits
 

@@ -75,6 +75,7 @@ cdef class Gauge:
         self.watch = watch
         reset(&self.meter, &watch.limits)
         watch.crew.append(self)
+        self.meter.seat = len(watch.crew)
 
     cdef int retire(self) except -1:
         self.watch.crew.remove(self)

@@ -134,7 +134,6 @@ struct Wide {
 using bits = Wide<uint64_t>;
 
 INAROW_INLINE bool any_bit(const bits& set) { return set.merged() != 0; }
-INAROW_INLINE uint64_t low_word(const bits& set) { return set.word[0]; }
 INAROW_INLINE int count_bits(const bits& set) {
     int count = 0;
     for (int i = 0; i < WORDS; i++) count += popcount(set.word[i]);
@@ -149,6 +148,12 @@ INAROW_INLINE bits single_bit(int index) {
     bits result;
     for (int i = 0; i < WORDS; i++) result.word[i] = uint64_t(WORDS == 1 || index >> 6 == i) << (index & 63);
     return result;
+}
+// The 8 bits from `index` upwards.
+INAROW_INLINE unsigned byte_at(const bits& set, unsigned index) {
+    unsigned i = WORDS == 1 ? 0 : index >> 6;
+    uint64_t next = i + 1 < WORDS ? set.word[i + 1] : 0;
+    return (set.word[i] >> (index & 63) | next << 1 << (~index & 63)) & 255;
 }
 INAROW_INLINE bits load_bits(const uint64_t* words) {
     bits result;
@@ -180,6 +185,12 @@ INAROW_INLINE bits lane(const lanes* group, unsigned index) {
     bits result;
     for (int i = 0; i < WORDS; i++)
         result.word[i] = reinterpret_cast<const uint64_t*>(&group[index / LANES].word[i])[index % LANES];
+    return result;
+}
+INAROW_INLINE lanes load_lanes(const bits* sets) {
+    lanes result;
+    for (int i = 0; i < WORDS; i++)
+        for (int index = 0; index < LANES; index++) result.word[i][index] = sets[index].word[i];
     return result;
 }
 // Moves the set's lowest bits out of it, one into each lane. Lanes past the last bit are empty.

@@ -20,8 +20,9 @@ cdef extern from "primitives.h" namespace "inarow" nogil:
     int first_bit(bits set)
     bits single_bit(int index)
     bits load_bits(const uint64_t* words)
-    uint64_t low_word(bits set)
+    unsigned byte_at(bits set, int index)
 
+    lanes load_lanes(const bits* sets)
     lanes spread(bits set)
     bits lane(const lanes* groups, int index)
     lanes deal(bits* set)
@@ -52,6 +53,7 @@ cdef struct Grid:
     bits roof  # the spare bit above each column
     bits claim_rows  # the top row, and every second row below it
     bits left_half  # with the middle column
+    bits columns[24]  # whole groups of lanes, so the last few are empty
     Square squares[64 * WORDS]  # by bit
 
 
@@ -85,13 +87,23 @@ cdef void lay_out(Grid* grid, const Shape* shape) noexcept nogil:
         if 2 * column < shape.width:
             grid.left_half |= bit
         square.column = column
+        grid.columns[column] |= bit
         for player in range(2):
             square.keys[player] = shape.stone_keys[player][cell]
             square.mirror_keys[player] = shape.stone_keys[player][shape.image[1][cell]]
 
 
-cdef inline bint several(bits set) noexcept nogil:
-    return any_bit(set & (set - 1))
+cdef inline int groups_of(const Grid* grid) noexcept nogil:
+    return (width_of(grid) + LANES - 1) // LANES
+
+
+cdef inline int win_on(const Grid* grid, int stone) noexcept nogil:
+    # The score of a win with the game's n-th stone: 0 for the two numbers past the last.
+    return (cells_of(grid) + 2 - stone) >> 1
+
+
+cdef inline bits lowest_cell(bits cells) noexcept nogil:
+    return cells & ~(cells - 1)
 
 
 cdef inline bits playable_cells(const Grid* grid, bits taken) noexcept nogil:

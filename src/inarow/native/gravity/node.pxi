@@ -1,5 +1,7 @@
 # A position inside the search, and its place in the table.
 
+from libc.stdint cimport uint16_t
+
 from inarow.native._board cimport Position, key_before, key_xor
 from inarow.native._solver cimport BookIndex, book_find
 from inarow.native._table cimport (
@@ -7,6 +9,14 @@ from inarow.native._table cimport (
 )
 from inarow.native._watch cimport Meter
 from inarow.native.primitives cimport prefetch
+
+
+# A node's horizon is the number of plies after which its guess is settled, whatever is played.
+cdef enum:
+    # With fewer plies than this, a search is quicker than a visit to the table.
+    TABLE_HORIZON = 5
+    # With fewer than this, it is quicker than a visit to memory, so it uses a corner that stays in cache.
+    CORNER_HORIZON = 14
 
 
 cdef struct Tally:
@@ -23,6 +33,7 @@ cdef struct Node:  # `own` is the side to move. It has no win in one.
     Key key, mirror_key
     Bounds known  # what the table held
     int ply
+    int last  # the bit of the opponent's last move
 
 
 cdef struct Children:  # A node's safe moves, in column order.
@@ -36,11 +47,13 @@ cdef struct Children:  # A node's safe moves, in column order.
 
 cdef struct Search:  # One thread's view of a probe.
     const Grid* grid
-    Buckets table
+    const Taste* tastes
+    Buckets tables[2]  # the whole table, and this thread's corner of it
     const BookIndex* book
     uint64_t* marks  # NULL unless threads are racing
     Meter* meter
     int move  # the best move of the node that was last left
+    uint16_t killers[64 * WORDS]  # by ply: the last move that beat its guess
 
 
 cdef inline Tally tallied(Tally tally, bits lines) noexcept nogil:
@@ -71,22 +84,50 @@ cdef inline void enter(
     child.key = with_stone(node.key, square.keys[node.ply & 1])
     child.mirror_key = with_stone(node.mirror_key, square.mirror_keys[node.ply & 1])
     child.known = children.known[index]
-    child.ply = node.ply + 1
+    child.ply, child.last = node.ply + 1, children.bit[index]
+    skip_mirrored(grid, child)
+
+
+cdef inline void list_moves(
+    const Search* search, const Node* node, Children* children, int horizon
+) noexcept nogil:
+    # Asks for each child's bucket now, so that it has arrived when the rules have had their say.
+    cdef bits moves = node.safe
+    cdef const Square* square
+    cdef int count = 0
+    while any_bit(moves):
+        children.bit[count] = first_bit(moves)
+        square = &search.grid.squares[children.bit[count]]
+        children.keys[count] = least(
+            with_stone(node.key, square.keys[node.ply & 1]),
+            with_stone(node.mirror_key, square.mirror_keys[node.ply & 1]),
+        )
+        fetch(table_for(search, horizon - 1), children.keys[count])
+        moves &= moves - 1
+        count += 1
+    children.count = count
 
 
 cdef void set_root(const Grid* grid, Node* node, const Position* position) noexcept nogil:
     # Unlike other nodes, a root may have no safe move.
-    node.ply = position.ply
+    node.ply, node.last = position.ply, -2
     node.own = load_bits(position.stones[node.ply & 1])
     node.other = load_bits(position.stones[~node.ply & 1])
     cdef bits taken = node.own | node.other
     cdef lanes own_threats = winning_cells(grid, spread(node.own)) & spread(grid.board & ~taken)
     cdef lanes other_threats = winning_cells(grid, spread(node.other)) & spread(grid.board & ~taken)
-    cdef lanes safe = safe_moves(spread(playable_cells(grid, taken)), other_threats)
     node.own_threats, node.other_threats = lane(&own_threats, 0), lane(&other_threats, 0)
-    node.safe = lane(&safe, 0)
+    node.safe = safe_cells(grid, taken, node.other_threats)
+    node.known = nothing_known()
     node.own_tally, node.other_tally = tally_of(grid, node.own), tally_of(grid, node.other)
     node.key, node.mirror_key = position.keys[0], position.keys[1]
+    skip_mirrored(grid, node)
+
+
+cdef inline void skip_mirrored(const Grid* grid, Node* node) noexcept nogil:
+    # In a position that is its own mirror image, each move is worth the same as its twin.
+    if node.key.low == node.mirror_key.low and (WORDS == 1 or node.key.high == node.mirror_key.high):
+        node.safe &= grid.left_half
 
 
 cdef inline Tally tally_of(const Grid* grid, bits stones) noexcept nogil:
@@ -98,27 +139,35 @@ cdef inline Tally tally_of(const Grid* grid, bits stones) noexcept nogil:
     return tally
 
 
-cdef inline void fetch(const Search* search, Key key) noexcept nogil:
-    prefetch(narrow_bucket(&search.table, key.low) if WORDS == 1 else wide_bucket(&search.table, key))
+cdef inline const Buckets* table_for(const Search* search, int horizon) noexcept nogil:
+    return &search.tables[horizon < CORNER_HORIZON]
 
 
-cdef inline void recall(Search* search, Key key, int ply, Bounds* bounds) noexcept nogil:
+cdef inline void fetch(const Buckets* table, Key key) noexcept nogil:
+    prefetch(narrow_bucket(table, key.low) if WORDS == 1 else wide_bucket(table, key))
+
+
+cdef inline void recall(Search* search, Key key, int ply, int horizon, Bounds* bounds) noexcept nogil:
     cdef int score
     if ply <= search.book.depth and book_find(search.book, key, &score):
         bounds[0] = Bounds(score, score)
+    elif horizon < TABLE_HORIZON:
+        bounds[0] = nothing_known()
+    else:
+        search.meter.table_probes += 1
+        if WORDS == 1:
+            search.meter.table_hits += narrow_find(table_for(search, horizon), key.low, bounds)
+        else:
+            search.meter.table_hits += wide_find(table_for(search, horizon), key, bounds)
+
+
+cdef inline void remember(const Search* search, Key key, int horizon, Bounds bounds, int work) noexcept nogil:
+    if horizon < TABLE_HORIZON:
         return
-    search.meter.table_probes += 1
     if WORDS == 1:
-        search.meter.table_hits += narrow_find(&search.table, key.low, bounds)
+        narrow_store(table_for(search, horizon), key.low, bounds, work)
     else:
-        search.meter.table_hits += wide_find(&search.table, key, bounds)
-
-
-cdef inline void remember(const Search* search, Key key, Bounds bounds, int work) noexcept nogil:
-    if WORDS == 1:
-        narrow_store(&search.table, key.low, bounds, work)
-    else:
-        wide_store(&search.table, key, bounds, work)
+        wide_store(table_for(search, horizon), key, bounds, work)
 
 
 cdef inline Bounds nothing_known() noexcept nogil:

@@ -11,6 +11,56 @@ cdef inline lanes safe_moves(lanes playable, lanes enemy_threats) noexcept nogil
     return (playable & where_empty(urgent) | blocks) & ~(enemy_threats >> 1)
 
 
+cdef struct Sequel:  # What follows a move in each lane.
+    lanes own, empty, playable
+    lanes threats  # the mover's
+    lanes replies  # the opponent's safe moves
+
+
+cdef inline Sequel play(const Grid* grid, bits own, bits taken, lanes moves) noexcept nogil:
+    cdef Sequel after
+    after.own, after.empty = spread(own) | moves, spread(grid.board & ~taken) ^ moves
+    after.playable = (spread(playable_cells(grid, taken)) | moves << 1) & after.empty
+    after.threats = winning_cells(grid, after.own) & after.empty
+    after.replies = safe_moves(after.playable, after.threats)
+    return after
+
+
+cdef inline bits safe_cells(const Grid* grid, bits taken, bits enemy_threats) noexcept nogil:
+    cdef lanes safe = safe_moves(spread(playable_cells(grid, taken)), spread(enemy_threats & ~taken))
+    return lane(&safe, 0)
+
+
+cdef inline bits find_fork(const Grid* grid, bits own, bits taken, bits enemy_threats) noexcept nogil:
+    # A fork is a safe move that leaves no safe reply. Returns one, or no cell if there is none.
+    cdef bits safe = safe_cells(grid, taken, enemy_threats)
+    cdef lanes moves
+    cdef unsigned found = 0
+    cdef int group
+    for group in range(groups_of(grid)):
+        moves = spread(safe) & load_lanes(&grid.columns[group * LANES])
+        found |= (empty_lanes(play(grid, own, taken, moves).replies) & ~empty_lanes(moves)) << group * LANES
+    return safe & grid.columns[lowest_bit(found | 1u << 23)]
+
+
+cdef inline bint is_parried(
+    const Grid* grid, bits own, bits taken, bits move, bits replies, bits enemy_threats
+) noexcept nogil:
+    # True only if the move wins with none of the mover's next two stones.
+    #
+    # After a safe reply the first of them cannot win, and the second can only if the first is a fork. So a
+    # safe reply that leaves no fork is proof. Two are tried: on top of the move, and where the fork would be.
+    # Threats that the reply makes are left out, which can only add forks that are not real.
+    cdef bits reply = replies & move << 1
+    own, taken = own | move, taken | move
+    if not any_bit(reply):
+        reply = lowest_cell(replies)
+    cdef bits fork = find_fork(grid, own, taken | reply, enemy_threats)
+    if any_bit(fork & replies):
+        fork = find_fork(grid, own, taken | fork, enemy_threats)
+    return not any_bit(fork)
+
+
 cdef struct FollowUp:
     lanes claimed  # empty cells that the follower is sure to get, unless it wins sooner
     lanes unreached  # empty cells that the game is sure to end before
@@ -18,10 +68,8 @@ cdef struct FollowUp:
     lanes exposed  # the leader's stones and the cells that it may get, apart from the spares
 
 
-cdef inline FollowUp follow_up(
-    const Grid* grid, lanes own, lanes empty, lanes playable, lanes threats, bint even
-) noexcept nogil:
-    # The follower (`own`) has just moved, and from now on answers every move in a fixed way.
+cdef inline FollowUp follow_up(const Grid* grid, const Sequel* after, bint even) noexcept nogil:
+    # The follower has just moved, and from now on answers every move in a fixed way.
     #
     # Pair each column's empty cells from the top down. A column with an odd number has its playable cell
     # to spare, and with an even number of empty cells in all, the spares are even in number too. The
@@ -36,12 +84,12 @@ cdef inline FollowUp follow_up(
     cdef lanes rows = spread(grid.claim_rows), shifted
     cdef FollowUp plan
     if not even:
-        shifted = first_column(grid, threats & ~rows & ~playable)
+        shifted = first_column(grid, after.threats & ~rows & ~after.playable)
         rows = (rows ^ shifted) & ~where_empty(shifted)
-    plan.claimed = rows & empty & ~playable
-    plan.spares = rows & playable
-    plan.unreached = cells_above(grid, threats & plan.claimed)
-    plan.exposed = spread(grid.board) & ~(own | plan.claimed | plan.unreached | plan.spares)
+    plan.claimed = rows & after.empty & ~after.playable
+    plan.spares = rows & after.playable
+    plan.unreached = cells_above(grid, after.threats & plan.claimed)
+    plan.exposed = spread(grid.board) & ~(after.own | plan.claimed | plan.unreached | plan.spares)
     return plan
 
 
@@ -56,8 +104,3 @@ cdef inline int follower_score(const Grid* grid, const FollowUp* plan, lanes own
     if empty_lanes(line_ends(grid, own | plan.claimed)) >> index & 1:
         return 0
     return win_on(grid, cells_of(grid) - count_bits(lane(&plan.unreached, index)))
-
-
-cdef inline int win_on(const Grid* grid, int stone) noexcept nogil:
-    # The score of a win with the game's n-th stone: 0 for the two numbers past the last.
-    return (cells_of(grid) + 2 - stone) >> 1

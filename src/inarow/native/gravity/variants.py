@@ -31,8 +31,14 @@ class Variant(NamedTuple):
 VARIANTS = [
     Variant("avx512", 1, k=4, width=7, height=6),
     Variant("avx2", 1, k=4, width=7, height=6),
+    Variant("avx512", 1, k=4),
     Variant("avx2", 1, k=4),
+    Variant("portable", 1, k=4),
+    Variant("avx2", 1),
     Variant("portable", 1),
+    Variant("avx512", 2, k=4),
+    Variant("avx2", 2, k=4),
+    Variant("avx2", 2),
     Variant("portable", 2),
     Variant("portable", 7),
 ]

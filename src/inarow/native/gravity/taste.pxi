@@ -1,0 +1,87 @@
+# The weights by which moves are ordered, laid out for quick use. weights.py has their values.
+
+from inarow import _geometry
+
+cdef enum:
+    TASTES = 4
+
+
+cdef struct Outlook:  # Of what one side's next move could do.
+    int fork, forcing_moves, most_threats, good_threats, poor_threats, any_good_threat, any_stacked_threat
+
+
+cdef struct Weights:
+    # The mover's threats after the move, and the safe replies to it.
+    int threats, good_threats, forcing_threats, stacked_threats, replies
+    # The lines through its cell.
+    int open_lines, pairs, triples, blocked_singles, blocked_pairs
+    # What the search has seen.
+    int in_table, on_last_move, killer
+    # Where its cell is.
+    int odd_row, row, top_row, off_centre
+    # The stones below the cell, and the threats above it.
+    int on_own, on_two_own, on_two_others
+    int other_threat_2_up, other_threat_3_up, threat_1_up, threat_2_up, threat_3_up
+    Outlook theirs, ours
+
+
+cdef struct Taste:
+    Weights weights
+    short of_square[64 * WORDS]
+    short of_stack[512]
+
+
+cdef inline int taste_for(int guess) noexcept nogil:
+    # A side that must win plays unlike one that must hold, and who gets which rows matters only in long games.
+    return (guess >= 0) + 2 * (max(guess, -1 - guess) >= 3)
+
+
+cdef inline unsigned stack_at(bits own, bits other, bits threats, bits other_threats, int bit) noexcept nogil:
+    # From the lowest bit: the mover's stones two cells and one below, the opponent's likewise, the opponent's
+    # threats two and three cells above, and the mover's one, two and three above.
+    return (
+        byte_at(own << 2, bit) & 0b11
+        | byte_at(other << 2, bit) << 2 & 0b1100
+        | byte_at(other_threats, bit) << 2 & 0b110000
+        | byte_at(threats, bit) << 5 & 0b111000000
+    )
+
+
+cdef int acquire(Taste* taste, const Grid* grid, dict values) except -1:
+    for side in ("theirs", "ours"):
+        values[side] = {name.removeprefix(f"{side}."): values[name] for name in values if f"{side}." in name}
+    cdef Weights weights = values
+    cdef int row, column, stack
+    taste.weights = weights
+    for column in range(grid.width):
+        for row in range(grid.height):
+            taste.of_square[column * (grid.height + 1) + row] = (
+                weights.odd_row * (row & 1)
+                + weights.row * row
+                + weights.top_row * (row == grid.height - 1)
+                + weights.off_centre * abs(2 * column + 1 - grid.width) // 2
+            )
+    for stack in range(512):
+        taste.of_stack[stack] = (
+            weights.on_own * (stack >> 1 & 1)
+            + weights.on_two_own * (stack & 3 == 3)
+            + weights.on_two_others * (stack >> 2 & 3 == 3)
+            + weights.other_threat_2_up * (stack >> 4 & 1)
+            + weights.other_threat_3_up * (stack >> 5 & 1)
+            + weights.threat_1_up * (stack >> 6 & 1)
+            + weights.threat_2_up * (stack >> 7 & 1)
+            + weights.threat_3_up * (stack >> 8 & 1)
+        )
+    return 0
+
+
+cdef int number_lines(Grid* grid, game, const Shape* shape) except -1:
+    # Gives each line that is not upright a bit for the tallies. Where they outnumber the bits, those
+    # nearest the middle of the floor get one.
+    width = game.width
+    lines = [line for line in _geometry.lines(game) if line[0] % width != line[1] % width]
+    lines.sort(key=lambda line: sum([abs(2 * (cell % width) + 1 - width) - cell // width for cell in line]))
+    for number, line in enumerate(lines[: 64 * WORDS]):
+        for cell in line:
+            grid.squares[shape.bit[cell]].lines |= single_bit(number)
+    return 0
