@@ -2,7 +2,7 @@
 
     ci/dev python fitting/move_order.py
 
-It makes its own positions, and its cost is a count of nodes, so every run gives the same weights. Each step
+It makes its own positions, and its cost is a count of nodes, so a kernel always gives the same weights. Each step
 proves one position's score twice, with all the weights nudged one way and then the other, and moves them
 towards the cheaper proof (simultaneous perturbation stochastic approximation).
 """

@@ -140,7 +140,7 @@ class _Ledger:
             saved[rows] = True
 
         def finished() -> Rows:
-            return wanted[((scores != ILLEGAL) == expected).all(axis=1)[wanted]]
+            return np.intersect1d(wanted, np.flatnonzero(((scores != ILLEGAL) == expected).all(axis=1)))
 
         def report(done: int) -> None:
             nonlocal due

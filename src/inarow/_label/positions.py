@@ -54,6 +54,7 @@ class Layout(Protocol):
 def find_layout(game: Game, dataset: Dataset, hints: Hints) -> Layout:
     """Judges by the headings and by the first chunk of rows."""
     sample, columns = dataset.sample(), dataset.columns
+    column: int | None
     if hints.column is not None:
         column = _chosen_column(columns, hints.column)
     elif named := named_cells(game, columns):

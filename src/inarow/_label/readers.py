@@ -116,8 +116,8 @@ class Source:
 
             def lines() -> Iterator[Line]:
                 nonlocal last
-                for last in self._lines():
-                    yield last
+                for line in self._lines():
+                    yield (last := line)
 
             for found in read_positions(lines(), game, base=base):
                 if isinstance(found, BadLine):

@@ -59,7 +59,11 @@ class Request(NamedTuple):
         progress: Callable[[SearchResult], object] | None,
     ) -> "Request":
         start = monotonic()
-        share = _share(board, _checks.seconds(clock, "clock"), _checks.seconds(increment or 0, "increment"))
+        share = _share(
+            board,
+            _checks.seconds(clock, "clock"),
+            _checks.seconds(0 if increment is None else increment, "increment"),
+        )
         seconds = min(_checks.seconds(time), share)
         handicap = _HANDICAPS.get(LEVELS[-1] if level is None else level_name(level))
         if not isinstance(tiebreak, str) or tiebreak not in (*TIEBREAKS, "center"):

@@ -7,6 +7,8 @@ from inarow.native._watch cimport Watch
 from inarow.errors import SearchStopped
 from inarow.results import Progress, Solution
 
+cdef object blank = object.__new__
+
 
 cdef class Prover:
     cdef Watch watch
@@ -25,9 +27,10 @@ cdef class Prover:
         self.begin(board, seconds, progress)
         try:
             self.narrow(&self.proof, weak, True)
-            score = self.proof.lower
-            plies = None if weak else self.solver.rules.game.plies_left(self.position.ply, score)
-            return Solution(score, as_move(self.proof.move), plies, self.watch.read())
+            found = blank(Solution)  # Its __init__ is Python, and takes as long as an endgame.
+            found.score, found.move, found.stats = self.proof.lower, as_move(self.proof.move), self.watch.read()
+            found.plies = None if weak else plies_left(&self.position, self.proof.lower)
+            return found
         finally:
             self.end()
 
@@ -108,3 +111,9 @@ cdef class Prover:
 
 cdef inline object as_move(int move):
     return None if move == NO_MOVE else move
+
+
+cdef inline int plies_left(const Position* position, int score) noexcept:
+    # As Game.plies_left.
+    cdef int empty = position.shape.cells - position.ply, plies = empty + 2 - 2 * abs(score)
+    return empty if score == 0 else plies - ((plies & 1) != (score > 0))

@@ -12,6 +12,7 @@ from inarow.results import Stats
 cdef uint64_t POLL_NODES = 512
 cdef double VISIT_SECONDS = 0.02
 cdef double REPORT_SECONDS = 0.1
+cdef object blank = object.__new__
 
 
 cdef class Watch:
@@ -59,15 +60,11 @@ cdef class Watch:
         cdef Gauge gauge
         for gauge in self.crew:
             add(&total, &gauge.meter)
-        return Stats(
-            total.nodes,
-            clock_seconds() - self.start,
-            total.cutoffs,
-            total.table_probes,
-            total.table_hits,
-            total.leaves,
-            total.first_move_cutoffs,
-        )
+        stats = blank(Stats)  # Its __init__ is Python, and takes as long as an endgame.
+        stats.nodes, stats.seconds, stats.cutoffs = total.nodes, clock_seconds() - self.start, total.cutoffs
+        stats.table_probes, stats.table_hits = total.table_probes, total.table_hits
+        stats.leaves, stats.first_move_cutoffs = total.leaves, total.first_move_cutoffs
+        return stats
 
 
 cdef class Gauge:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from math import inf
 
 from inarow import _checks
 from inarow._baseboard import BaseBoard
@@ -39,6 +40,8 @@ class Engine:
         progress: Callable[[Progress], object] | None = None,
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss."""
+        if weak is False and time is None and progress is None and type(board) is Board:
+            return self._prover.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
         return self._prover.solve(
             Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress

@@ -36,11 +36,14 @@ def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -
     return solver if threads == 1 else Team(game, table, opening, solver, threads)
 
 
-def _gravity_variant(game: Game, table: Table) -> Variant:
-    usable = instruction_sets()
+def words_for(game: Game, table: Table | None = None) -> int:
+    """The least size of bitboard that serves. One-word kernels know only narrow entries."""
     words = math.ceil(game.width * (game.height + 1) / 64)
-    if not table.fits_narrow(key_bits(game)):  # One-word kernels know only narrow entries.
-        words = max(words, 2)
+    return words if table is None or table.fits_narrow(key_bits(game)) else max(words, 2)
+
+
+def _gravity_variant(game: Game, table: Table) -> Variant:
+    usable, words = instruction_sets(), words_for(game, table)
     return next(
         variant
         for variant in VARIANTS

@@ -1,0 +1,112 @@
+"""A run that is killed, or loses a worker, still writes every row once."""
+
+import os
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+from inarow import batch, book
+from inarow._journal import read_entries
+from inarow.batch._runners import Runner
+from tests.batch.samples import grids, late_boards
+from tests.label.running import label, rows_of
+from tests.pipes import INAROW, PATIENCE, run
+
+GAME = "connect:5x4"
+BOARDS = late_boards(GAME, 6000, left=12)
+CONTENT = "id,moves\n" + "".join(
+    f"{row},{''.join(str(move + 1) for move in board.moves) or 'start'}\n" for row, board in enumerate(BOARDS)
+)
+OPTIONS = "--game", GAME, "--per-move"
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+@pytest.fixture
+def interrupted(tmp_path, monkeypatch):
+    """A run that Ctrl-C ends in its second chunk. Returns a list that grows by each later chunk's rows."""
+    real, asked = Runner.run, []
+
+    def run_some(self, cells, rows, scores, report):
+        asked.append(len(rows))
+        real(self, cells, rows[:100] if len(asked) == 2 else rows, scores, report)
+        if len(asked) == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Runner, "run", run_some)
+    assert label(tmp_path, CONTENT, *OPTIONS).exit_code == 130
+    assert {path.name for path in tmp_path.iterdir()} == {"input", "out.csv.resume"}
+    return asked
+
+
+def test_finished_rows_are_not_solved_again(tmp_path, interrupted):
+    resumed = label(tmp_path, CONTENT, *OPTIONS)
+    assert interrupted[2] == 0
+    assert interrupted[3] <= interrupted[1] - 100
+    assert rows_of(resumed.path) == rows_of(label(tmp_path, CONTENT, *OPTIONS, output="fresh.csv").path)
+    assert {path.name for path in tmp_path.iterdir()} == {"input", "out.csv", "fresh.csv"}
+
+
+@pytest.mark.usefixtures("interrupted")
+def test_a_resume_file_serves_only_its_own_job(tmp_path):
+    assert "differed in its weak" in label(tmp_path, CONTENT, *OPTIONS, "--weak").stderr
+    assert "differed in its input" in label(tmp_path, CONTENT + "0,1\n", *OPTIONS).stderr
+
+
+def test_a_kill_and_a_torn_last_entry(tmp_path):
+    source, output, resume = tmp_path / "boards.npy", tmp_path / "out.npz", tmp_path / "out.npz.resume"
+    boards = np.tile(grids(BOARDS), (20, 1, 1))
+    np.save(source, boards)
+    command = ["label", str(source), "-o", str(output), *OPTIONS]
+    with subprocess.Popen([*INAROW, *command]) as process:
+        wait_for(lambda: resume.exists() and len(list(read_entries(resume))) > 30)
+        process.kill()
+    assert not output.exists()
+    resume.write_bytes(resume.read_bytes()[:-20])
+    assert run(*command).exit_code == 0
+    with np.load(output) as saved:
+        assert np.array_equal(saved["board"], boards)
+        assert np.array_equal(saved["scores"], batch.analyse(GAME, boards))
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
+        distributed.Client(local, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.mark.parametrize("job", ["label", "book"])
+def test_a_cluster_that_loses_a_worker_midway(tmp_path, cluster, job):
+    (tmp_path / "input").write_text(CONTENT)
+    output = tmp_path / {"label": "out.csv", "book": "out.book"}[job]
+    arguments = (
+        ["label", tmp_path / "input", *OPTIONS]
+        if job == "label"
+        else ["book", "build", "--game", GAME, "--depth", 6]
+    )
+    cluster.wait_for_workers(2)
+    victim = next(iter(cluster.run(os.getpid).values()))
+    with subprocess.Popen(
+        map(str, [*INAROW, *arguments, "-o", output, "--scheduler", cluster.scheduler.address])
+    ) as process:
+        wait_for(lambda: all(cluster.processing().values()))
+        os.kill(victim, signal.SIGKILL)
+        assert process.wait(PATIENCE) == 0
+    if job == "label":
+        assert rows_of(output) == rows_of(label(tmp_path, CONTENT, *OPTIONS, output="here.csv").path)
+    else:
+        book.build(GAME, 6, tmp_path / "here.book")
+        assert output.read_bytes() == (tmp_path / "here.book").read_bytes()
