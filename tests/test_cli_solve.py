@@ -140,10 +140,7 @@ def test_a_closed_pipe_ends_it_quietly():
 def test_a_terminal_shows_progress_and_ctrl_c_exits_130():
     screen, terminal = pty.openpty()
 
-    def heed_ctrl_c():  # A shell's background jobs inherit it as ignored.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-    with subprocess.Popen([*INAROW, "solve", *ENDLESS], stderr=terminal, preexec_fn=heed_ctrl_c) as process:
+    with subprocess.Popen([*INAROW, "solve", *ENDLESS], stderr=terminal) as process:
         try:
             shown = b""
             while b"nodes/s" not in shown and select.select([screen], [], [], PATIENCE)[0]:

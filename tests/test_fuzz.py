@@ -3,19 +3,23 @@
 Inputs are good samples with random damage. INAROW_FUZZ=100 runs a hundred times as many.
 """
 
+import gzip
 import io
 import os
 import random
 import tracemalloc
 from contextlib import suppress
 
+import numpy as np
 import pytest
 
 import inarow
-from inarow import Game, InputError, reference
+from inarow import Game, InputError, reference, textbook
 from inarow._positionfile import BadLine, read_positions
 from inarow._textfile import read_lines
 from inarow.notation import format_moves
+from inarow.textbook._lists import parse_tree
+from tests.label.running import label
 
 ROUNDS = 1000 * int(os.environ.get("INAROW_FUZZ", "1"))
 PIECES = [
@@ -97,6 +101,47 @@ def test_position_files(game):
                 read += 1
                 assert inarow.Board(game, entry.moves, base=base) == entry.board, data
     assert read > ROUNDS / 10
+
+
+def test_data_sets(tmp_path):
+    cells = "b,b,b,b,x,b,b,b,o", "x,o,b,b,x,b,b,b,b"
+    texts = [
+        'id;moves;note\n1;b2a1;"a;b"\n2;start;=1\n',
+        "b2a1 0\n# more\nc3\n",
+        f"{cells[0]},yes\n{cells[1]},no\n",
+        "a3,b3,c3,a2,b2,c2,a1,b1,c1\n" + "\n".join(cells),
+        '{"board": [0, 0, 0, 0, 1, 0, 0, 0, 2], "id": {"a": [1.5]}}\n[[1, 2, 0], [0, 1, 0], [0, 0, 0]]\n',
+        '{"moves": [4, 0], "id": 1}\n{"moves": "b2", "id": null}\n',
+    ]
+    array = io.BytesIO()
+    np.save(array, [[0, 0, 0, 0, 1, 0, 0, 0, 2]])
+    rng, written = random.Random(4), 0
+    for _ in range(ROUNDS // 3):
+        data = damaged(texts, rng).encode(rng.choice(["utf-8", "utf-8", "utf-16"]), "replace")
+        if rng.random() < 0.3:
+            data = damaged([data, gzip.compress(data, mtime=0), array.getvalue()], rng, [rng.randbytes(1)])
+        output = rng.choice(["out.csv", "out.jsonl", "out.npz"])
+        result = label(tmp_path, data, "--game", "tictactoe", "--threads", 1, output=output)
+        assert all(len(line) < 500 and line.isprintable() for line in result.stderr.splitlines()), data
+        assert result.exit_code == 1 or result.path.exists(), data
+        written += result.exit_code == 0
+        result.path.unlink(missing_ok=True)
+        assert [path.name for path in tmp_path.iterdir()] == ["input"], data
+    assert written > ROUNDS / 30
+
+
+def test_trees():
+    trees = ["[[3, 12, 8], [2, 4], 14]", '[{"chance": [[0.25, [8, 12]], [0.75, -1.5]]}, [1, 3]]']
+    rng, searched = random.Random(5), 0
+    for _ in range(ROUNDS):
+        result = attempt(
+            lambda text: textbook.expectiminimax(parse_tree(text), trace=True), damaged(trees, rng)
+        )
+        if isinstance(result, textbook.Result):
+            searched += 1
+            assert result.value == result.value
+            assert result.trace.to_svg().startswith("<svg")
+    assert searched > ROUNDS / 10
 
 
 def read_file(data):

@@ -74,12 +74,8 @@ def test_ctrl_c(engine, board):
 
     # This thread's processor time, unlike the wall clock, does not depend on the machine's load.
     clock = time.pthread_getcpuclockid(threading.get_ident())
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        with meanwhile(interrupt) as progress, pytest.raises(KeyboardInterrupt):
-            engine.analyse(board, progress=progress)
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with meanwhile(interrupt) as progress, pytest.raises(KeyboardInterrupt):
+        engine.analyse(board, progress=progress)
     assert time.clock_gettime(clock) - sent[0] < 0.2
 
 

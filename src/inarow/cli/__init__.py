@@ -3,7 +3,6 @@
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 import click
@@ -19,11 +18,11 @@ _COMMANDS = (
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in _COMMANDS if find_spec(f"{__name__}.{name}")]
+        return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = "analyse" if cmd_name == "analyze" else cmd_name
-        if name not in self.list_commands(ctx):
+        if name not in _COMMANDS:
             return None
         command: click.Command = import_module(f"{__name__}.{name}").command
         return command

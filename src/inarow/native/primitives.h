@@ -59,6 +59,13 @@ inline void* map_pages(size_t size) {
     return start;
 }
 inline void unmap_pages(void* start, size_t size) { munmap(start, size); }
+inline void avoid_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
+#ifdef MADV_NOHUGEPAGE
+    madvise(start, size, MADV_NOHUGEPAGE);
+#endif
+}
+// Brings a page into memory by a write that changes nothing: a read would map none.
+inline void touch(uint64_t* word) { __sync_bool_compare_and_swap(word, 0, 0); }
 
 // 0: the baseline only. 1: also AVX2 and BMI2. 2: also AVX-512.
 inline int instruction_level() {

@@ -15,4 +15,6 @@ cdef extern from "primitives.h" namespace "inarow" nogil:
     double clock_seconds()
     void* map_pages(size_t size)  # NULL if the system refuses
     void unmap_pages(void* start, size_t size)
+    void avoid_huge_pages(void* start, size_t size)
+    void touch(uint64_t* word)
     int instruction_level()

@@ -1,0 +1,134 @@
+"""The two promises: programs written against a release keep working, and what they stored keeps opening.
+
+Nothing in tests/stored may be changed or removed. A new public name gets a new line in interface.txt.
+"""
+
+import dataclasses
+import inspect
+import pickle
+import shutil
+from importlib import import_module
+from pathlib import Path
+
+import click
+import pytest
+
+from inarow import Board, Game, batch, book
+from inarow.batch._runners import Runner
+from inarow.cli import main
+from tests.label.running import rows_of
+from tests.pipes import run
+
+STORED = Path(__file__).with_name("stored")
+MODULES = ["", ".batch", ".book", ".bots", ".levels", ".notation", ".reference", ".review", ".textbook"]
+GAME = "connect:4x4:3"
+
+
+def signature(function):
+    found = inspect.signature(function)
+    bare = [parameter.replace(annotation=parameter.empty) for parameter in found.parameters.values()]
+    return str(inspect.Signature([parameter for parameter in bare if parameter.name != "self"]))
+
+
+def python_names():
+    for module in (import_module(f"inarow{name}") for name in MODULES):
+        for name in module.__all__:
+            value, path = getattr(module, name), f"{module.__name__}.{name}"
+            if not callable(value):
+                yield f"{path} = {value!r}"
+            elif not inspect.isclass(value):
+                yield path + signature(value)
+            else:
+                yield from class_names(path, value)
+
+
+def class_names(path, cls):
+    if issubclass(cls, Exception):
+        yield f"{path} < {cls.__base__.__name__}"
+        return
+    yield path + ("" if cls is book.Book or getattr(cls, "_is_protocol", False) else signature(cls))
+    fields = [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else []
+    for name in {*dir(cls), *fields} - set(dir(tuple)):
+        if not name.startswith("_"):
+            value = getattr(cls, name, None)
+            yield f"{path}.{name}" + (signature(value) if callable(value) else "")
+
+
+def command_names(path, command):
+    yield path
+    for option in command.params:
+        if isinstance(option, click.Option):
+            choices = "|".join(getattr(option.type, "choices", ()))
+            yield from (f"{path} {flag} {choices}".strip() for flag in option.opts)
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from command_names(f"{path} {name}", command.get_command(context, name))
+
+
+def pinned():
+    return set((STORED / "interface.txt").read_text().splitlines())
+
+
+def test_the_public_names_signatures_commands_and_options():
+    expected = {line for line in pinned() if not line.startswith("/api")}
+    assert {*python_names(), *command_names("$ inarow", main)} == expected
+
+
+def route_names():
+    pytest.importorskip("fastapi", reason="the web extra is not installed")
+    from inarow import Engine
+    from inarow.web.app import create_app
+    from inarow.web.service import Settings
+
+    schema = create_app(Settings(Engine, "connect4", 1, 1, 1.0)).openapi()
+
+    def fields(part):
+        name = part["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]
+        return schema["components"]["schemas"][name]["properties"]
+
+    for path, methods in schema["paths"].items():
+        for method, call in methods.items():
+            if "requestBody" in call:
+                yield from (f"{path} {method} takes {field}" for field in fields(call["requestBody"]))
+            yield from (f"{path} {method} gives {field}" for field in fields(call["responses"]["200"]))
+
+
+def test_the_routes_and_their_fields():
+    assert set(route_names()) == {line for line in pinned() if line.startswith("/api")}
+
+
+@pytest.mark.parametrize(("name", "game"), [("v1-gravity.book", GAME), ("v1-free.book", "tictactoe")])
+def test_a_version_1_book(name, game):
+    stored = book.load(STORED / name)
+    assert (stored.game, stored.depth) == (Game.parse(game), 3)
+    assert book.verify(stored, sample=None) == book.counts(stored)[3].stored
+
+
+def test_a_version_1_resume_file_of_a_book(tmp_path):
+    shutil.copy(STORED / "v1.book.resume", tmp_path)
+    reports = []
+    built = book.build(GAME, 3, tmp_path / "v1.book", progress=lambda *report: reports.append(report))
+    assert reports[0] == (10, 26)
+    assert built == book.load(STORED / "v1-gravity.book")
+
+
+def test_a_version_1_resume_file_of_labels(tmp_path, monkeypatch):
+    shutil.copy(STORED / "v1.csv.resume", tmp_path)
+    expected = batch.analyse(GAME, ["1", "12", "22", "123"]).tolist()
+    real, solved = Runner.run, []
+    monkeypatch.setattr(Runner, "run", lambda *given: (solved.extend(given[2]), real(*given)))
+    assert (
+        run(
+            "label", STORED / "v1-moves.txt", "-o", tmp_path / "v1.csv", "--game", GAME, "--per-move"
+        ).exit_code
+        == 0
+    )
+    assert solved == [2, 3]
+    assert [list(map(int, row[2:])) for row in rows_of(tmp_path / "v1.csv")[1:]] == expected
+
+
+def test_a_pickled_board_and_game():
+    game, board = pickle.loads((STORED / "v1.pickle").read_bytes())
+    assert (game, board, board.moves) == (Game(9, 7), Board("connect4", "4453"), (3, 3, 4, 2))
+    assert board.key == 0x14F1970AFCCE0
