@@ -2,9 +2,9 @@
 
     ci/dev python fitting/move_order.py
 
-It makes its own positions, and its cost is a count of nodes, so a kernel always gives the same weights. Each step
-proves one position's score twice, with all the weights nudged one way and then the other, and moves them
-towards the cheaper proof (simultaneous perturbation stochastic approximation).
+It takes about half an hour. It makes its own positions and counts nodes, not time, so every run with the
+AVX2 kernel gives the same weights. Each step proves one position's score twice, with all the weights nudged
+one way and then the other, and moves them towards the cheaper proof (simultaneous perturbation).
 """
 
 import math
@@ -75,9 +75,10 @@ START = {
 }
 TASTES = 4
 
-HEADER = '''"""The weights of the move order, as fitting/move_order.py wrote them. taste.pxi says what each one weighs.
+HEADER = '''"""The weights of the move order, as fitting/move_order.py wrote them.
 
-The columns are for a side that must hold or win a long game, and for one that must hold or win a short one.
+taste.pxi says what each one weighs. The columns are for a side that must hold a long game, win a long one,
+hold a short one, and win a short one.
 """
 
 '''

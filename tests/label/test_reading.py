@@ -59,6 +59,18 @@ def test_headings_in_any_case_or_named_by_the_user(tmp_path):
     assert labelled(tmp_path, "7,4455\n", "--column", "2")[1] == ["7", "4455", "18"]
 
 
+def test_digits_that_a_data_frame_made_a_float(tmp_path):
+    assert labelled(tmp_path, "moves\n4455.0\n")[1] == ["4455.0", "18"]
+    assert label(tmp_path, "moves\n1234567123456712.0\n").exit_code == 1
+
+
+def test_a_damaged_first_row_is_not_taken_for_headings(tmp_path):
+    rows = [[f"p{cell}" for cell in range(42)], ["NaN", *BOARDS[0].cells[1:]], *(b.cells for b in BOARDS)]
+    result = label(tmp_path, lines(rows))
+    assert "line 2: a cell holds 'NaN'" in result.stderr
+    assert scores(rows_of(result.path)) == ["", *SCORES]
+
+
 def test_a_list_of_positions(tmp_path):
     assert labelled(tmp_path, "# openings\n4455\n\nddee\n") == [
         ["moves", "score"],

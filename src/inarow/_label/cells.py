@@ -20,7 +20,7 @@ ORDERS = ("rows", "rows-up", "columns", "columns-up")
 EMPTY_CODES = ("0", "b", ".", "-", "_", "")
 STONE_CODES = (("1", "2"), ("x", "o"), ("1", "-1"))
 _KNOWN_CODES = {*EMPTY_CODES, *(code for pair in STONE_CODES for code in pair)}
-_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:[.,]0*(?:e[+-]0+)?)?")
+_WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:[.,]0*)?(?:e[+-]?0+)?")
 
 
 def code_of(value: object) -> str:

@@ -118,7 +118,8 @@ class _Moves:
                 return bytes(Board(self.game, moves).cells)
             if moves is ABSENT or moves is None or not (moves := str(moves).strip()):
                 raise DatasetError("the moves are missing: the empty board is `start`")
-            return cells_of(rules, moves, self.base)
+            # A data frame may have made a float of the digits, which holds 15 of them.
+            return cells_of(rules, moves.removesuffix(".0") if len(moves) <= 17 else moves, self.base)
 
         found, faults = _each(rows, cells, bytes([BAD_CELL]) * self.game.cells)
         array = np.frombuffer(b"".join(found), np.uint8).reshape(-1, self.game.cells)

@@ -2,6 +2,7 @@
 
 import gzip
 import math
+import re
 import shutil
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from inarow.game import Game
 
 _HEAD_LINES = 50
 _ARRAY_SLICE = 4096
+_JSON_START = re.compile(r'\s*(\{\s*("|}|$)|\[\s*([-0-9"\[{]|$))')
 
 
 @contextmanager
@@ -51,7 +53,7 @@ class Source:
         head = list(islice((line for line in self._lines() if line.text.strip()), _HEAD_LINES))
         if any("\0" in line.text or line.text.startswith(("PK\x03\x04", "PAR1")) for line in head[:2]):
             raise DatasetError("this is not text, gzipped text or .npy: save it as CSV, JSON Lines or .npy")
-        if any(line.text.lstrip().startswith(("{", "[")) for line in islice(filter(_is_content, head), 1)):
+        if any(_JSON_START.match(line.text) for line in islice(filter(_is_content, head), 2)):
             return self._read_json()
         return read_table(head, self._lines(), game, column) or self._read_move_list(game, base)
 

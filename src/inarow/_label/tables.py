@@ -46,9 +46,9 @@ def read_table(head: list[Line], lines: Iterator[Line], game: Game, column: str 
         if 2 * len(data) >= max(len(full), 1):
             above = [row for row in full if row.number < data[0].number and 2 * _filled(row) > width]
             # Headings that number the columns hold a few codes, and a damaged row holds mostly codes.
-            if above and sum(map(is_code, above[-1].values)) <= max(4, width - game.cells + 3):
-                return _table(lines, mark, above[-1], headed=True)
-            return _table(lines, mark, (above or data)[0], headed=False)
+            most = max(4, width - game.cells + 3)
+            headings = [row for row in above if sum(map(is_code, row.values)) <= most]
+            return _table(lines, mark, (headings or above or data)[0], headed=bool(headings))
     mark, rows = readings[0]
     full = [row for row in rows if len(row.values) == _usual_width(rows) > 1]
     if full and (column or any(map(_is_word, full[0].values))):
