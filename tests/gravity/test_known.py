@@ -101,8 +101,8 @@ def test_node_count_signature(monkeypatch):
     positions = [
         ("connect4", "35333571"),
         ("connect:6x5", ""),
-        ("connect:10x6", "eeeeeeffffffddddgggg"),
+        ("connect:10x6", "jfedbjiibdbbeibgfaeefeiggddc"),
         ("mnk:5x5:4", ""),
     ]
     counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [0]
+    assert counts == [1_608_161, 252_507, 146_502, 9_118]
