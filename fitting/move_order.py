@@ -137,7 +137,7 @@ def fit() -> Weights:
         weights -= RATE * (1 - 0.7 * step / STEPS) * np.clip(effect, -LARGEST_EFFECT, LARGEST_EFFECT) * nudge
         if step >= STEPS - averaged:
             total += weights
-    return total / averaged
+    return np.asarray(total / averaged, np.float64)
 
 
 if __name__ == "__main__":

@@ -28,8 +28,9 @@ cdef class Prover:
         try:
             self.narrow(&self.proof, weak, True)
             found = blank(Solution)  # Its __init__ is Python, and takes as long as an endgame.
-            found.score, found.move, found.stats = self.proof.lower, as_move(self.proof.move), self.watch.read()
+            found.score, found.move = self.proof.lower, as_move(self.proof.move)
             found.plies = None if weak else plies_left(&self.position, self.proof.lower)
+            found.stats = self.watch.read()
             return found
         finally:
             self.end()

@@ -32,7 +32,7 @@ cdef struct Taste:
 
 
 cdef inline int taste_for(int guess) noexcept nogil:
-    # A side that must win plays unlike one that must hold, and who gets which rows matters only in long games.
+    # A side that must win plays unlike one that must hold. Who gets which rows matters most in long games.
     return (guess >= 0) + 2 * (max(guess, -1 - guess) >= 3)
 
 
