@@ -11,6 +11,8 @@ from setuptools import Extension, setup
 NATIVE = Path("src/inarow/native")
 GENERATED = Path("build/cython")
 FLAGS = ["-std=c++17", "-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden"]
+# A sanitizer's, say. Later flags win, so these come last.
+CALLERS_FLAGS = os.environ.get("INAROW_CXXFLAGS", "").split()
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 INSTRUCTIONS = {"portable": [], "avx2": AVX2, "avx512": AVX512}
@@ -32,8 +34,8 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         language="c++",
         include_dirs=[str(NATIVE)],
         depends=[str(NATIVE / "primitives.h")],
-        # Later flags win, so the caller's (a sanitizer's, say) come last.
-        extra_compile_args=[*FLAGS, *flags, *os.environ.get("INAROW_CXXFLAGS", "").split()],
+        extra_compile_args=[*FLAGS, *flags, *CALLERS_FLAGS],
+        extra_link_args=CALLERS_FLAGS,
     )
 
 

@@ -19,6 +19,7 @@ import pytest
 import inarow
 from inarow import Board, Engine, EngineBusyError, Game, InputError, OptionError, SearchStopped, reference
 
+UNDER_ASAN = "asan" in os.environ.get("LD_PRELOAD", "")
 SCENARIOS = {}
 SEARCHES = [name for name in dir(Engine) if name[0] != "_" and name not in ("stop", "clear")]
 POSITIONS = {("connect:5x4", "3"): 0, ("mnk:4x4:3", "a1"): -3, ("connect:10x7", "eeff"): 32}
@@ -157,7 +158,7 @@ def a_table_beyond_the_machines_memory():
 
 @scenario
 def a_table_and_threads_that_the_system_refuses():
-    if sys.platform != "linux" or "asan" in os.environ.get("LD_PRELOAD", ""):
+    if sys.platform != "linux" or UNDER_ASAN:
         return  # The limit below is Linux's, and AddressSanitizer cannot work within one.
     large, crowded = Engine(hash_mb=512), Engine(hash_mb=1, threads=256)
     assert solves_right(Engine(hash_mb=1))
@@ -176,7 +177,7 @@ def a_table_and_threads_that_the_system_refuses():
 
 @scenario
 def the_deepest_searches_on_a_small_stack():
-    threading.stack_size(4 << 20)
+    threading.stack_size((32 if UNDER_ASAN else 4) << 20)  # AddressSanitizer pads every frame.
     with ThreadPoolExecutor(1) as pool:
         for game in "connect:20x20:20", "connect:20x20:9", "mnk:20x20:20", "mnk:20x20:7":
             for name in SEARCHES:
