@@ -138,8 +138,8 @@ def book_for(game: Game, option: bool | Book) -> Book | None:
 
 
 @lru_cache
-def _shipped(game: Game) -> Book | None:
-    return Book.load(_SHIPPED[game]) if _SHIPPED[game].exists() else None
+def _shipped(game: Game) -> Book:
+    return Book.load(_SHIPPED[game])
 
 
 def _read_header(header: bytes) -> tuple[Game, int, int]:

@@ -15,8 +15,6 @@ from inarow._bookfile import _SHIPPED
 
 @pytest.fixture(scope="module")
 def shipped():
-    if book.shipped() is None:
-        pytest.skip("the Connect Four book has not been built")
     return book.shipped()
 
 

@@ -89,8 +89,7 @@ def verify(file: Path | None, sample: int, everything: bool, scheduler: str | No
 
 def _open(file: Path | None) -> book.Book:
     opened = book.shipped() if file is None else book.load(file)
-    if opened is None:
-        raise click.UsageError("this installation has no book of its own: name a file")
+    assert opened is not None
     return opened
 
 
