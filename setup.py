@@ -57,7 +57,9 @@ def gravity_kernels() -> list[Extension]:
         defines = [
             f"-DINAROW_{key.upper()}={getattr(kernel, key)}" for key in ("words", "k", "width", "height")
         ]
-        modules.append(extension(kernel.module, stub, INSTRUCTIONS[kernel.instructions] + defines))
+        # GCC finds two-word vector code too long to inline, and the calls cost a tenth of the speed.
+        inlining = ["--param=max-inline-insns-single=3000"] * (kernel.words == 2)
+        modules.append(extension(kernel.module, stub, INSTRUCTIONS[kernel.instructions] + defines + inlining))
     return modules
 
 

@@ -1,8 +1,11 @@
-"""Exact solves of the seeded sets from an empty table: `ci/dev pytest benchmarks/test_solve.py`."""
+"""Exact solves of the seeded sets from an empty table: `ci/dev pytest -s benchmarks/test_solve.py`."""
 
+from contextlib import suppress
+
+import numpy as np
 import pytest
 
-from inarow import Board, Engine, Game
+from inarow import Board, Engine, Game, SearchStopped
 from inarow.bench import solve_sets
 
 CASES = [
@@ -48,3 +51,61 @@ def test_bitbully(benchmark, name):
 def test_the_cost_of_one_call(benchmark):
     engine, board = Engine(book=False), Board("connect4", "121212")
     assert benchmark(engine.solve, board).score == 18
+
+
+def compare(benchmark, engines, boards, rounds=5):
+    """Prints each engine's median time and nodes over the first's. They take turns, from empty tables."""
+
+    def run(engine):
+        with suppress(SearchStopped):
+            engine.solve(boards[0], time=0)  # Maps the table, so that `clear` brings it into memory.
+        engine.clear()
+        found = [engine.solve(board) for board in boards]
+        assert scores.setdefault(0, [each.score for each in found]) == [each.score for each in found]
+        return sum(each.stats.seconds for each in found), sum(each.stats.nodes for each in found)
+
+    scores = {}
+    costs = np.array(
+        benchmark.pedantic(lambda: [[*map(run, engines.values())] for _ in range(rounds)], rounds=1)
+    )
+    print(f"\n{next(iter(engines))}: {np.median(costs[:, 0, 0]):.3f} s")
+    for name, (time, nodes) in zip(engines, np.median(costs / costs[:, :1], axis=0), strict=True):
+        benchmark.extra_info[name] = time
+        print(f"{name}: time x {time:.2f}, nodes x {nodes:.2f}")
+
+
+@pytest.mark.parametrize("name", ["end", "middle", "hard", "empty"])
+def test_threads(benchmark, name):
+    hard = [Board("connect4", moves) for moves in ("4444", "4453", "4526", "3563")]
+    boards = (
+        hard if name == "hard" else [position.board for position in solve_sets.load(name, Game()).positions]
+    )
+    compare(benchmark, {f"{threads} threads": Engine(64, threads, False) for threads in (1, 2, 4)}, boards)
+
+
+def test_table_sizes(benchmark):
+    engines = {f"{size} MB": Engine(size, book=False) for size in (64, 1024, 8, 1)}
+    compare(benchmark, engines, [Board()], rounds=1)
+
+
+def test_nodes_a_second_on_other_boards(benchmark):
+    """Each empty board for a second, in turns."""
+    games = [
+        "connect4",
+        *(f"connect:{size}" for size in ("6x7", "8x7", "9x5", "8x7:5", "10x6", "9x9", "12x8:5", "20x20:5")),
+    ]
+    engine = Engine(book=False)
+
+    def rate(game):
+        with pytest.raises(SearchStopped):
+            engine.solve(Board(game), time=0)
+        engine.clear()
+        with pytest.raises(SearchStopped) as stop:
+            engine.solve(Board(game), time=1)
+        return stop.value.stats.nodes_per_second
+
+    rates = np.array(benchmark.pedantic(lambda: [[*map(rate, games)] for _ in range(3)], rounds=1))
+    benchmark.extra_info.update(
+        zip(games, np.median(rates / rates[:, :1], axis=0).round(2).tolist(), strict=True)
+    )
+    print(f"\n{np.median(rates[:, 0]):,.0f} nodes a second on connect4", benchmark.extra_info)

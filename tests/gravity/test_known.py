@@ -105,4 +105,4 @@ def test_node_count_signature(monkeypatch):
         ("mnk:5x5:4", ""),
     ]
     counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [1_608_161, 252_507, 146_502, 9_118]
+    assert counts == [1_659_676, 257_292, 162_976, 9_118]

@@ -82,10 +82,6 @@ def test_short_of_time_every_score_given_is_still_exact(seed):
 
 
 def test_the_blunders_of_a_known_game():
-    try:
-        Engine().solve(Board("connect4", "1"), time=0.2)
-    except SearchStopped:
-        pytest.skip("its opening takes minutes to prove without the book")
     rows = [
         json.loads(line)
         for line in run("1413112516", "--format", "json", "--time", "600").stdout.splitlines()

@@ -10,8 +10,8 @@ from inarow.native._solver cimport Solver
 from inarow.native._watch cimport Gauge, Meter, Watch, limit_nodes, tick
 from inarow.native.primitives cimport load_shared, store_shared
 
-# Starting a thread costs about as much as a few thousand nodes, so an easy probe starts none.
-cdef uint64_t SOLO_NODES = 20_000
+# Starting a thread costs about as much as a thousand nodes, so an easy probe starts none.
+cdef uint64_t SOLO_NODES = 5_000
 
 
 cdef struct Race:

@@ -65,6 +65,10 @@ cdef inline int height_of(const Grid* grid) noexcept nogil:
     return FIXED_HEIGHT if FIXED_HEIGHT else grid.height
 
 
+cdef inline int k_of(const Grid* grid) noexcept nogil:
+    return FIXED_K if FIXED_K else grid.k
+
+
 cdef inline int cells_of(const Grid* grid) noexcept nogil:
     return width_of(grid) * height_of(grid)
 
@@ -137,7 +141,7 @@ cdef inline lanes runs(const Grid* grid, lanes stones, int step) noexcept nogil:
     if FIXED_K == 4:
         stones &= stones >> step
         return stones & stones >> 2 * step
-    for _ in range(grid.k - 1):
+    for _ in range(k_of(grid) - 1):
         stones &= stones >> step
     return stones
 
@@ -156,7 +160,7 @@ cdef inline lanes winning_cells(const Grid* grid, lanes stones) noexcept nogil:
 cdef inline lanes runs_below(const Grid* grid, lanes stones) noexcept nogil:
     if FIXED_K == 4:
         return stones << 1 & stones << 2 & stones << 3
-    for _ in range(grid.k - 2):
+    for _ in range(k_of(grid) - 2):
         stones &= stones << 1
     return stones << 1
 
@@ -171,11 +175,11 @@ cdef inline lanes gaps(const Grid* grid, lanes stones, int step) noexcept nogil:
         after = stones >> step & stones >> 2 * step
         return before & (before << step | stones >> step) | after & (after >> step | stones << step)
     before = after = ~spread(0)
-    for n in range(grid.k - 1):
+    for n in range(k_of(grid) - 1):
         runs_before[n] = before
         before = (before & stones) << step
     found = before
-    for n in range(grid.k - 2, -1, -1):
+    for n in range(k_of(grid) - 2, -1, -1):
         after = (after & stones) >> step
         found |= after & runs_before[n]
     return found

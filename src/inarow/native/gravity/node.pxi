@@ -16,7 +16,7 @@ cdef enum:
     # With fewer plies than this, a search is quicker than a visit to the table.
     TABLE_HORIZON = 5
     # With fewer than this, it is quicker than a visit to memory, so it uses a corner that stays in cache.
-    CORNER_HORIZON = 14
+    CORNER_HORIZON = 16
 
 
 cdef struct Tally:
@@ -164,6 +164,8 @@ cdef inline void recall(Search* search, Key key, int ply, int horizon, Bounds* b
 cdef inline void remember(const Search* search, Key key, int horizon, Bounds bounds, int work) noexcept nogil:
     if horizon < TABLE_HORIZON:
         return
+    if horizon < CORNER_HORIZON:  # Such a node is met again soon or never, so the newest entry should stay.
+        work = 0
     if WORDS == 1:
         narrow_store(table_for(search, horizon), key.low, bounds, work)
     else:

@@ -23,11 +23,17 @@ cdef inline int take_best(Queue* queue) noexcept nogil:
     return rank & 31
 
 
-cdef void put_off_marked(const Search* search, const Children* children, Queue* queue) noexcept nogil:
-    # Moves that another thread is in go to the back.
-    cdef int place
+cdef void regroup(
+    Search* search, const Node* node, Children* children, Queue* queue, int guess, int horizon
+) noexcept nogil:
+    # In a race, moves that another thread is in go to the back, and one that it has proven good to the front.
+    cdef int place, index
     for place in range(queue.count):
-        if is_marked(search.marks, children.keys[queue.ranks[place] & 31].low):
+        index = queue.ranks[place] & 31
+        recall(search, children.keys[index], node.ply + 1, horizon - 1, &children.known[index])
+        if -children.known[index].upper > guess:
+            queue.ranks[place] = PUT_OFF + index
+        elif is_marked(search.marks, children.keys[index].low):
             queue.ranks[place] -= PUT_OFF
 
 

@@ -14,8 +14,8 @@ include "kernel.pxi"
 
 cdef enum:
     UNDECIDED = 1000
-    # Racing threads share out the moves of nodes with at least this horizon.
-    SHARING_HORIZON = 16
+    # Racing threads share out the moves of nodes with at least this horizon: below it, they share no table.
+    SHARING_HORIZON = CORNER_HORIZON + 1
     # Follow-up proves only draws and late wins, so it is not tried against a guess this high.
     FOLLOW_UP_LIMIT = 4
 
@@ -113,7 +113,7 @@ cdef inline int try_moves(
     cdef bint racing = search.marks != NULL and horizon >= SHARING_HORIZON
     while queue.count:
         if racing and queue.count < waiting:
-            put_off_marked(search, children, &queue)
+            regroup(search, node, children, &queue, guess, horizon)
         index = take_best(&queue)
         enter(grid, &child, node, children, index)
         if racing:

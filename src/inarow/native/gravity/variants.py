@@ -34,11 +34,12 @@ VARIANTS = [
     Variant("avx512", 1, k=4),
     Variant("avx2", 1, k=4),
     Variant("portable", 1, k=4),
+    Variant("avx2", 1, k=5),
     Variant("avx2", 1),
     Variant("portable", 1),
     Variant("avx512", 2, k=4),
     Variant("avx2", 2, k=4),
-    Variant("avx2", 2),
+    Variant("avx2", 2, k=5),
     Variant("portable", 2),
     Variant("portable", 7),
 ]
