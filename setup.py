@@ -13,7 +13,8 @@ GENERATED = Path("build/cython")
 FLAGS = ["-std=c++17", "-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden"]
 # A sanitizer's, say. Later flags win, so these come last.
 CALLERS_FLAGS = os.environ.get("INAROW_CXXFLAGS", "").split()
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt"]
+# With its generic tuning GCC parks integers in vector registers, which costs up to a tenth on AMD too.
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt", "-mtune=icelake-server"]
 AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
 INSTRUCTIONS = {"portable": [], "avx2": AVX2, "avx512": AVX512}
 DIRECTIVES = {

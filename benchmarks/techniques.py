@@ -20,7 +20,10 @@ from inarow.native._table import Table
 from inarow.native._watch import Watch
 
 SOURCE = Path(__file__).parents[1] / "src"
-FLAGS = "-O3 -std=c++17 -DNDEBUG -shared -fPIC -fvisibility=hidden -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt"
+FLAGS = (
+    "-O3 -std=c++17 -DNDEBUG -shared -fPIC -fvisibility=hidden "
+    "-mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=icelake-server"
+)
 KERNEL = "-DINAROW_WORDS=1 -DINAROW_K=4 -DINAROW_WIDTH=7 -DINAROW_HEIGHT=6"
 ROUNDS = 3
 # The text that holds a technique, and what replaces it.

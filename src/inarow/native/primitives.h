@@ -172,9 +172,9 @@ INAROW_INLINE bits load_bits(const uint64_t* words) {
 
 #if INAROW_WORDS > 2
 constexpr int LANES = 1;
-#elif defined(__AVX512F__)
-constexpr int LANES = 8;
 #elif defined(__AVX2__)
+// With AVX-512 too, whose gain here is three-input logic. Eight lanes are a tenth slower: most nodes have few
+// moves, and the search waits on each comparison, which then goes through a mask register.
 constexpr int LANES = 4;
 #else
 constexpr int LANES = 2;
@@ -220,9 +220,7 @@ INAROW_INLINE lanes where_empty(const lanes& group) {
 // Bit n is set if lane n is empty.
 INAROW_INLINE unsigned empty_lanes(const lanes& group) {
     Vector empty = Vector(group.merged() == 0);
-#if INAROW_WORDS <= 2 && defined(__AVX512F__)
-    return _mm512_movepi64_mask(__m512i(empty));
-#elif INAROW_WORDS <= 2 && defined(__AVX2__)
+#if INAROW_WORDS <= 2 && defined(__AVX2__)
     return _mm256_movemask_pd(__m256d(empty));
 #else
     unsigned mask = 0;
