@@ -19,6 +19,7 @@ TRIALS = {
     "7x4": ("mnk:7x4:4", "", True),
     "7x7": ("mnk:7x7:5", "", True),
     "gomoku": ("gomoku", "h8 a1 i9 o1 g9 a15", True),
+    "gomoku-crowded": ("gomoku", "g8 j11 h9 j5 e7 h5 k6 f6 e8 e9 h8 j9 g11 k9 i10", True),
 }
 
 
