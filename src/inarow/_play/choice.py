@@ -39,6 +39,8 @@ def choose(mind: Mind, board: BaseBoard, request: Request) -> int:
         thought.hold_back(request.handicap)
     else:
         thought.think()
+    if len(moves) == 1 and request.progress is not None:
+        thought.glance()
     return thought.report()
 
 
@@ -67,6 +69,12 @@ class _Thought:
                     break
             if self._ledger.is_settled() or self._mind.stopped:
                 return
+
+    def glance(self) -> None:
+        """A forced move needs no search, but its report needs a value."""
+        self._mind.allow(self._request.deadline - _MARGIN - monotonic(), MAX_NODES)
+        with suppress(Interrupted):
+            self._ranking.deepen()
 
     def report(self) -> int:
         """The move to play as things stand, which `progress` hears of if it is news."""

@@ -21,8 +21,10 @@ from inarow.native.primitives cimport clock_seconds, highest_bit, load_shared, p
 
 from inarow._play.mind import Interrupted
 from inarow.native.play._pages import bring_in, use_small_pages
+from inarow.native.play.network import NETWORK
 
 include "field.pxi"
+include "estimate.pxi"
 
 
 cdef enum:
@@ -32,6 +34,7 @@ cdef enum:
 
 cdef struct Thought:
     Field field
+    Network network
     Buckets table
     unsigned age
     Meter* meter
@@ -40,7 +43,6 @@ cdef struct Thought:
     int killers[MAX_CELLS + 1]  # by ply: the cell of the last move to cause a cutoff
 
 
-include "estimate.pxi"
 include "threats.pxi"
 include "selective.pxi"
 
@@ -58,7 +60,7 @@ cdef class Mind:
     cdef Solver solver  # None until the spell that `allow` began needs it
     cdef size_t resident_bytes  # Only this much of the table is in memory, and so in use.
 
-    def __cinit__(self, game, Table table not None, Watch watch not None, solvers):
+    def __cinit__(self, game, Table table not None, Watch watch not None, solvers, network=NETWORK):
         self.rules, self.table, self.watch, self.solvers = rules_of(game), table, watch, solvers
         self.grid = grid_of(self.rules)
         self.thought = <Thought*>calloc(1, sizeof(Thought))
@@ -66,7 +68,7 @@ cdef class Mind:
             raise MemoryError
         self.thought.table = claim_notes(table, None, &self.rules.shape)
         use_small_pages(table)
-        self.thought.meter = &watch.meter
+        self.thought.meter, self.thought.network = &watch.meter, network
 
     def __dealloc__(self):
         free(self.thought)
@@ -119,6 +121,16 @@ cdef class Mind:
         if field.shape.gravity and above >= 0 and field.words[1 - (field.ply & 1)][above] & WINS:
             return -1
         return heat_of(field, cell)
+
+    def features(self):
+        """What the network would be shown, or None where a move is forced and so it is never asked."""
+        cdef const Field* field = &self.thought.field
+        cdef Features features
+        cdef int cell
+        if count_wins(field, 0, &cell) or count_wins(field, 1, &cell):
+            return None
+        take_survey(field, &features)
+        return features.values
 
     def weigh(self, int move, int depth, int alpha):
         cdef int value

@@ -26,13 +26,13 @@ cdef int selective(Thought* thought, int depth, int alpha, int beta) noexcept no
     if alpha >= win_after(field, 3):  # Nothing here can win sooner.
         return win_after(field, 3)
     if gravity and depth <= 0:
-        return estimate(field)
+        return estimate(field, &thought.network)
     if not gravity:
         value = forced_win(thought, 0, LEAF_BUDGET)
         if value > max(alpha, 0):
             return value
         fork = find_fork(field, 1 - side)
-        value = estimate(field)
+        value = estimate(field, &thought.network)
         if depth <= (0 if fork == NOWHERE else -PLY) or (fork == NOWHERE and is_futile(value, depth, beta)):
             return value
 
