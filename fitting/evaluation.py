@@ -114,7 +114,7 @@ def fit(rows: Array) -> Network:
     mean, spread = rows[:, :-1].mean(axis=0), rows[:, :-1].std(axis=0) + 0.1
     inputs = np.column_stack([(rows[:, :-1] - mean) / spread, np.ones(len(rows), np.float32)])
     signs = np.resize([1, -1], UNITS)
-    weights = rng.normal(0, 0.05, (FEATURES + 1, UNITS)) * inputs.any(axis=0)[:, None]
+    weights = rng.normal(0, 0.05, (FEATURES + 1, UNITS)) * np.reshape(inputs.any(axis=0), (-1, 1))
     drift, noise, loss = np.zeros_like(weights), np.zeros_like(weights), 0.0
     for step in range(STEPS):
         batch = rng.integers(len(rows), size=BATCH)
