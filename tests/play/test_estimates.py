@@ -10,12 +10,13 @@ from inarow._openings import quiet_positions
 from inarow.native._table import Table
 from inarow.native._watch import Watch
 from inarow.native.play._mind import Mind
+from inarow.native.play.network import NETWORK
 
 
 def estimate(board, move):
     """The value of a move for its player, with no search beyond forced replies."""
     watch = Watch()
-    mind = Mind(board.game, Table(1 << 16), watch, None)
+    mind = Mind(board.game, Table(1 << 16), watch, None, NETWORK)
     mind.take_up(board, False)
 
     def weigh():

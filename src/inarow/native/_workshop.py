@@ -10,6 +10,7 @@ from inarow.native._table import Table
 from inarow.native._watch import Watch
 from inarow.native.kernels import make_solver
 from inarow.native.play._mind import Mind
+from inarow.native.play.network import NETWORK
 from inarow.native.play.solvers import Solvers
 
 SIDE_TABLE_BYTES = 16 << 20
@@ -47,7 +48,7 @@ class Workshop:
         if mind is None or mind.rules.game != board.game:
             table = Table(LEVEL_TABLE_BYTES if limited else self._side_table.size)
             solvers = Solvers(board.game, self.solver, self._book)
-            mind = self._minds[limited] = Mind(board.game, table, watch, solvers)
+            mind = self._minds[limited] = Mind(board.game, table, watch, solvers, NETWORK)
         elif limited:
             mind.table.clear()  # A level's move depends on the seed, and not on earlier calls.
         mind.take_up(board, handicap is None or handicap.sees_threats)

@@ -21,7 +21,6 @@ from inarow.native.primitives cimport clock_seconds, highest_bit, load_shared, p
 
 from inarow._play.mind import Interrupted
 from inarow.native.play._pages import bring_in, use_small_pages
-from inarow.native.play.network import NETWORK
 
 include "field.pxi"
 include "estimate.pxi"
@@ -60,7 +59,7 @@ cdef class Mind:
     cdef Solver solver  # None until the spell that `allow` began needs it
     cdef size_t resident_bytes  # Only this much of the table is in memory, and so in use.
 
-    def __cinit__(self, game, Table table not None, Watch watch not None, solvers, network=NETWORK):
+    def __cinit__(self, game, Table table not None, Watch watch not None, solvers, network):
         self.rules, self.table, self.watch, self.solvers = rules_of(game), table, watch, solvers
         self.grid = grid_of(self.rules)
         self.thought = <Thought*>calloc(1, sizeof(Thought))
