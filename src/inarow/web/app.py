@@ -134,6 +134,7 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], ob
 
     config = uvicorn.Config(
         app,
+        log_config=None,  # Its own would close every log handler in the process.
         log_level="warning",
         lifespan="off",
         ws="none",
