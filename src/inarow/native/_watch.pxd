@@ -12,7 +12,9 @@ cdef struct Limits:  # One for each engine. All of a call's threads read it.
 
 cdef struct Meter:  # One for each thread.
     uint64_t nodes, cutoffs, table_probes, table_hits, leaves, first_move_cutoffs
-    uint64_t next_poll
+    uint64_t next_poll  # 0 to poll at once, as a new search should
+    uint64_t stride  # nodes from one poll to the next
+    double polled  # when the last was
     uint64_t node_limit  # change it with `limit_nodes`
     bint aborted  # once set, results are worthless: unwind, and store nothing
     bint calling  # is this the thread that called the engine?

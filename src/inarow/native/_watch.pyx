@@ -9,7 +9,9 @@ from inarow.native.primitives cimport clock_seconds, load_shared, store_shared
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
 
-cdef uint64_t POLL_NODES = 512
+# A node on the largest boards costs a thousand times one on the smallest, so the stride follows the clock.
+cdef double POLL_SECONDS = 0.0002
+cdef uint64_t FIRST_STRIDE = 16, LONGEST_STRIDE = 512
 cdef double VISIT_SECONDS = 0.02
 cdef double REPORT_SECONDS = 0.1
 cdef object blank = object.__new__
@@ -42,7 +44,8 @@ cdef class Watch:
         reset(&self.meter, &self.limits)
         self.meter.calling = True
         if seconds > 0:
-            self.meter.next_poll = POLL_NODES
+            self.meter.next_poll = self.meter.stride = FIRST_STRIDE
+            self.meter.polled = self.start
         return 0
 
     cdef void end(self) noexcept:
@@ -108,8 +111,15 @@ cdef void poll(Meter* meter) noexcept nogil:
         or (meter.race_over != NULL and load_shared(meter.race_over))
     ):
         meter.aborted = True
+    if not meter.next_poll:
+        meter.stride = FIRST_STRIDE
+    elif now - meter.polled < POLL_SECONDS:
+        meter.stride = min(2 * meter.stride, LONGEST_STRIDE)
+    else:
+        meter.stride = (meter.stride + 1) // 2
+    meter.polled = now
     # Once aborted, every node polls, so every tick says so.
-    meter.next_poll = 0 if meter.aborted else min(meter.nodes + POLL_NODES, meter.node_limit) + 1
+    meter.next_poll = 0 if meter.aborted else min(meter.nodes + meter.stride, meter.node_limit) + 1
 
 
 cdef void visit(Watch watch, double now) noexcept:
