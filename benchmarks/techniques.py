@@ -1,7 +1,8 @@
 """What each technique of the gravity solver is worth: `ci/dev python benchmarks/techniques.py`.
 
 It builds the AVX2 Connect Four kernel once without each, from an edited copy of the source, so the search
-itself carries no switches. All then solve the same seeded positions, taking turns.
+itself carries no switches. All then solve the same seeded positions, taking turns, and each
+position counts with its best time.
 """
 
 import math
@@ -25,7 +26,7 @@ FLAGS = (
     "-mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=icelake-server"
 )
 KERNEL = "-DINAROW_WORDS=1 -DINAROW_K=4 -DINAROW_WIDTH=7 -DINAROW_HEIGHT=6"
-ROUNDS = 3
+ROUNDS = 7
 # The text that holds a technique, and what replaces it.
 EDITS = {
     "nothing": ("", ""),
@@ -73,7 +74,8 @@ def main() -> None:
 
     def cost(name):
         assert [each.score for each in rounds[0][name]] == [each.score for each in rounds[0]["nothing"]]
-        seconds = min(sum(each.stats.seconds for each in found[name]) for found in rounds)
+        repeats = zip(*(found[name] for found in rounds), strict=True)
+        seconds = sum(min(each.stats.seconds for each in repeat) for repeat in repeats)
         return sum(each.stats.nodes for each in rounds[0][name]), seconds
 
     print(f"{'without':20}{'nodes':>7}{'time':>7}")
