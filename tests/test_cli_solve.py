@@ -147,7 +147,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_exits_130():
                 shown += os.read(screen, 1000)
             process.send_signal(signal.SIGINT)
             assert process.wait(PATIENCE) == 130
-            shown += os.read(screen, 10_000)
+            while not shown.endswith(b" \r") and select.select([screen], [], [], PATIENCE)[0]:
+                shown += os.read(screen, 10_000)
         finally:
             process.kill()
             os.close(screen)

@@ -37,8 +37,8 @@ class Status:
         self._due = monotonic() + _NEXT_SECONDS
         columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
         line = ": ".join(filter(None, (self.subject, text)))[: columns - 1]
+        self._width = max(self._width, len(line))  # first, so that a Ctrl-C at any moment still clears it
         click.echo("\r" + line.ljust(self._width), nl=False, err=True)
-        self._width = len(line)
 
     def bounds(self, progress: Progress) -> None:
         """The `progress` callback for `solve` and `analyse`."""
