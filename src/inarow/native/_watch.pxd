@@ -15,6 +15,7 @@ cdef struct Meter:  # One for each thread.
     uint64_t next_poll  # 0 to poll at once, as a new search should
     uint64_t stride  # nodes from one poll to the next
     double polled  # when the last was
+    uint64_t shared_nodes  # as of then. Other threads may read only this.
     uint64_t node_limit  # change it with `limit_nodes`
     bint aborted  # once set, results are worthless: unwind, and store nothing
     bint calling  # is this the thread that called the engine?

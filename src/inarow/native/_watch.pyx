@@ -58,11 +58,11 @@ cdef class Watch:
         return 0
 
     cpdef object read(self):
-        """The work done so far, by all threads."""
+        """The work done so far. Of other threads still at work, it counts only the nodes."""
         cdef Meter total = self.meter
         cdef Gauge gauge
         for gauge in self.crew:
-            add(&total, &gauge.meter)
+            total.nodes += load_shared(&gauge.meter.shared_nodes)
         stats = blank(Stats)  # Its __init__ is Python, and takes as long as an endgame.
         stats.nodes, stats.seconds, stats.cutoffs = total.nodes, clock_seconds() - self.start, total.cutoffs
         stats.table_probes, stats.table_hits = total.table_probes, total.table_hits
@@ -118,6 +118,7 @@ cdef void poll(Meter* meter) noexcept nogil:
     else:
         meter.stride = (meter.stride + 1) // 2
     meter.polled = now
+    store_shared(&meter.shared_nodes, meter.nodes)
     # Once aborted, every node polls, so every tick says so.
     meter.next_poll = 0 if meter.aborted else min(meter.nodes + meter.stride, meter.node_limit) + 1
 
