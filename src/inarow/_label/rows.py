@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
+from inarow._nesting import nests_deeper
 from inarow.errors import InputError
 
 MAX_ROW = 100_000
@@ -76,18 +77,9 @@ def find_column(columns: Iterable[str], *wanted: str) -> int | None:
 
 def parse_json(text: str) -> Any:
     """The value that the text spells, or a DatasetError."""
+    if nests_deeper(text, MAX_NESTING):
+        raise DatasetError(f"JSON nests at most {MAX_NESTING} deep")
     try:
-        value = json.loads(text)
-        if text.count("[") + text.count("{") <= MAX_NESTING or _nesting(value) <= MAX_NESTING:
-            return value
-    except RecursionError:
-        pass
+        return json.loads(text)
     except ValueError as error:
         raise DatasetError(f"this is not JSON: {getattr(error, 'msg', 'a number is too long')}") from None
-    raise DatasetError(f"JSON nests at most {MAX_NESTING} deep")
-
-
-def _nesting(value: object) -> int:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return 1 + max(map(_nesting, value), default=0) if isinstance(value, list) else 0

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from inarow._nesting import nests_deeper
 from inarow.errors import brief
 from inarow.textbook._games import MAX_LEVELS, Chance, Evaluation, Rules, TreeError, checked, is_number
 
@@ -69,12 +70,12 @@ def parse_tree(text: str) -> Any:
     """A nested list from JSON, in which a chance node is {"chance": [[probability, subtree], ...]}."""
     if len(text) > MAX_TEXT:
         raise TreeError(f"a tree as text takes at most {MAX_TEXT:,} characters, not {len(text):,}")
+    if nests_deeper(text, 3 * MAX_LEVELS + 3):  # A chance node opens three brackets.
+        raise TreeError(_TOO_DEEP)
     try:
         return json.loads(text, object_hook=_chance, parse_int=float)
     except json.JSONDecodeError as error:
         raise TreeError(f"the tree is not JSON, at character {error.pos + 1}: {error.msg}") from None
-    except RecursionError:
-        raise TreeError(_TOO_DEEP) from None
 
 
 def _chance(fields: dict[str, Any]) -> Chance:
