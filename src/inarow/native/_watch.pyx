@@ -9,7 +9,7 @@ from inarow.native.primitives cimport clock_seconds, load_shared, store_shared
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
 
-# A node on the largest boards costs a thousand times one on the smallest, so the stride follows the clock.
+# A node on the largest boards costs hundreds of times one on 7x6, so the stride follows the clock.
 cdef double POLL_SECONDS = 0.0002
 cdef uint64_t FIRST_STRIDE = 16, LONGEST_STRIDE = 512
 cdef double VISIT_SECONDS = 0.02

@@ -1,5 +1,5 @@
 # The evaluation. Without gravity it weighs open lines by how little they lack. With gravity, games turn on
-# who runs out of moves, which no sum captures: a small network weighs what each side holds in which rows.
+# who runs out of moves, so a small network weighs what each side holds in which rows.
 #
 # If the other columns fill up, parity says who gets each cell of the last one, and a threat on a side's own
 # cell is timely: the opponent must in the end play beneath it. It also keeps the cells from beneath it up out
