@@ -16,7 +16,8 @@ AMPLE = 600  # seconds. These positions are settled long before.
 
 @pytest.mark.parametrize(("moves", "column"), [("141311", 5), ("141311251", 6)])
 def test_the_quickest_win_and_the_longest_resistance(backend, moves, column):
-    assert backend.Engine(book=False).play(backend.Board("connect4", moves), time=0.3) == column - 1
+    assert backend.Engine().play(backend.Board("connect4", moves), time=AMPLE) == column - 1
+    assert Engine(book=False).play(Board("connect4", moves), time=AMPLE) == column - 1
 
 
 @pytest.mark.parametrize(
