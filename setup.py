@@ -34,7 +34,7 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         [str(source)],
         language="c++",
         include_dirs=[str(NATIVE)],
-        depends=[str(NATIVE / "primitives.h")],
+        depends=[str(NATIVE / "core/primitives.h")],
         extra_compile_args=[*FLAGS, *flags, *CALLERS_FLAGS],
         extra_link_args=CALLERS_FLAGS,
     )
@@ -49,12 +49,12 @@ def gravity_kernels() -> list[Extension]:
     on_x86 = platform.machine().lower() in ("x86_64", "amd64")
     GENERATED.mkdir(parents=True, exist_ok=True)
     modules = []
-    for kernel in runpy.run_path(str(NATIVE / "gravity/variants.py"))["VARIANTS"]:
+    for kernel in runpy.run_path(str(NATIVE / "solve/gravity/variants.py"))["VARIANTS"]:
         if kernel.instructions != "portable" and not on_x86:
             continue
         stub = GENERATED / f"_{kernel.name}.pyx"
         if not stub.exists():
-            stub.write_text('include "inarow/native/gravity/solver.pxi"\n')
+            stub.write_text('include "inarow/native/solve/gravity/kernel.pxi"\n')
         defines = [
             f"-DINAROW_{key.upper()}={getattr(kernel, key)}" for key in ("words", "k", "width", "height")
         ]

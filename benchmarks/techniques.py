@@ -16,9 +16,9 @@ from tempfile import TemporaryDirectory
 
 from inarow import Game
 from inarow.bench import solve_sets
-from inarow.native._prover import Prover
-from inarow.native._table import Table
-from inarow.native._watch import Watch
+from inarow.native.core.control import Watch
+from inarow.native.solve.driver import Prover
+from inarow.native.tt.table import Table
 
 SOURCE = Path(__file__).parents[1] / "src"
 FLAGS = (

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, Game, batch
-from inarow._openings import quiet_positions
+from inarow._matches.openings import quiet_positions
 from tests.pipes import INAROW
 
 MILLION = 1_000_000

@@ -3,10 +3,10 @@
 import pytest
 
 from inarow import Board, Engine, SearchStopped
-from inarow.native._prover import Prover
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native.free._solver import TECHNIQUES, Kernel
+from inarow.native.core.control import Watch
+from inarow.native.solve.driver import Prover
+from inarow.native.solve.free._solver import TECHNIQUES, Kernel
+from inarow.native.tt.table import Table
 
 CAP_SECONDS = 60
 EMPTY_BOARDS = {"5x5:4": 0, "6x6:5": 0, "6x5:4": 1, "7x7:5": 0}

@@ -18,14 +18,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import Board, Game
-from inarow._play.choice import choose
-from inarow._play.options import Handicap, Request
+from inarow._root.choice import choose
+from inarow._root.options import Handicap, Request
 from inarow.native import play
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native.kernels import make_solver
-from inarow.native.play._mind import Mind
+from inarow.native.core.control import Watch
+from inarow.native.play.searcher import Mind
 from inarow.native.play.solvers import Solvers
+from inarow.native.solve.kernels import make_solver
+from inarow.native.tt.table import Table
 
 Array = NDArray[np.float32]
 Network = dict[str, object]

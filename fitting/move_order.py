@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import Board, Game
-from inarow._openings import quiet_positions
-from inarow.native._table import Table
-from inarow.native.gravity import weights as weights_module
-from inarow.native.kernels import make_solver
+from inarow._matches.openings import quiet_positions
+from inarow.native.solve.gravity import weights as weights_module
+from inarow.native.solve.kernels import make_solver
+from inarow.native.tt.table import Table
 
 Weights = NDArray[np.float64]
 

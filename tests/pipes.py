@@ -6,7 +6,7 @@ from time import monotonic
 
 from click.testing import CliRunner
 
-from inarow._process import LineProcess
+from inarow._io.process import LineProcess
 from inarow.cli import main
 
 INAROW = [sys.executable, "-m", "inarow"]

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 
 from inarow import Board, Game, reference
-from inarow._geometry import lines_through
+from inarow._core.geometry import lines_through
 
 EDGE_GAMES = [
     # With gravity a position takes width * (height + 1) bits: these take 63 to 66, and 126 to 130.

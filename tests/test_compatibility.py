@@ -16,7 +16,7 @@ import pytest
 from inarow import Board, Game, batch, book
 from inarow.batch._runners import Runner
 from inarow.cli import main
-from tests.label.running import rows_of
+from tests.datasets.running import rows_of
 from tests.pipes import run
 
 STORED = Path(__file__).with_name("stored")

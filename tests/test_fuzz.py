@@ -15,11 +15,11 @@ import pytest
 
 import inarow
 from inarow import Game, InputError, reference, textbook
-from inarow._positionfile import BadLine, read_positions
-from inarow._textfile import read_lines
+from inarow._datasets.positionfile import BadLine, read_positions
+from inarow._io.text import read_lines
 from inarow.notation import format_moves
 from inarow.textbook._lists import parse_tree
-from tests.label.running import label
+from tests.datasets.running import label
 
 ROUNDS = 1000 * int(os.environ.get("INAROW_FUZZ", "1"))
 PIECES = [

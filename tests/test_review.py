@@ -10,8 +10,8 @@ import pytest
 from click.testing import CliRunner
 
 from inarow import Board, Engine, InputError, SearchStopped, reference
-from inarow._appraisal import Appraisal, appraise
-from inarow._budget import Budget
+from inarow._analysis.budget import Budget
+from inarow._analysis.moves import Appraisal, appraise
 from inarow.cli import main
 from inarow.review import review
 

@@ -1,5 +1,8 @@
 """Exact solving and fast search for k-in-a-row games: Connect Four, tic-tac-toe, gomoku and the rest."""
 
+import sys
+
+from inarow._core import book as _book
 from inarow.errors import (
     BookError,
     EngineBusyError,
@@ -16,6 +19,8 @@ from inarow.native import Board, Engine
 from inarow.results import WIN, Progress, SearchResult, Solution, Stats
 
 __version__ = "0.1.0"
+
+sys.modules["inarow._bookfile"] = _book  # Stored pickles of a Book name this module.
 
 __all__ = [
     "WIN",

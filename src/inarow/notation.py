@@ -6,7 +6,7 @@ from contextlib import suppress
 from string import ascii_lowercase as _LETTERS
 
 from inarow._checks import as_int, whole
-from inarow._geometry import cell_name
+from inarow._core.geometry import cell_name
 from inarow.errors import IllegalMoveError, NotationError, brief
 from inarow.game import Game
 

@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Literal
 
 from inarow import _checks
-from inarow._appraisal import proven_score
+from inarow._analysis.budget import Budget
+from inarow._analysis.moves import proven_score
 from inarow._backends import AnyEngine
-from inarow._baseboard import BaseBoard
-from inarow._budget import Budget
+from inarow._core.board import BaseBoard
 from inarow.errors import OptionError, brief
 from inarow.native import Board, Engine
 from inarow.results import SearchResult

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, Game, batch, book
-from inarow._bookfile import _SHIPPED
+from inarow._core.book import _SHIPPED
 
 
 @pytest.fixture(scope="module")

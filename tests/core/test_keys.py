@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import inarow
 from inarow import Game
-from inarow._zobrist import key_bits, stone_keys
+from inarow._core.zobrist import key_bits, stone_keys
 from tests.strategies import games, random_game, reachable
 
 

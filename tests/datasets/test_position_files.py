@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inarow import Game
-from inarow._positionfile import BadLine, read_positions
-from inarow._textfile import MAX_LINE, read_lines
+from inarow._datasets.positionfile import BadLine, read_positions
+from inarow._io.text import MAX_LINE, read_lines
 
 CLEAN = "# openings\n4453 -2\n\nddec\nstart 1\n"
 CLEAN_ENTRIES = [(2, "4453", -2), (4, "ddec", None), (5, "start", 1)]

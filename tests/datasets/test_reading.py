@@ -9,7 +9,7 @@ import pytest
 
 from inarow import Engine
 from tests.batch.samples import full_boards, grids, late_boards
-from tests.label.running import label, labelled, rows_of
+from tests.datasets.running import label, labelled, rows_of
 
 BOARDS = full_boards("connect4", 6, empty=11) + full_boards("connect4", 6, empty=12)
 EVEN = BOARDS[6:]

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 from inarow import batch, book
-from inarow._journal import read_entries
+from inarow._io.journal import read_entries
 from inarow.batch._runners import Runner
 from tests.batch.samples import grids, late_boards
-from tests.label.running import label, rows_of
+from tests.datasets.running import label, rows_of
 from tests.pipes import INAROW, PATIENCE, run
 
 GAME = "connect:5x4"

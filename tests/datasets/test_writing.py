@@ -8,7 +8,7 @@ import pytest
 
 from inarow import Board, Engine
 from tests.batch.samples import late_boards, move_rows
-from tests.label.running import label, labelled, rows_of
+from tests.datasets.running import label, labelled, rows_of
 from tests.pipes import run
 
 GAME = "connect:4x4:3"

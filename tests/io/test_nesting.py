@@ -2,7 +2,7 @@
 
 import pytest
 
-from inarow._nesting import nests_deeper
+from inarow._io.nesting import nests_deeper
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from inarow import WIN, Board, Engine, Game
-from inarow._bookfile import Book
-from inarow._openings import quiet_positions
+from inarow._core.book import Book
+from inarow._matches.openings import quiet_positions
 from inarow.levels import LEVELS
 from tests.strategies import EDGE_GAMES, random_board, reachable
 

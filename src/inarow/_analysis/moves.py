@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
-from inarow._baseboard import BaseBoard
-from inarow._budget import Budget
+from inarow._core.board import BaseBoard
 from inarow.results import WIN
 
 _ESTIMATE_SHARE = 0.25

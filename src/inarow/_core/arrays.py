@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from inarow._geometry import lines
+from inarow._core.geometry import lines
 from inarow.errors import PositionError, brief
 from inarow.game import Game
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self
 
-from inarow._arrays import read_cells
 from inarow._checks import as_int, whole
+from inarow._core.arrays import read_cells
 from inarow.errors import IllegalMoveError, PositionError, brief
 from inarow.game import Game
 from inarow.notation import _in_order, format_move, format_moves, parse_moves

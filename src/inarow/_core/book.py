@@ -22,8 +22,8 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
-from inarow._baseboard import BaseBoard
-from inarow._zobrist import key_bits
+from inarow._core.board import BaseBoard
+from inarow._core.zobrist import key_bits
 from inarow.errors import BookError, GameError, OptionError, PositionError, brief
 from inarow.game import Game
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from inarow._geometry import cell_name
-from inarow._label.rows import plain_name
+from inarow._core.geometry import cell_name
+from inarow._datasets.rows import plain_name
 from inarow.batch._positions import BAD_CELL, Cells
 from inarow.errors import OptionError, brief
 from inarow.game import Game

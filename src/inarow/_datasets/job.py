@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inarow._journal import Entry, Journal, resume_path
-from inarow._label.positions import Hints, Layout, find_layout
-from inarow._label.readers import Source
-from inarow._label.rows import Dataset, plain_name
-from inarow._label.writers import Chunk, Headings, writer_for
+from inarow._datasets.positions import Hints, Layout, find_layout
+from inarow._datasets.readers import Source
+from inarow._datasets.rows import Dataset, plain_name
+from inarow._datasets.writers import Chunk, Headings, writer_for
+from inarow._io.journal import Entry, Journal, resume_path
 from inarow.batch._positions import Mask, Positions, Rows, Scores
 from inarow.batch._runners import ILLEGAL, Question, Runner
 from inarow.errors import OptionError

@@ -14,7 +14,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from inarow._textfile import TOO_LONG, Line
+from inarow._io.text import TOO_LONG, Line
 from inarow.errors import InputError, NotationError, brief
 from inarow.game import Game
 from inarow.native import Board

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from inarow._label.cells import EMPTY_CODES, ORDERS, STONE_CODES, Reading, code_of, is_code, named_cells
-from inarow._label.rows import (
+from inarow._datasets.cells import EMPTY_CODES, ORDERS, STONE_CODES, Reading, code_of, is_code, named_cells
+from inarow._datasets.rows import (
     ABSENT,
     BOARD_NAMES,
     MOVES_NAMES,
@@ -24,7 +24,7 @@ from inarow.batch._positions import BAD_CELL, Positions, cells_of, fault_of
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.native._board import rules_of
+from inarow.native.core.position import rules_of
 
 Faults = dict[int, str]
 """What is wrong with some rows of a chunk, by their index in it."""

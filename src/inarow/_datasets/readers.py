@@ -15,10 +15,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow._label.rows import ABSENT, MAX_COLUMNS, MAX_ROW, TOO_LONG, Dataset, DatasetError, Row, parse_json
-from inarow._label.tables import read_table
-from inarow._positionfile import BadLine, read_positions
-from inarow._textfile import Line, open_binary, read_lines
+from inarow._datasets.positionfile import BadLine, read_positions
+from inarow._datasets.rows import (
+    ABSENT,
+    MAX_COLUMNS,
+    MAX_ROW,
+    TOO_LONG,
+    Dataset,
+    DatasetError,
+    Row,
+    parse_json,
+)
+from inarow._datasets.tables import read_table
+from inarow._io.text import Line, open_binary, read_lines
 from inarow.game import Game
 
 _HEAD_LINES = 50

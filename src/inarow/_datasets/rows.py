@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from inarow._nesting import nests_deeper
+from inarow._io.nesting import nests_deeper
 from inarow.errors import InputError
 
 MAX_ROW = 100_000

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 
-from inarow._label.cells import is_code, named_cells
-from inarow._label.rows import (
+from inarow._datasets.cells import is_code, named_cells
+from inarow._datasets.rows import (
     BOARD_NAMES,
     MAX_COLUMNS,
     MOVES_NAMES,
@@ -17,7 +17,7 @@ from inarow._label.rows import (
     find_column,
     plain_name,
 )
-from inarow._textfile import Line
+from inarow._io.text import Line
 from inarow.game import Game
 
 _DELIMITERS = "\t;,| "

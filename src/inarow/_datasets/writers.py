@@ -18,7 +18,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow._label.rows import ABSENT, Row
+from inarow._datasets.rows import ABSENT, Row
 from inarow.batch._positions import Mask, Scores
 from inarow.batch._runners import ILLEGAL
 from inarow.errors import OptionError

@@ -14,7 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from inarow._textfile import read_lines
+from inarow._io.text import read_lines
 from inarow.errors import InputError
 
 FORMAT_VERSION = 1

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from time import monotonic
 from typing import Any
 
-from inarow._textfile import TOO_LONG, read_lines
+from inarow._io.text import TOO_LONG, read_lines
 from inarow.errors import OptionError, brief
 
 

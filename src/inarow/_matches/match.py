@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import cycle
 from random import Random
 
-from inarow._openings import quiet_positions
-from inarow._process import ProcessError
+from inarow._io.process import ProcessError
+from inarow._matches.openings import quiet_positions
 from inarow.errors import IllegalMoveError, OptionError, brief
 from inarow.game import Game
 from inarow.native import Board

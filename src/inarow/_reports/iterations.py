@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from inarow._baseboard import BaseBoard
-from inarow._evaluation import MAX_ESTIMATE
+from inarow._core.board import BaseBoard
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._reports import words
 from inarow.game import Game
 from inarow.notation import format_move
-from inarow.render import words
 from inarow.render.text import STONES
 from inarow.results import WIN, SearchResult
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from inarow._match import GameRecord, Tally
+from inarow._matches.match import GameRecord, Tally
 
 
 def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from inarow._reports import words
 from inarow.game import Game
 from inarow.notation import format_move
-from inarow.render import words
 from inarow.render.text import STONES
 
 if TYPE_CHECKING:

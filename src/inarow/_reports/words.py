@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from inarow._baseboard import BaseBoard
-from inarow._evaluation import MAX_ESTIMATE
-from inarow._play.mind import Mind
+from inarow._core.board import BaseBoard
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._root.searcher import Mind
 from inarow.results import WIN
 
 

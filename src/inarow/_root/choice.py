@@ -6,13 +6,13 @@ from contextlib import suppress
 from functools import lru_cache
 from time import monotonic
 
-from inarow._baseboard import BaseBoard
-from inarow._geometry import symmetries
-from inarow._limits import MAX_NODES
-from inarow._play.ledger import Ledger
-from inarow._play.mind import Interrupted, Mind
-from inarow._play.options import Handicap, Request
-from inarow._play.ranking import Ranking
+from inarow._core.board import BaseBoard
+from inarow._core.geometry import symmetries
+from inarow._core.limits import MAX_NODES
+from inarow._root.bounds import Ledger
+from inarow._root.moves import Ranking
+from inarow._root.options import Handicap, Request
+from inarow._root.searcher import Interrupted, Mind
 from inarow.game import Game
 from inarow.results import WIN, SearchResult
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from inarow._evaluation import MAX_ESTIMATE
-from inarow._play.ledger import Ledger
-from inarow._play.mind import Mind
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._root.bounds import Ledger
+from inarow._root.searcher import Mind
 from inarow.results import WIN
 
 _WIDTH = 24  # Only this many moves that do not lose are searched.

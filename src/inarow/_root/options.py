@@ -7,7 +7,7 @@ from time import monotonic
 from typing import NamedTuple
 
 from inarow import _checks
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.errors import OptionError, PositionError, brief
 from inarow.levels import LEVELS, TIEBREAKS, level_name
 from inarow.results import SearchResult

@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from inarow import _checks
-from inarow._baseboard import BaseBoard
-from inarow._bookfile import BookOption
-from inarow._evaluation import checked_weights
-from inarow._limits import MAX_DEPTH
+from inarow._core.board import BaseBoard
+from inarow._core.book import BookOption
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import MAX_DEPTH
 from inarow.batch._positions import read_positions
 from inarow.batch._runners import ILLEGAL, Question, Runner
 from inarow.errors import OptionError, brief

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow._baseboard import BaseBoard
-from inarow._geometry import symmetries
+from inarow._core.board import BaseBoard
+from inarow._core.geometry import symmetries
 from inarow.errors import InputError, PositionError, brief
 from inarow.game import Game
-from inarow.native import Board, _rows
-from inarow.native._board import Rules, rules_of
+from inarow.native import Board
+from inarow.native.bulk import rows as _rows
+from inarow.native.core.position import Rules, rules_of
 
 Cells = NDArray[np.uint8]
 Mask = NDArray[np.bool_]

@@ -12,18 +12,18 @@ from typing import Any
 import numpy as np
 
 from inarow import _checks
-from inarow._bookfile import Book, open_option
+from inarow._core.book import Book, open_option
 from inarow.batch._positions import Cells, Rows, Scores
 from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.native._batch import Job, SearchWorker, SolveWorker, Worker
-from inarow.native._board import rules_of
-from inarow.native._search import Searcher
-from inarow.native._solver import Solver
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native._workshop import SIDE_TABLE_BYTES
-from inarow.native.kernels import make_solver
+from inarow.native.bulk.job import Job, SearchWorker, SolveWorker, Worker
+from inarow.native.core.control import Watch
+from inarow.native.core.position import rules_of
+from inarow.native.minimax.deepening import Searcher
+from inarow.native.resources import SIDE_TABLE_BYTES
+from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.solver import Solver
+from inarow.native.tt.table import Table
 
 ILLEGAL = -1000
 

@@ -11,15 +11,15 @@ from itertools import cycle, islice, product
 from random import Random
 from time import perf_counter
 
-from inarow._match import GameRecord, Player, Tally, play_game, play_match
-from inarow._openings import quiet_positions
-from inarow._process import ProcessError
+from inarow._io.process import ProcessError
+from inarow._matches.match import GameRecord, Player, Tally, play_game, play_match
+from inarow._matches.openings import quiet_positions
+from inarow._reports import words
 from inarow.bench import opponents
 from inarow.game import Game
 from inarow.levels import LEVELS
 from inarow.native import Board, Engine
 from inarow.notation import format_moves
-from inarow.render import words
 
 Case = tuple[Board, Mapping[int, int]]
 """A position, and the exact score of each of its moves."""

@@ -8,11 +8,11 @@ from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from inarow._reports import words
 from inarow.bench.searchers import Backend, Contender, Ideas, Searched
 from inarow.bench.tables import aligned
 from inarow.native import Board
 from inarow.notation import format_moves
-from inarow.render import words
 
 _MOST_ROUNDS = 15
 _REPEAT_SECONDS = 0.3

@@ -8,14 +8,14 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from inarow import native, reference
-from inarow._evaluation import checked_weights
-from inarow._limits import Limits
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.native import Board
-from inarow.native._search import Searcher, search
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native._workshop import SIDE_TABLE_BYTES
+from inarow.native.core.control import Watch
+from inarow.native.minimax.deepening import Searcher, search
+from inarow.native.resources import SIDE_TABLE_BYTES
+from inarow.native.tt.table import Table
 from inarow.results import SearchResult, Stats
 
 IDEAS = ("minimax", "alpha-beta", "ordering", "table", "symmetry", "deepening")

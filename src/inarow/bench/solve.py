@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from statistics import median
 from time import monotonic
 
-from inarow._positionfile import Position
-from inarow._process import ProcessError
+from inarow._datasets.positionfile import Position
+from inarow._io.process import ProcessError
+from inarow._reports import words
 from inarow.bench.contenders import Contender, Inarow, Solved
 from inarow.bench.solve_sets import PositionSet
 from inarow.errors import SearchStopped
-from inarow.render import words
 
 # Contenders take turns at blocks of a set, so that a slow spell of the machine falls on all alike.
 # Turns at single positions would time little but cache misses on the easy sets.

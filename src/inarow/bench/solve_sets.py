@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from inarow._openings import quiet_positions
-from inarow._positionfile import BadLine, Position, read_positions
-from inarow._textfile import open_binary, read_lines
+from inarow._datasets.positionfile import BadLine, Position, read_positions
+from inarow._io.text import open_binary, read_lines
+from inarow._matches.openings import quiet_positions
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native import Board

@@ -5,7 +5,7 @@ An engine takes one as `Engine(book=...)`. It gives the same scores with any boo
 
 import os
 
-from inarow._bookfile import Book, book_for
+from inarow._core.book import Book, book_for
 from inarow.book._build import build
 from inarow.book._inspect import PlyCounts, counts, verify
 from inarow.game import Game

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from inarow import _checks
-from inarow._bookfile import Book
-from inarow._journal import Journal, ResumeError, read_entries, resume_path
+from inarow._core.book import Book
+from inarow._io.journal import Journal, ResumeError, read_entries, resume_path
 from inarow.batch._positions import Scores
 from inarow.batch._runners import ILLEGAL, Question, Runner
 from inarow.book._tree import Layer, back_up, grow

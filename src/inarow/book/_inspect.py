@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inarow import _checks
-from inarow._bookfile import Book
+from inarow._core.book import Book
 from inarow.batch._positions import Scores
 from inarow.batch._runners import Question, Runner
 from inarow.book._tree import Layer, back_up, grow

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow._geometry import symmetries
+from inarow._core.geometry import symmetries
 from inarow.batch._positions import Cells, Positions, Rows, Scores
 from inarow.errors import OptionError
 from inarow.game import Game

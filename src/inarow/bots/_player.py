@@ -7,7 +7,7 @@ from typing import Any
 
 from inarow import _checks, native
 from inarow._backends import AnyEngine
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.errors import PositionError
 
 Level = int | str | None

@@ -9,7 +9,7 @@ import click
 from inarow import _checks
 from inarow._backends import AnyEngine as AnyEngine
 from inarow._backends import engine_class
-from inarow._bookfile import Book
+from inarow._core.book import Book
 from inarow.errors import InputError
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from inarow._positionfile import BadLine, Position, read_moves, read_positions
-from inarow._textfile import open_binary, read_lines
+from inarow._datasets.positionfile import BadLine, Position, read_moves, read_positions
+from inarow._io.text import open_binary, read_lines
 from inarow.cli._output import FORMATS, Answer, Formatter
 from inarow.cli._status import Status
 from inarow.errors import InputError, SearchStopped

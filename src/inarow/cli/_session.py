@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from inarow._textfile import open_binary, read_lines
+from inarow._io.text import open_binary, read_lines
 from inarow.cli import _options
 from inarow.protocols.session import Session, Settings
 

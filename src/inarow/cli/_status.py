@@ -7,7 +7,7 @@ from typing import Self
 
 import click
 
-from inarow.render import words
+from inarow._reports import words
 from inarow.results import Progress, Stats
 
 _FIRST_SECONDS = 0.25  # Quick work finishes without a flicker.

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import click
 
-from inarow._appraisal import appraise
+from inarow._analysis.budget import Budget
+from inarow._analysis.moves import appraise
 from inarow._backends import AnyEngine
-from inarow._budget import Budget
-from inarow._textfile import TOO_LONG, Line
+from inarow._io.text import TOO_LONG, Line
+from inarow._reports import words
 from inarow.errors import InputError, NotationError
 from inarow.native import Board
 from inarow.notation import format_move, format_moves, parse_moves
-from inarow.render import words
 from inarow.render.text import STONES, board_text
 
 _COLOURS = {"X": "red", "O": "yellow"}

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from inarow import book
-from inarow._journal import is_journal, resume_path
+from inarow._io.journal import is_journal, resume_path
 from inarow.batch._cluster import cluster_executor
 from inarow.book._build import Unfinished
 from inarow.cli import _bulk, _options

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import click
 
-from inarow._bookfile import Book
-from inarow._evaluation import checked_weights
-from inarow._label.cells import ORDERS, parse_codes
-from inarow._label.job import label
-from inarow._label.positions import Hints
-from inarow._label.readers import as_regular_file
-from inarow._label.writers import writer_for
-from inarow._limits import MAX_DEPTH
+from inarow._core.book import Book
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import MAX_DEPTH
+from inarow._datasets.cells import ORDERS, parse_codes
+from inarow._datasets.job import label
+from inarow._datasets.positions import Hints
+from inarow._datasets.readers import as_regular_file
+from inarow._datasets.writers import writer_for
 from inarow.batch._cluster import cluster_executor
 from inarow.batch._runners import Question, Runner
 from inarow.cli import _bulk, _options, _positions

@@ -10,15 +10,15 @@ from typing import TextIO
 import click
 
 from inarow import _checks
-from inarow._bookfile import Book
-from inarow._match import GameRecord, play_match
+from inarow._core.book import Book
+from inarow._matches.match import GameRecord, play_match
+from inarow._reports.match import game_line, summary_record, summary_text
 from inarow.cli import _options
 from inarow.cli._output import FORMATS, csv_text
 from inarow.cli._status import Status
 from inarow.game import Game
 from inarow.protocols.players import check_player, open_player
 from inarow.protocols.session import Settings
-from inarow.render.match import game_line, summary_record, summary_text
 
 
 @click.command("match")

@@ -3,9 +3,9 @@
 import click
 
 from inarow import Board, Game
-from inarow._textfile import open_binary, read_lines
+from inarow._io.text import open_binary, read_lines
 from inarow.cli import _options
-from inarow.cli._sitting import Sitting
+from inarow.cli._terminal_game import Sitting
 
 _SIDES = {"first": {1}, "second": {2}, "both": {1, 2}, "none": set()}
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from inarow import Board, Game
+from inarow._reports.review import marked_verdict, record, review_table, save_graph
 from inarow.cli import _options, _output
 from inarow.cli._status import Status
-from inarow.render.review import marked_verdict, record, review_table, save_graph
 from inarow.render.text import board_text
 from inarow.review import review
 

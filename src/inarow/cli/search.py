@@ -5,16 +5,16 @@ from typing import Any
 
 import click
 
-from inarow._evaluation import checked_weights
-from inarow._limits import MAX_DEPTH, MAX_NODES
-from inarow._positionfile import Position
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import MAX_DEPTH, MAX_NODES
+from inarow._datasets.positionfile import Position
+from inarow._reports import iterations
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status, effort
 from inarow.errors import OptionError
 from inarow.game import Game
 from inarow.notation import format_move, format_moves
-from inarow.render import iterations
 from inarow.results import SearchResult
 
 

@@ -4,12 +4,12 @@ from typing import Any
 
 import click
 
-from inarow._positionfile import Position
+from inarow._datasets.positionfile import Position
+from inarow._reports import words
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status, effort
 from inarow.notation import format_move
-from inarow.render import words
 
 
 @click.command("solve")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from inarow._baseboard import BaseBoard
-from inarow._evaluation import checked_weights
-from inarow.native import _board, _lines
+from inarow._core.board import BaseBoard
+from inarow._core.evaluation import checked_weights
+from inarow.native.core import lines, position
 
 
-class Board(_board.Board, BaseBoard):
+class Board(position.Board, BaseBoard):
     """A position of a game, and the moves that led to it."""
 
     __slots__ = ()
@@ -17,4 +17,4 @@ class Board(_board.Board, BaseBoard):
 
         With `weights`, an open line that holds n stones counts `weights[n]`. A won board is worth `-WIN`.
         """
-        return _lines.evaluate(self, checked_weights(self.game, weights))
+        return lines.evaluate(self, checked_weights(self.game, weights))

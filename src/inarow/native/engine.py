@@ -5,17 +5,17 @@ from functools import partial
 from math import inf
 
 from inarow import _checks
-from inarow._baseboard import BaseBoard
-from inarow._bookfile import BookOption, open_option
-from inarow._evaluation import checked_weights
-from inarow._limits import Limits
-from inarow._play.choice import choose
-from inarow._play.options import Request
-from inarow.native._prover import Prover
-from inarow.native._search import search
-from inarow.native._watch import Watch
-from inarow.native._workshop import Workshop
+from inarow._core.board import BaseBoard
+from inarow._core.book import BookOption, open_option
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import Limits
+from inarow._root.choice import choose
+from inarow._root.options import Request
 from inarow.native.board import Board
+from inarow.native.core.control import Watch
+from inarow.native.minimax.deepening import search
+from inarow.native.resources import Workshop
+from inarow.native.solve.driver import Prover
 from inarow.results import Progress, SearchResult, Solution
 
 

@@ -1,17 +1,17 @@
 """A native engine's memory, and the searches that keep their findings in it."""
 
-from inarow._bookfile import Book
-from inarow._play.options import Request
+from inarow._core.book import Book
+from inarow._root.options import Request
 from inarow.game import Game
-from inarow.native._board import Board
-from inarow.native._search import Searcher
-from inarow.native._solver import Solver
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native.kernels import make_solver
-from inarow.native.play._mind import Mind
+from inarow.native.core.control import Watch
+from inarow.native.core.position import Board
+from inarow.native.minimax.deepening import Searcher
 from inarow.native.play.network import NETWORK
+from inarow.native.play.searcher import Mind
 from inarow.native.play.solvers import Solvers
+from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.solver import Solver
+from inarow.native.tt.table import Table
 
 SIDE_TABLE_BYTES = 16 << 20
 LEVEL_TABLE_BYTES = 256 << 10

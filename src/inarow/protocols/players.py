@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from random import Random
 
-from inarow._match import Player
-from inarow._process import split_command
+from inarow._io.process import split_command
+from inarow._matches.match import Player
 from inarow.errors import InputError, OptionError
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name

@@ -8,8 +8,8 @@ from typing import Any
 
 from inarow import native
 from inarow._backends import AnyEngine, engine_class
-from inarow._bookfile import BookOption
-from inarow._textfile import TOO_LONG, Line
+from inarow._core.book import BookOption
+from inarow._io.text import TOO_LONG, Line
 from inarow.errors import InputError, NotationError, brief
 from inarow.game import Game
 

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from time import monotonic
 
-from inarow._process import LineProcess, ProcessError, split_command
+from inarow._io.process import LineProcess, ProcessError, split_command
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board

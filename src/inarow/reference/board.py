@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Self
 
-from inarow._baseboard import BaseBoard
 from inarow._checks import as_int
-from inarow._evaluation import MAX_ESTIMATE, checked_weights
-from inarow._geometry import lines, lines_through, symmetries
-from inarow._zobrist import stone_keys
+from inarow._core.board import BaseBoard
+from inarow._core.evaluation import MAX_ESTIMATE, checked_weights
+from inarow._core.geometry import lines, lines_through, symmetries
+from inarow._core.zobrist import stone_keys
 from inarow.game import Game
 from inarow.results import WIN
 

@@ -6,19 +6,19 @@ from dataclasses import replace
 from itertools import count
 
 from inarow import _checks
-from inarow._baseboard import BaseBoard
-from inarow._bookfile import BookOption, book_for, open_option
-from inarow._evaluation import checked_weights
-from inarow._limits import Limits
-from inarow._play.choice import choose
-from inarow._play.options import Request
+from inarow._core.board import BaseBoard
+from inarow._core.book import BookOption, book_for, open_option
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import Limits
+from inarow._root.choice import choose
+from inarow._root.options import Request
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.mind import Mind
-from inarow.reference.search import Searcher
+from inarow.reference.control import Abort, Watch
+from inarow.reference.minimax import Searcher
+from inarow.reference.play import Mind
 from inarow.reference.solver import Solver
-from inarow.reference.watch import Abort, Watch
 from inarow.results import Progress, SearchResult, Solution
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from inarow._evaluation import MAX_ESTIMATE
-from inarow._geometry import lines_through
-from inarow._limits import Limits
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._core.geometry import lines_through
+from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.reference.board import Board
+from inarow.reference.control import Abort, Watch
 from inarow.reference.solver import ENTRY_BYTES
-from inarow.reference.watch import Abort, Watch
 from inarow.results import WIN, SearchResult
 
 TABLE_BYTES = 16 << 20

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from inarow._evaluation import MAX_ESTIMATE
-from inarow._geometry import lines_through
-from inarow._play.mind import Interrupted
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._core.geometry import lines_through
+from inarow._root.searcher import Interrupted
 from inarow.reference.board import Board
+from inarow.reference.control import Abort, Watch
 from inarow.reference.solver import Solver
-from inarow.reference.watch import Abort, Watch
 from inarow.results import WIN, Stats
 
 _WIDTH = 8  # Only this many moves of a node are searched, unless all of them lose.
@@ -18,7 +18,7 @@ _COMPLETES = 1 << 20
 
 
 class Mind:
-    """See `inarow._play.mind.Mind` for what each method promises."""
+    """See `inarow._root.searcher.Mind` for what each method promises."""
 
     def __init__(self, board: Board, solver: Solver, watch: Watch) -> None:
         self._board, self._solver, self._watch = board.copy(), solver, watch

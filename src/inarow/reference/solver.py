@@ -1,10 +1,10 @@
 """Exact scores by alpha-beta with a Zobrist-hashed transposition table."""
 
-from inarow._bookfile import Book
-from inarow._geometry import lines_through
+from inarow._core.book import Book
+from inarow._core.geometry import lines_through
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.watch import Watch
+from inarow.reference.control import Watch
 
 ENTRY_BYTES = 256  # about what Python spends on one entry
 

@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 from math import comb, factorial, prod
 
-from inarow._baseboard import BaseBoard
-from inarow._geometry import lines
+from inarow._core.board import BaseBoard
+from inarow._core.geometry import lines
 from inarow.results import WIN
 from inarow.textbook._games import Evaluation, Rules, checked
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from inarow import _checks
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.errors import OptionError, brief
 from inarow.textbook._games import Evaluation, TreeError, is_number
 from inarow.textbook._search import Node, Result, Root, Search

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf, isinf
 from typing import TYPE_CHECKING, Any
 
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.game import MAX_SIDE
 from inarow.notation import format_move
 from inarow.render.text import STONES

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from inarow._nesting import nests_deeper
+from inarow._io.nesting import nests_deeper
 from inarow.errors import brief
 from inarow.textbook._games import MAX_LEVELS, Chance, Evaluation, Rules, TreeError, checked, is_number
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.game import Game
 from inarow.textbook._boards import BoardRules
 from inarow.textbook._chance import expected_value, read_slips

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from inarow import _checks
-from inarow._baseboard import BaseBoard
+from inarow._core.board import BaseBoard
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native import Board

@@ -2,15 +2,15 @@
 
 from contextlib import suppress
 
-from inarow._appraisal import appraise
+from inarow._analysis.budget import Budget
+from inarow._analysis.moves import appraise
 from inarow._backends import AnyEngine
-from inarow._budget import Budget
-from inarow._geometry import lines
+from inarow._core.geometry import lines
+from inarow._reports import words
+from inarow._reports.review import record
 from inarow.errors import SearchStopped
 from inarow.native import Board
 from inarow.notation import format_move, format_moves
-from inarow.render import words
-from inarow.render.review import record
 from inarow.review import review as review_game
 from inarow.web import models
 

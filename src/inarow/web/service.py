@@ -8,8 +8,8 @@ from time import thread_time
 
 from starlette.requests import Request
 
+from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
-from inarow._budget import Budget
 from inarow.errors import OptionError
 from inarow.web.lanes import Answer, BusyError, Lane, Work
 

@@ -5,12 +5,12 @@ import random
 import pytest
 
 from inarow import Board, Engine, Game
-from inarow._evaluation import MAX_ESTIMATE
-from inarow._openings import quiet_positions
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native.play._mind import Mind
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._matches.openings import quiet_positions
+from inarow.native.core.control import Watch
 from inarow.native.play.network import NETWORK
+from inarow.native.play.searcher import Mind
+from inarow.native.tt.table import Table
 
 
 def estimate(board, move):

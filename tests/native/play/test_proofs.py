@@ -5,8 +5,8 @@ import random
 import pytest
 
 from inarow import WIN, Board, Engine, Game, reference
-from inarow._evaluation import MAX_ESTIMATE
-from inarow._openings import quiet_positions
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._matches.openings import quiet_positions
 
 
 def last_report(engine, board, level):

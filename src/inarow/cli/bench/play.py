@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 from inarow import __version__
-from inarow._process import ProcessError
+from inarow._io.process import ProcessError
 from inarow.bench import play
 from inarow.bench.machine import cpu_name
 from inarow.bench.tables import record_line

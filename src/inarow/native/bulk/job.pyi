@@ -3,10 +3,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow.native._board import Rules
-from inarow.native._search import Searcher
-from inarow.native._solver import Solver
-from inarow.native._watch import Gauge, Watch
+from inarow.native.core.control import Gauge, Watch
+from inarow.native.core.position import Rules
+from inarow.native.minimax.deepening import Searcher
+from inarow.native.solve.solver import Solver
 
 class Worker(Gauge): ...
 

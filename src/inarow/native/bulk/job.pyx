@@ -4,12 +4,12 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int64_t, uint8_t
 from libcpp.atomic cimport atomic
 
-from inarow.native._board cimport Position, Rules, cell_of, is_over, lift, place, turn
-from inarow.native._lines cimport from_root
-from inarow.native._rows cimport load
-from inarow.native._search cimport Finding, Searcher
-from inarow.native._solver cimport Proof, Solver, prove
-from inarow.native._watch cimport Gauge, Meter, Watch
+from inarow.native.core.position cimport Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native.core.lines cimport from_root
+from inarow.native.bulk.rows cimport load
+from inarow.native.minimax.deepening cimport Finding, Searcher
+from inarow.native.solve.solver cimport Proof, Solver, prove
+from inarow.native.core.control cimport Gauge, Meter, Watch
 
 cdef enum:
     LARGEST_SHARE = 64

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t
 
-from inarow.native._board cimport Position, Shape
+from inarow.native.core.position cimport Position, Shape
 
 
 # Sets up the position whose cells these are. False, with the position unusable, if play cannot produce them.

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow.native._board import Rules
+from inarow.native.core.position import Rules
 
 def survey(
     rules: Rules,

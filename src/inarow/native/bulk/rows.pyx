@@ -4,10 +4,10 @@ from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int8_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
-from inarow.native._board cimport (
+from inarow.native.core.position cimport (
     MAX_WORDS, Key, Rules, canonical_key, cell_of, empty_position, is_over, key_before, key_xor, place, turn
 )
-from inarow.native.primitives cimport highest_bit, prefetch
+from inarow.native.core.primitives cimport highest_bit, prefetch
 
 cdef enum:
     LOOKAHEAD = 16

@@ -4,7 +4,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport UINT64_MAX
 from libc.string cimport memset
 
-from inarow.native.primitives cimport clock_seconds, load_shared, store_shared
+from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
 
 from inarow.errors import EngineBusyError
 from inarow.results import Stats

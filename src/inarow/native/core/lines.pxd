@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint8_t, uint16_t
 
-from inarow.native._board cimport MAX_CELLS, MAX_SIDE, Position, Rules
+from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Position, Rules
 
 
 cdef enum:

@@ -1,6 +1,6 @@
 from typing import Self
 
-from inarow.native._board import Board, Rules
+from inarow.native.core.position import Board, Rules
 
 class Grid:
     def __new__(cls, rules: Rules) -> Self: ...

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from libc.string cimport memset
 
-from inarow.native._board cimport Board, Shape
+from inarow.native.core.position cimport Board, Shape
 
 
 cdef class Grid:

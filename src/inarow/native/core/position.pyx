@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from libc.string cimport memcpy, memset
 
-from inarow import _geometry, _zobrist
+from inarow._core import geometry, zobrist
 from inarow._checks import as_int
 from inarow.errors import PositionError
 
@@ -16,9 +16,9 @@ cdef class Rules:
         self.game = game
         shape.width, shape.height, shape.k, shape.gravity = game.width, game.height, game.k, game.gravity
         shape.cells, shape.move_count = game.cells, game.move_count
-        shape.key_bits = _zobrist.key_bits(game)
-        images = _geometry.symmetries(game)
-        keys = _zobrist.stone_keys(game)
+        shape.key_bits = zobrist.key_bits(game)
+        images = geometry.symmetries(game)
+        keys = zobrist.stone_keys(game)
         shape.symmetries = len(images)
         for cell in range(shape.cells):
             shape.bit[cell] = cell % shape.width * (shape.height + 1) + shape.height - 1 - cell // shape.width

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint64_t
 
 
-cdef extern from "primitives.h" namespace "inarow" nogil:
+cdef extern from "core/primitives.h" namespace "inarow" nogil:
     int popcount(uint64_t word)
     int lowest_bit(uint64_t word)  # of a word that is not 0
     int highest_bit(uint64_t word)

@@ -2,10 +2,10 @@
 
 from libc.stdint cimport int16_t, uint16_t
 
-from inarow.native._board cimport MAX_CELLS, MAX_SYMMETRIES, Key, Position, Shape
-from inarow.native._lines cimport MAX_LINES, TALLY_COUNT, Lines
-from inarow.native._table cimport Buckets
-from inarow.native._watch cimport Meter
+from inarow.native.core.position cimport MAX_CELLS, MAX_SYMMETRIES, Key, Position, Shape
+from inarow.native.core.lines cimport MAX_LINES, TALLY_COUNT, Lines
+from inarow.native.tt.table cimport Buckets
+from inarow.native.core.control cimport Meter
 
 
 cdef enum:  # The ideas that the search uses. Each includes those before it; only benchmarks leave any out.

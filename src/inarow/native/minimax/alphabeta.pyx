@@ -3,11 +3,11 @@
 from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
 
-from inarow.native._board cimport cell_of, key_before, key_xor
-from inarow.native._lines cimport WIN, as_estimate, tally_lines, tally_of, worth
-from inarow.native._notes cimport Note, find_note, kind_of, note_bucket, settles, store_note
-from inarow.native._watch cimport tick
-from inarow.native.primitives cimport prefetch
+from inarow.native.core.position cimport cell_of, key_before, key_xor
+from inarow.native.core.lines cimport WIN, as_estimate, tally_lines, tally_of, worth
+from inarow.native.tt.values cimport Note, find_note, kind_of, note_bucket, settles, store_note
+from inarow.native.core.control cimport tick
+from inarow.native.core.primitives cimport prefetch
 
 
 cdef enum:

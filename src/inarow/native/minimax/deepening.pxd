@@ -2,11 +2,11 @@
 
 from libc.stdint cimport int16_t
 
-from inarow.native._alphabeta cimport Tree
-from inarow.native._board cimport MAX_CELLS, Position, Rules
-from inarow.native._lines cimport Grid
-from inarow.native._table cimport Table
-from inarow.native._watch cimport Meter
+from inarow.native.minimax.alphabeta cimport Tree
+from inarow.native.core.position cimport MAX_CELLS, Position, Rules
+from inarow.native.core.lines cimport Grid
+from inarow.native.tt.table cimport Table
+from inarow.native.core.control cimport Meter
 
 
 cdef enum:

@@ -1,11 +1,11 @@
 from collections.abc import Callable
 from typing import Self
 
-from inarow._limits import Limits
+from inarow._core.limits import Limits
 from inarow.game import Game
-from inarow.native._board import Board, Rules
-from inarow.native._table import Table
-from inarow.native._watch import Watch
+from inarow.native.core.control import Watch
+from inarow.native.core.position import Board, Rules
+from inarow.native.tt.table import Table
 from inarow.results import SearchResult
 
 class Searcher:

@@ -3,11 +3,11 @@
 from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.stdlib cimport calloc, free
 
-from inarow.native._alphabeta cimport SYMMETRY, alphabeta, plant, set_root
-from inarow.native._board cimport Board, is_over, rules_of
-from inarow.native._lines cimport MAX_ESTIMATE, TALLY_BASE, WIN, as_estimate, from_root, grid_of
-from inarow.native._notes cimport claim_notes
-from inarow.native._watch cimport Watch, limit_nodes, tick
+from inarow.native.minimax.alphabeta cimport SYMMETRY, alphabeta, plant, set_root
+from inarow.native.core.position cimport Board, is_over, rules_of
+from inarow.native.core.lines cimport MAX_ESTIMATE, TALLY_BASE, WIN, as_estimate, from_root, grid_of
+from inarow.native.tt.values cimport claim_notes
+from inarow.native.core.control cimport Watch, limit_nodes, tick
 
 from inarow.results import SearchResult
 

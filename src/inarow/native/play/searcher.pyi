@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from typing import Self
 
 from inarow.game import Game
-from inarow.native._board import Board, Rules
-from inarow.native._table import Table
-from inarow.native._watch import Watch
+from inarow.native.core.control import Watch
+from inarow.native.core.position import Board, Rules
 from inarow.native.play.solvers import Solvers
+from inarow.native.tt.table import Table
 from inarow.results import Stats
 
 class Mind:

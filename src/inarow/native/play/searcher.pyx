@@ -1,29 +1,29 @@
-"""The native searches of one position, as `inarow._play.mind.Mind` describes them."""
+"""The native searches of one position, as `inarow._root.searcher.Mind` describes them."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport abs, calloc, free
 from libc.string cimport memset
 from libcpp.algorithm cimport partial_sort, sort
 
-from inarow.native._board cimport (
+from inarow.native.core.position cimport (
     MAX_CELLS, MAX_SIDE, Board, Key, Position, Rules, Shape, canonical_key, cell_of, key_xor, place,
     rules_of, turn
 )
-from inarow.native._lines cimport MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, Grid, Lines, grid_of
-from inarow.native._notes cimport (
+from inarow.native.core.lines cimport MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, Grid, Lines, grid_of
+from inarow.native.tt.values cimport (
     AT_LEAST, AT_MOST, NO_CELL, NOTE_BUCKET_WORDS, Note, claim_notes, find_note, kind_of, note_bucket,
     settles, store_note
 )
-from inarow.native._solver cimport Proof, Solver, book_find, plain_bounds
-from inarow.native._table cimport Buckets, Table
-from inarow.native._watch cimport Meter, Watch, limit_nodes, tick
-from inarow.native.primitives cimport clock_seconds, highest_bit, load_shared, prefetch
+from inarow.native.solve.solver cimport Proof, Solver, book_find, plain_bounds
+from inarow.native.tt.table cimport Buckets, Table
+from inarow.native.core.control cimport Meter, Watch, limit_nodes, tick
+from inarow.native.core.primitives cimport clock_seconds, highest_bit, load_shared, prefetch
 
-from inarow._play.mind import Interrupted
-from inarow.native.play._pages import bring_in, use_small_pages
+from inarow._root.searcher import Interrupted
+from inarow.native.tt.pages import bring_in, use_small_pages
 
-include "field.pxi"
-include "estimate.pxi"
+include "patterns.pxi"
+include "evaluation.pxi"
 
 
 cdef enum:
@@ -42,8 +42,8 @@ cdef struct Thought:
     int killers[MAX_CELLS + 1]  # by ply: the cell of the last move to cause a cutoff
 
 
-include "threats.pxi"
-include "selective.pxi"
+include "vct.pxi"
+include "search.pxi"
 
 
 cdef class Mind:

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from functools import cached_property
 
-from inarow._bookfile import Book, book_for
+from inarow._core.book import Book, book_for
 from inarow.game import Game
-from inarow.native._solver import Solver
-from inarow.native._table import Table
-from inarow.native.kernels import make_solver
-from inarow.native.play._pages import bring_in, bytes_used
+from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.solver import Solver
+from inarow.native.tt.pages import bring_in, bytes_used
+from inarow.native.tt.table import Table
 
 _STARTER_BYTES = 1 << 20  # less than a huge page
 _SHORTEST_SPELL = 0.025  # seconds: its third, and one more huge page, still end in time

@@ -2,9 +2,9 @@ from collections.abc import Callable
 from typing import Self
 
 from inarow.game import Game
-from inarow.native._board import Board
-from inarow.native._solver import Solver
-from inarow.native._watch import Watch
+from inarow.native.core.control import Watch
+from inarow.native.core.position import Board
+from inarow.native.solve.solver import Solver
 from inarow.results import Progress, Solution
 
 class Prover:

@@ -1,8 +1,8 @@
 """The exact calls of an engine: solve, analyse and best_line."""
 
-from inarow.native._board cimport Board, Position, Rules, cell_of, is_over, lift, place, turn
-from inarow.native._solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
-from inarow.native._watch cimport Watch
+from inarow.native.core.position cimport Board, Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
+from inarow.native.core.control cimport Watch
 
 from inarow.errors import SearchStopped
 from inarow.results import Progress, Solution

@@ -4,14 +4,14 @@ import math
 import os
 from importlib import import_module
 
-from inarow._bookfile import Book, book_for
-from inarow._zobrist import key_bits
+from inarow._core.book import Book, book_for
+from inarow._core.zobrist import key_bits
 from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.native._solver import Solver, supported_level
-from inarow.native._table import Table
-from inarow.native._team import Team
-from inarow.native.gravity.variants import INSTRUCTION_SETS, VARIANTS, Variant
+from inarow.native.solve.gravity.variants import INSTRUCTION_SETS, VARIANTS, Variant
+from inarow.native.solve.parallel import Team
+from inarow.native.solve.solver import Solver, supported_level
+from inarow.native.tt.table import Table
 
 
 def instruction_sets() -> tuple[str, ...]:
@@ -31,7 +31,7 @@ def kernel_name(game: Game, table_bytes: int) -> str:
 def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -> Solver:
     """A solver for the game, which empties the table and takes it over."""
     opening = book_for(game, book)
-    module = _gravity_variant(game, table).module if game.gravity else "inarow.native.free._solver"
+    module = _gravity_variant(game, table).module if game.gravity else "inarow.native.solve.free._solver"
     solver: Solver = import_module(module).Kernel(game, table, opening)
     return solver if threads == 1 else Team(game, table, opening, solver, threads)
 

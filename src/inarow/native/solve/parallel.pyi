@@ -1,10 +1,10 @@
 from typing import Self
 
-from inarow._bookfile import Book
+from inarow._core.book import Book
 from inarow.game import Game
-from inarow.native._solver import Solver
-from inarow.native._table import Table
-from inarow.native._watch import Gauge
+from inarow.native.core.control import Gauge
+from inarow.native.solve.solver import Solver
+from inarow.native.tt.table import Table
 
 class Team(Solver):
     def __new__(cls, game: Game, table: Table, book: Book | None, solver: Solver, threads: int) -> Self: ...

@@ -5,10 +5,10 @@ from threading import Thread
 cimport cython
 from libc.stdint cimport uint64_t
 
-from inarow.native._board cimport Position
-from inarow.native._solver cimport Solver
-from inarow.native._watch cimport Gauge, Meter, Watch, limit_nodes, tick
-from inarow.native.primitives cimport load_shared, store_shared
+from inarow.native.core.position cimport Position
+from inarow.native.solve.solver cimport Solver
+from inarow.native.core.control cimport Gauge, Meter, Watch, limit_nodes, tick
+from inarow.native.core.primitives cimport load_shared, store_shared
 
 # Starting a thread costs about as much as a thousand nodes, so an easy probe starts none.
 cdef uint64_t SOLO_NODES = 5_000

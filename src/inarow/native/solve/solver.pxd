@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint8_t, uint64_t
 
-from inarow.native._board cimport Key, Position, Rules
-from inarow.native._table cimport Table
-from inarow.native._watch cimport Meter
-from inarow.native.primitives cimport load_shared, store_shared
+from inarow.native.core.position cimport Key, Position, Rules
+from inarow.native.tt.table cimport Table
+from inarow.native.core.control cimport Meter
+from inarow.native.core.primitives cimport load_shared, store_shared
 
 
 cdef enum:

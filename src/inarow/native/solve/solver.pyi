@@ -1,9 +1,9 @@
 from typing import Self
 
-from inarow._bookfile import Book
+from inarow._core.book import Book
 from inarow.game import Game
-from inarow.native._board import Board, Rules
-from inarow.native._table import Table
+from inarow.native.core.position import Board, Rules
+from inarow.native.tt.table import Table
 
 def supported_level() -> int: ...
 

@@ -3,13 +3,13 @@
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX, int16_t
 
-from inarow.native._board cimport (
+from inarow.native.core.position cimport (
     Board, canonical_key, cell_of, completes_line, is_over, key_before, rules_of, turn, win_score
 )
-from inarow.native._watch cimport Watch, limit_nodes, tick
-from inarow.native.primitives cimport instruction_level
+from inarow.native.core.control cimport Watch, limit_nodes, tick
+from inarow.native.core.primitives cimport instruction_level
 
-from inarow._bookfile import key_size
+from inarow._core.book import key_size
 
 cdef enum:
     FIRST_HORIZON = 12  # how many plies ahead the first guess looks for a win

@@ -4,8 +4,8 @@ The system can take milliseconds to supply one fresh huge page, and a search tou
 before its first look at the clock.
 """
 
-from inarow.native._table cimport Table
-from inarow.native.primitives cimport avoid_huge_pages, clock_seconds, touch
+from inarow.native.tt.table cimport Table
+from inarow.native.core.primitives cimport avoid_huge_pages, clock_seconds, touch
 
 
 cdef enum:

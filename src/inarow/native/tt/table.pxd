@@ -15,8 +15,8 @@
 
 from libc.stdint cimport uint64_t
 
-from inarow.native._board cimport Key
-from inarow.native.primitives cimport highest_bit, load_shared, store_shared
+from inarow.native.core.position cimport Key
+from inarow.native.core.primitives cimport highest_bit, load_shared, store_shared
 
 
 cdef enum:

@@ -2,7 +2,7 @@
 
 from libc.string cimport memset
 
-from inarow.native.primitives cimport map_pages, unmap_pages
+from inarow.native.core.primitives cimport map_pages, unmap_pages
 
 from inarow.errors import OptionError
 

@@ -8,8 +8,8 @@
 
 from libc.stdint cimport uint64_t
 
-from inarow.native._board cimport Key, Shape
-from inarow.native._table cimport Buckets, Table
+from inarow.native.core.position cimport Key, Shape
+from inarow.native.tt.table cimport Buckets, Table
 
 
 cdef enum:

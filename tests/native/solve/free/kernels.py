@@ -3,11 +3,11 @@
 import math
 
 from inarow import Board
-from inarow._geometry import lines_through
-from inarow.native._prover import Prover
-from inarow.native._table import Table
-from inarow.native._watch import Watch
-from inarow.native.free._solver import SIZES, TECHNIQUES, Kernel
+from inarow._core.geometry import lines_through
+from inarow.native.core.control import Watch
+from inarow.native.solve.driver import Prover
+from inarow.native.solve.free._solver import SIZES, TECHNIQUES, Kernel
+from inarow.native.tt.table import Table
 
 # What to leave out. A rule is tried alone, where no other can hide its fault, and missing from the rest.
 MIXES = {

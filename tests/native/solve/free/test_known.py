@@ -5,8 +5,8 @@ import random
 import pytest
 
 from inarow import Board, Engine, Game, book
-from inarow._geometry import symmetries
-from tests.free.kernels import check, quiet_position, sign
+from inarow._core.geometry import symmetries
+from tests.native.solve.free.kernels import check, quiet_position, sign
 
 EMPTY_BOARDS = {
     "4x4:4": 0,

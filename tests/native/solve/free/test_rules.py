@@ -6,8 +6,8 @@ from functools import cache
 import pytest
 
 from inarow import WIN, Board, Engine, Game, reference
-from inarow.native.free._solver import SIZES, TECHNIQUES
-from tests.free.kernels import MIXES, Solver, check, quiet_position, sign
+from inarow.native.solve.free._solver import SIZES, TECHNIQUES
+from tests.native.solve.free.kernels import MIXES, Solver, check, quiet_position, sign
 
 SMALL = ["3x3:2", "3x3:3", "5x2:3", "4x3:3", "1x10:3", "5x2:4", "1x10:5"]
 # Each with the number of empty cells that the reference, and then the native minimax search, has time for.

@@ -7,10 +7,10 @@ from importlib import import_module
 import pytest
 
 from inarow import Board, Game, reference
-from inarow._openings import quiet_positions
-from inarow.native._table import Table
-from inarow.native.gravity.variants import VARIANTS
-from inarow.native.kernels import instruction_sets, words_for
+from inarow._matches.openings import quiet_positions
+from inarow.native.solve.gravity.variants import VARIANTS
+from inarow.native.solve.kernels import instruction_sets, words_for
+from inarow.native.tt.table import Table
 from tests.strategies import endgame
 
 RUNNABLE = [variant for variant in VARIANTS if variant.instructions in instruction_sets()]

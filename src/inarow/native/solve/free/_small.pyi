@@ -1,4 +1,4 @@
-from inarow.native._solver import Solver
+from inarow.native.solve.solver import Solver
 
 CELLS: int
 LINES: int

@@ -1,12 +1,12 @@
 """The solver for any game without gravity: the smallest build of kernel.pxi that has room for it."""
 
-from inarow.native._board cimport Position
-from inarow.native._solver cimport Solver
-from inarow.native._watch cimport Meter
+from inarow.native.core.position cimport Position
+from inarow.native.solve.solver cimport Solver
+from inarow.native.core.control cimport Meter
 
 from importlib import import_module
 
-from inarow import _geometry
+from inarow._core import geometry
 
 SIZES = ("small", "large")
 # In the order of their bits in state.pxi.
@@ -21,8 +21,8 @@ cdef class Kernel(Solver):
     def __cinit__(self, game, table, book, without=(), sizes=SIZES):
         techniques = sum([1 << bit for bit, name in enumerate(TECHNIQUES) if name not in without])
         for size in sizes:
-            module = import_module(f"inarow.native.free._{size}")
-            if game.cells <= module.CELLS and len(_geometry.lines(game)) <= module.LINES:
+            module = import_module(f"inarow.native.solve.free._{size}")
+            if game.cells <= module.CELLS and len(geometry.lines(game)) <= module.LINES:
                 self.sized = module.Kernel(game, table, book, techniques)
                 self.token = self.sized.token
                 return

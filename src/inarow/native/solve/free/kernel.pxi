@@ -3,17 +3,17 @@
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from inarow.native._board cimport MAX_CELLS, Position, key_before, win_score
-from inarow.native._solver cimport NO_MOVE, Proof, Solver
-from inarow.native._table cimport WIDE_BUCKET_WORDS, Buckets
-from inarow.native._watch cimport Meter
+from inarow.native.core.position cimport MAX_CELLS, Position, key_before, win_score
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver
+from inarow.native.tt.table cimport WIDE_BUCKET_WORDS, Buckets
+from inarow.native.core.control cimport Meter
 
-include "grid.pxi"
+include "lines.pxi"
 include "node.pxi"
 include "zones.pxi"
 include "pairing.pxi"
 include "state.pxi"
-include "threats.pxi"
+include "vcf.pxi"
 include "ordering.pxi"
 include "search.pxi"
 

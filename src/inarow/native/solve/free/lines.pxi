@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint16_t
 
-from inarow.native._board cimport Shape
+from inarow.native.core.position cimport Shape
 
 
-cdef extern from "free/bits.h" nogil:
+cdef extern from "solve/free/bits.h" nogil:
     cdef cppclass Bits "inarow::Bits" [Words]:
         cppclass iterator:
             int operator*()

@@ -8,7 +8,7 @@
 # So a pass, or a move on a dead cell (one on no open line), is no better than any other move, and neither
 # the stones on closed lines nor the number of dead cells can change an answer.
 
-from inarow.native._board cimport MAX_SIDE
+from inarow.native.core.position cimport MAX_SIDE
 
 
 cdef enum:

@@ -1,9 +1,9 @@
 # The search. node.pxi says what its answers mean. Each answer leaves its zone, and its move, in the node.
 # The side to move never has a win in one.
 
-from inarow.native._board cimport Key
-from inarow.native._solver cimport is_marked, mark, unmark
-from inarow.native._table cimport Bounds, wide_store, work_of
+from inarow.native.core.position cimport Key
+from inarow.native.solve.solver cimport is_marked, mark, unmark
+from inarow.native.tt.table cimport Bounds, wide_store, work_of
 
 
 cdef enum:

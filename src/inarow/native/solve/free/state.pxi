@@ -2,10 +2,10 @@
 
 from libc.stdint cimport uint64_t
 
-from inarow.native._board cimport Key, key_before, key_xor
-from inarow.native._solver cimport BookIndex, book_find
-from inarow.native._table cimport Bounds, Buckets, wide_find
-from inarow.native._watch cimport Meter, tick
+from inarow.native.core.position cimport Key, key_before, key_xor
+from inarow.native.solve.solver cimport BookIndex, book_find
+from inarow.native.tt.table cimport Bounds, Buckets, wide_find
+from inarow.native.core.control cimport Meter, tick
 
 
 cdef enum:  # Techniques that can be left out, to test them and to measure their worth. See _solver.pyx.

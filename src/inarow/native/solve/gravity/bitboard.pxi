@@ -5,10 +5,10 @@
 
 from libc.stdint cimport uint64_t
 
-from inarow.native._board cimport MAX_SIDE, Key, Shape
+from inarow.native.core.position cimport MAX_SIDE, Key, Shape
 
 
-cdef extern from "primitives.h" namespace "inarow" nogil:
+cdef extern from "core/primitives.h" namespace "inarow" nogil:
     ctypedef unsigned long long bits
     ctypedef unsigned long long lanes
     enum:

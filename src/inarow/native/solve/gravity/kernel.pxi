@@ -1,11 +1,18 @@
-# The search as a Solver.
+"""The exact solver for games with gravity. The includes give the order in which to read it."""
 
 from libc.string cimport memset
 
-from inarow.native._solver cimport Solver
-from inarow.native._table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, corner_of
+from inarow.native.solve.solver cimport Solver
+from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, corner_of
 
-from inarow.native.gravity.weights import WEIGHTS
+from inarow.native.solve.gravity.weights import WEIGHTS
+
+include "bitboard.pxi"
+include "rules.pxi"
+include "weights.pxi"
+include "node.pxi"
+include "ordering.pxi"
+include "search.pxi"
 
 
 cdef class Kernel(Solver):

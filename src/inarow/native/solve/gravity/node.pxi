@@ -2,13 +2,13 @@
 
 from libc.stdint cimport uint16_t
 
-from inarow.native._board cimport Position, key_before, key_xor
-from inarow.native._solver cimport BookIndex, book_find
-from inarow.native._table cimport (
+from inarow.native.core.position cimport Position, key_before, key_xor
+from inarow.native.solve.solver cimport BookIndex, book_find
+from inarow.native.tt.table cimport (
     Bounds, Buckets, narrow_bucket, narrow_find, narrow_store, wide_bucket, wide_find, wide_store
 )
-from inarow.native._watch cimport Meter
-from inarow.native.primitives cimport prefetch
+from inarow.native.core.control cimport Meter
+from inarow.native.core.primitives cimport prefetch
 
 
 # A node's horizon is the number of plies after which its guess is settled, whatever is played.

@@ -1,6 +1,6 @@
 # The order in which moves are tried. It decides how long a proof takes, and never what it proves.
 
-from inarow.native.primitives cimport popcount
+from inarow.native.core.primitives cimport popcount
 
 cdef enum:
     # From this horizon up, a wrong first move costs enough to pay for looking a ply further.

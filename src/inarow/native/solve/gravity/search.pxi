@@ -1,16 +1,9 @@
-"""The exact solver for games with gravity: null-window alpha-beta on bitboards."""
+# Null-window alpha-beta.
 
-from inarow.native._solver cimport is_marked, mark, unmark
-from inarow.native._table cimport work_of
-from inarow.native._watch cimport tick
-from inarow.native.primitives cimport lowest_bit
-
-include "bitboard.pxi"
-include "rules.pxi"
-include "taste.pxi"
-include "node.pxi"
-include "order.pxi"
-include "kernel.pxi"
+from inarow.native.solve.solver cimport is_marked, mark, unmark
+from inarow.native.tt.table cimport work_of
+from inarow.native.core.control cimport tick
+from inarow.native.core.primitives cimport lowest_bit
 
 cdef enum:
     UNDECIDED = 1000

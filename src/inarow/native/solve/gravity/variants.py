@@ -21,7 +21,7 @@ class Variant(NamedTuple):
 
     @property
     def module(self) -> str:
-        return f"inarow.native.gravity._{self.name}"
+        return f"inarow.native.solve.gravity._{self.name}"
 
     def serves(self, words: int, k: int, width: int, height: int) -> bool:
         fixed = zip((self.k, self.width, self.height), (k, width, height), strict=True)

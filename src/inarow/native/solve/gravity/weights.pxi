@@ -1,6 +1,6 @@
 # The weights by which moves are ordered, laid out for quick use. weights.py has their values.
 
-from inarow import _geometry
+from inarow._core import geometry
 
 cdef enum:
     TASTES = 4
@@ -79,7 +79,7 @@ cdef int number_lines(Grid* grid, game, const Shape* shape) except -1:
     # Gives each line that is not upright a bit for the tallies. Where they outnumber the bits, those
     # nearest the middle of the floor get one.
     width = game.width
-    lines = [line for line in _geometry.lines(game) if line[0] % width != line[1] % width]
+    lines = [line for line in geometry.lines(game) if line[0] % width != line[1] % width]
     lines.sort(key=lambda line: sum([abs(2 * (cell % width) + 1 - width) - cell // width for cell in line]))
     for number, line in enumerate(lines[: 64 * WORDS]):
         for cell in line:

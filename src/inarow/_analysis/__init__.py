@@ -1,0 +1,1 @@
+"""Analysis on a time budget, for reviews, hints and the analysis board."""

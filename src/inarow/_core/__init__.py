@@ -1,0 +1,1 @@
+"""What both backends share: the base of Board, geometry, Zobrist keys, options and the book format."""

@@ -1,0 +1,1 @@
+"""Results in words and tables, for the command line and the web API."""

@@ -1,0 +1,1 @@
+"""The depth-limited search behind `Engine.search`, and its iterative deepening."""

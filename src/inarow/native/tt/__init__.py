@@ -1,0 +1,1 @@
+"""The transposition table: its memory, and the layouts of its entries."""
