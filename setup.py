@@ -10,7 +10,9 @@ from setuptools import Extension, setup
 
 NATIVE = Path("src/inarow/native")
 GENERATED = Path("build/cython")
-FLAGS = ["-std=c++17", "-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden"]
+FLAGS = ["-std=c++17", "-O3", "-g0", "-fno-wrapv", "-fvisibility=hidden", "-DNDEBUG"]
+ON_X86 = platform.machine().lower() in ("x86_64", "amd64")
+FLAGS += ["-mcx16"] * ON_X86  # for atomic table entries of two words
 # A sanitizer's, say. Later flags win, so these come last.
 CALLERS_FLAGS = os.environ.get("INAROW_CXXFLAGS", "").split()
 # With its generic tuning GCC parks integers in vector registers, which costs up to a tenth on AMD too.
@@ -46,11 +48,10 @@ def plain_modules() -> list[Extension]:
 
 
 def gravity_kernels() -> list[Extension]:
-    on_x86 = platform.machine().lower() in ("x86_64", "amd64")
     GENERATED.mkdir(parents=True, exist_ok=True)
     modules = []
     for kernel in runpy.run_path(str(NATIVE / "solve/gravity/variants.py"))["VARIANTS"]:
-        if kernel.instructions != "portable" and not on_x86:
+        if kernel.instructions != "portable" and not ON_X86:
             continue
         stub = GENERATED / f"_{kernel.name}.pyx"
         if not stub.exists():

@@ -16,8 +16,8 @@ from tempfile import TemporaryDirectory
 
 from inarow import Game
 from inarow.bench import solve_sets
-from inarow.native.core.control import Watch
-from inarow.native.solve.driver import Prover
+from inarow.native.core.control import SearchControl
+from inarow.native.solve.driver import Driver
 from inarow.native.tt.table import Table
 
 SOURCE = Path(__file__).parents[1] / "src"
@@ -35,20 +35,22 @@ EDITS = {
         "self.weigh({n: [(n == 'threats') * 9 - (n == 'off_centre')] * 4 for n in WEIGHTS})",
     ),
     "foresight": ("horizon >= FORESIGHT_HORIZON", "False"),
-    "follow-up": ("guess < FOLLOW_UP_LIMIT", "False"),
+    "claimeven": ("guess < CLAIMEVEN_LIMIT", "False"),
     "parries": ("if_parried <= guess and", "False and"),
-    "the cached corner": ("horizon < CORNER_HORIZON", "0"),
+    "the shallow table": ("horizon < SHALLOW_HORIZON", "0"),
     "prefetching": ("fetch(table_for(search, horizon - 1), children.keys[count])", "pass"),
 }
 
 
 def build(folder: Path, name: str, old: str, new: str):
-    shutil.copytree(SOURCE / "inarow/native/gravity", folder / name, ignore=shutil.ignore_patterns("*.so"))
+    shutil.copytree(
+        SOURCE / "inarow/native/solve/gravity", folder / name, ignore=shutil.ignore_patterns("*.so")
+    )
     files = [path for path in (folder / name).glob("*.pxi") if old in path.read_text()]
     assert files, f"the source no longer has {old!r}"
     files[0].write_text(files[0].read_text().replace(old, new))
     stub = folder / f"{name}_kernel.pyx"
-    stub.write_text(f'include "{name}/solver.pxi"\n')
+    stub.write_text(f'include "{name}/kernel.pxi"\n')
     directives = "cdivision=True,boundscheck=False,wraparound=False,auto_pickle=False"
     subprocess.run(["cython", "--cplus", "-3", "-X", directives, "-I", SOURCE, stub], check=True)
     includes = [f"-I{SOURCE / 'inarow/native'}", f"-I{sysconfig.get_paths()['include']}"]
@@ -61,8 +63,8 @@ def run(kernel, boards):
     table = Table(64 << 20)
     solver = kernel(Game(), table, None)
     table.clear()
-    prover = Prover(Watch(), lambda game: solver)
-    return [prover.solve(board, False, math.inf, None) for board in boards]
+    driver = Driver(SearchControl(), lambda game: solver)
+    return [driver.solve(board, False, math.inf, None) for board in boards]
 
 
 def main() -> None:

@@ -3,8 +3,8 @@
 import pytest
 
 from inarow import Board, Engine, SearchStopped
-from inarow.native.core.control import Watch
-from inarow.native.solve.driver import Prover
+from inarow.native.core.control import SearchControl
+from inarow.native.solve.driver import Driver
 from inarow.native.solve.free._solver import TECHNIQUES, Kernel
 from inarow.native.tt.table import Table
 
@@ -51,11 +51,11 @@ def test_worth(benchmark, trial, without):
     game, moves, weak = TRIALS[trial]
     board = Board(game, moves)
     expected = Engine(book=False).solve(board, weak=weak).score
-    prover = Prover(Watch(), lambda game: Kernel(game, Table(64 << 20), None, [without]))
+    driver = Driver(SearchControl(), lambda game: Kernel(game, Table(64 << 20), None, [without]))
 
     def solve():
         try:
-            solution = prover.solve(board, weak, 5, None)
+            solution = driver.solve(board, weak, 5, None)
         except SearchStopped as stop:
             return stop.lower, stop.upper, stop.stats.nodes
         return solution.score, solution.score, solution.stats.nodes

@@ -21,8 +21,8 @@ from inarow import Board, Game
 from inarow._root.choice import choose
 from inarow._root.options import Handicap, Request
 from inarow.native import play
-from inarow.native.core.control import Watch
-from inarow.native.play.searcher import Mind
+from inarow.native.core.control import SearchControl
+from inarow.native.play.searcher import PlaySearcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.solve.kernels import make_solver
 from inarow.native.tt.table import Table
@@ -38,7 +38,7 @@ OPENING_PLIES = range(1, 14)  # of random moves
 PROOF_NODES = 30_000
 SIDE_LINES = 2  # from each position of a game that the solver can label
 
-# These match estimate.pxi.
+# These match evaluation.pxi.
 FEATURES, UNITS, SCALE = 64, 16, 1 << 12
 
 POINTS_A_LOGIT = 48
@@ -51,9 +51,9 @@ class Teacher:
     def __init__(self, game: Game, network: Network, seed: int) -> None:
         self._game, self._rng = game, Random(seed)
         self._solver = make_solver(game, Table(8 << 20), False)
-        self._watch = Watch()
+        self._control = SearchControl()
         solvers = Solvers(game, lambda game: self._solver, False)
-        self._mind = Mind(game, Table(1 << 20), self._watch, solvers, network)
+        self._searcher = PlaySearcher(game, Table(1 << 20), self._control, solvers, network)
         self.rows: list[list[float]] = []
 
     def play(self) -> None:
@@ -79,13 +79,13 @@ class Teacher:
             self._keep(board, result)
 
     def _move(self, board: Board, at_random: bool) -> int:
-        self._mind.take_up(board, False)
+        self._searcher.set_root(board, False)
         request = Request(0, math.inf, PLAYER._replace(slips=at_random), "centre", self._rng, None)
-        return self._watch.run(lambda: choose(self._mind, board, request))
+        return self._control.run(lambda: choose(self._searcher, board, request))
 
     def _prove(self, board: Board) -> int | None:
-        self._mind.take_up(board, False)
-        if self._mind.winning_moves(board.turn):
+        self._searcher.set_root(board, False)
+        if self._searcher.winning_moves(board.turn):
             return 1
         for guess in (0, -1):
             if (answer := self._solver.ask(board, guess, PROOF_NODES)) is None:
@@ -95,8 +95,8 @@ class Teacher:
         return -1
 
     def _keep(self, board: Board, result: int) -> None:
-        self._mind.take_up(board, False)
-        if features := self._mind.features():
+        self._searcher.set_root(board, False)
+        if features := self._searcher.features():
             ruler_to_move = (self._game.cells - board.ply) % 2 == 0
             self.rows.append([*features, (1 + (result if ruler_to_move else -result)) / 2])
 

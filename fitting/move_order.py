@@ -73,11 +73,11 @@ START = {
     "ours.any_good_threat": (0, 8),
     "ours.any_stacked_threat": (10, 8),
 }
-TASTES = 4
+WEIGHT_SETS = 4
 
 HEADER = '''"""The weights of the move order, as fitting/move_order.py wrote them.
 
-taste.pxi says what each one weighs. The columns are for a side that must hold a long game, win a long one,
+weights.pxi says what each one weighs. The columns are for a side that must hold a long game, win a long one,
 hold a short one, and win a short one.
 """
 
@@ -118,7 +118,7 @@ def as_table(weights: Weights) -> dict[str, tuple[int, ...]]:
 def fit() -> Weights:
     rng, prover = Random(0), Prover()
     guesses, nudges = np.array(list(START.values()), float).T[:, :, None]
-    weights = np.repeat(guesses, TASTES, axis=1)
+    weights = np.repeat(guesses, WEIGHT_SETS, axis=1)
     prover.weigh(weights)
     scored = [(board, prover.score(board)) for board in quiet_positions(GAME, PLIES, CANDIDATES, rng)]
     cases = [(board, score) for board, score in scored if score is not None]

@@ -1,3 +1,4 @@
+import os
 import signal
 from pathlib import Path
 
@@ -22,8 +23,8 @@ def backend(request):
 
 @pytest.fixture(scope="session")
 def outside_data():
-    """Published positions and counts, where a folder of them lies beside the checkout."""
-    folder = Path(__file__).parents[2] / "shared" / "data"
+    """Published positions and counts, if their folder is there."""
+    folder = Path(os.environ.get("INAROW_DATA") or Path(__file__).parents[2] / "shared" / "data")
     if not folder.is_dir():
-        pytest.skip("the published data sets are not beside this checkout")
+        pytest.skip("the published data sets are absent: name their folder in INAROW_DATA")
     return folder

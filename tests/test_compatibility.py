@@ -1,11 +1,14 @@
 """The two promises: programs written against a release keep working, and what they stored keeps opening.
 
-Nothing in tests/stored may be changed or removed. A new public name gets a new line in interface.txt.
+Nothing in tests/stored may be changed or removed. A new public name, or a longer signature, gets a new line
+in interface.txt, and the old line stays.
 """
 
+import ast
 import dataclasses
 import inspect
 import pickle
+import re
 import shutil
 from importlib import import_module
 from pathlib import Path
@@ -13,7 +16,7 @@ from pathlib import Path
 import click
 import pytest
 
-from inarow import Board, Game, batch, book
+from inarow import Board, Engine, Game, batch, book, reference
 from inarow.batch._runners import Runner
 from inarow.cli import main
 from tests.datasets.running import rows_of
@@ -70,9 +73,68 @@ def pinned():
     return set((STORED / "interface.txt").read_text().splitlines())
 
 
+def parameters(text):
+    """A signature's positional parameters in order, its keyword-only ones, and its stars, with defaults."""
+    found = ast.parse(f"def f{re.sub('<[^>]*>', '...', text)}: ...").body[0].args
+    names = [arg.arg for arg in found.posonlyargs + found.args]
+    defaults = [None] * (len(names) - len(found.defaults)) + [*map(ast.unparse, found.defaults)]
+    keywords = zip(found.kwonlyargs, found.kw_defaults, strict=True)
+    return (
+        list(zip(names, defaults, strict=True)),
+        {(arg.arg, default and ast.unparse(default)) for arg, default in keywords},
+        {star for star in ("vararg", "kwarg") if getattr(found, star)},
+    )
+
+
+def serves(now, then):
+    """Does every use of the line `then` still work with the line `now`?"""
+    if now == then:
+        return True
+    if then.startswith("$"):  # An option may gain choices.
+        (flag, _, new), (old_flag, _, old) = now.rpartition(" "), then.rpartition(" ")
+        return " -" in flag and flag == old_flag and set(old.split("|")) <= set(new.split("|"))
+    name, bracket, _ = then.partition("(")
+    if not bracket or not now.startswith(name + bracket):
+        return False
+    if name.endswith(" = "):  # A tuple may grow at its end.
+        return now.startswith(then.removesuffix(")") + ",")
+    (new, new_keywords, new_stars), (old, keywords, stars) = (parameters(x[len(name) :]) for x in (now, then))
+    added = {*new[len(old) :], *new_keywords}
+    return (
+        new[: len(old)] == old
+        and keywords <= added
+        and stars <= new_stars
+        and all(default is not None for _, default in added - keywords)
+    )
+
+
+@pytest.mark.parametrize(
+    ("now", "kept"),
+    [
+        ("f(a, b=1, c=2, *, d=3, e=4)", True),
+        ("f(a, b=1, d=3)", True),
+        ("f(a, b=1, *, d=3, e)", False),
+        ("f(a, c=2, b=1, *, d=3)", False),
+        ("f(a, *, b=1, d=3)", False),
+        ("f(a, b=2, *, d=3)", False),
+        ("f(a, b=1)", False),
+        ("g(a, b=1, *, d=3)", False),
+    ],
+)
+def test_a_signature_may_only_grow(now, kept):
+    assert serves(now, "f(a, b=1, *, d=3)") == kept
+
+
+def test_choices_and_tuples_may_only_grow():
+    choices = [serves(f"$ x --y {each}", "$ x --y a|b") for each in ("a|b|c", "a", "a|c")]
+    tuples = [serves(f"X = {each}", "X = (1, 2)") for each in ((1, 2, 3), (1,), (2, 1), (1, 23))]
+    assert (choices, tuples) == ([True, False, False], [True, False, False, False])
+
+
 def test_the_public_names_signatures_commands_and_options():
-    expected = {line for line in pinned() if not line.startswith("/api")}
-    assert {*python_names(), *command_names("$ inarow", main)} == expected
+    current = {*python_names(), *command_names("$ inarow", main)}
+    released = {line for line in pinned() if not line.startswith("/api")}
+    assert [line for line in released - current if not any(serves(now, line) for now in current)] == []
 
 
 def route_names():
@@ -95,7 +157,7 @@ def route_names():
 
 
 def test_the_routes_and_their_fields():
-    assert set(route_names()) == {line for line in pinned() if line.startswith("/api")}
+    assert set(route_names()) >= {line for line in pinned() if line.startswith("/api")}
 
 
 @pytest.mark.parametrize(("name", "game"), [("v1-gravity.book", GAME), ("v1-free.book", "tictactoe")])
@@ -132,3 +194,11 @@ def test_a_pickled_board_and_game():
     game, board = pickle.loads((STORED / "v1.pickle").read_bytes())
     assert (game, board, board.moves) == (Game(9, 7), Board("connect4", "4453"), (3, 3, 4, 2))
     assert board.key == 0x14F1970AFCCE0
+
+
+def test_a_pickled_book_and_engines():
+    stored, *engines, board = pickle.loads((STORED / "v1-book-and-engines.pickle").read_bytes())
+    assert stored == book.load(STORED / "v1-gravity.book")
+    assert [type(each) for each in engines] == [Engine, reference.Engine]
+    assert [each.solve(Board(GAME)).score for each in engines] == [stored.score(Board(GAME))] * 2
+    assert (type(board), board.moves) == (reference.Board, (4,))

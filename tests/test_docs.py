@@ -1,7 +1,9 @@
 """The manual's examples run as written, and its links lead somewhere."""
 
+import ast
 import doctest
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -34,14 +36,27 @@ def test_examples(page, tmp_path, monkeypatch):
     test = doctest.DocTestParser().get_doctest(
         examples(page), {"__name__": "__main__"}, page.name, str(page), 0
     )
+    absent = set()  # Names that an example would have bound, but for a library that is not installed.
+    for example in test.examples:
+        nodes = list(ast.walk(ast.parse(example.source)))
+        names = [node for node in nodes if isinstance(node, ast.Name)]
+        missing = [module for module in imported(nodes) if not find_spec(module)]
+        if missing or absent & {name.id for name in names}:
+            example.options[doctest.SKIP] = True
+            absent |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+            absent |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
     report = []
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     results = runner.run(test, out=report.append)
-    missing = re.search(r"ModuleNotFoundError: No module named '(?!inarow)(\w+)'", "".join(report))
-    if missing:
-        pytest.skip(f"an example needs {missing[1]}")
     assert results.attempted
     assert not results.failed, "".join(report)
+    if absent:
+        pytest.skip(f"the other examples pass, but those with {sorted(absent)} need a library that is absent")
+
+
+def imported(nodes):
+    plain = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return [name.split(".")[0] for name in plain + [n.module for n in nodes if isinstance(n, ast.ImportFrom)]]
 
 
 def anchors(page):

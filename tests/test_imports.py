@@ -12,18 +12,33 @@ import pytest
 import inarow
 
 ROOT = Path(inarow.__file__).parent
+# Each part imports only from the lines below its own.
 LAYERS = [
-    {"__main__", "cli"},
-    {"protocols", "web"},
-    {"batch", "bench", "book", "bots", "review", "render.match", "render.review", "textbook"},
-    {"__init__", "native", "reference"},
-    {"errors", "game", "levels", "notation", "render", "results"},
+    {"__main__"},
+    {"cli"},
+    {"bench", "protocols", "web"},
+    {"_reports"},
+    {"_datasets", "_matches", "book", "bots", "review", "textbook"},
+    {"_analysis", "batch"},
+    {"__init__", "_backends"},
+    {"native", "reference"},
+    {"_root"},
+    {"_core"},
+    {"_io", "levels", "notation", "render"},
+    {"game"},
+    {"_checks"},
+    {"errors"},
+    {"results"},
 ]
-DEPTH = {part: depth for depth, parts in enumerate(LAYERS) for part in parts}
-
-
-def part_of(module):
-    return module if module in DEPTH else module.split(".")[0]
+NATIVE_LAYERS = [
+    {"__init__", "bulk", "measure"},
+    {"engine"},
+    {"board", "resources"},
+    {"minimax", "play"},
+    {"solve"},
+    {"tt"},
+    {"core"},
+]
 
 
 def statements(path):
@@ -60,26 +75,36 @@ def imports():
                 found |= {
                     (importer, module_of(name), eager) for name in names if name.split(".")[0] == "inarow"
                 }
-    assert ("native.engine", "native._prover", True) in found
+    assert ("native.engine", "native.solve.driver", True) in found
     return found
 
 
-@pytest.fixture(scope="module")
-def uses(imports):
-    """Pairs of parts, the first of which imports the second: directly, or through private helper modules."""
-    pairs = {(part_of(importer), part_of(imported)) for importer, imported, _ in imports}
-    for helper in {part for pair in pairs for part in pair} - DEPTH.keys():
-        assert helper.startswith("_"), f"give {helper} its place in LAYERS"
-        pairs |= {(user, used) for user, via in pairs if via == helper for by, used in pairs if by == helper}
-    return {(user, used) for user, used in pairs if user in DEPTH and used in DEPTH}
+def upward(pairs, layers):
+    """The imports between parts that do not run downwards. A part without a layer is a KeyError."""
+    depth = {part: depth for depth, parts in enumerate(layers) for part in parts}
+    parts = {(user.split(".")[0], used.split(".")[0]) for user, used in pairs}
+    return {(user, used) for user, used in parts if depth[used] <= depth[user] and user != used}
 
 
-def test_no_part_imports_from_a_layer_above(uses):
-    assert {(user, used) for user, used in uses if DEPTH[used] < DEPTH[user]} == set()
+def test_imports_run_downwards(imports):
+    assert upward({(user, used) for user, used, _ in imports}, LAYERS) == set()
 
 
-def test_neither_backend_imports_the_other(uses):
-    assert uses & {("native", "reference"), ("reference", "native"), ("reference", "__init__")} == set()
+def test_imports_run_downwards_inside_native(imports):
+    inside = [pair for *pair, _ in imports if all(name.split(".")[0] == "native" for name in pair)]
+    names = [[name.partition(".")[2] or "__init__" for name in pair] for pair in inside]
+    assert upward(names, NATIVE_LAYERS) == set()
+
+
+def test_every_part_has_a_layer():
+    for folder, layers in (ROOT, LAYERS), (ROOT / "native", NATIVE_LAYERS):
+        packages = {path.parent.name for path in folder.glob("*/__init__.py")}
+        assert packages | {path.stem for path in folder.glob("*.py")} == set().union(*layers)
+
+
+def test_native_is_used_through_its_interfaces(imports):
+    used = {used for user, used, _ in imports if used.startswith("native") and not user.startswith("native")}
+    assert used == {"native", "native.bulk", "native.measure"}
 
 
 def test_there_is_no_cycle(imports):

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from inarow import Board, Engine, InputError, SearchStopped, reference
 from inarow._analysis.budget import Budget
-from inarow._analysis.moves import Appraisal, appraise
+from inarow._analysis.moves import MoveAnalysis, analyse_moves
 from inarow.cli import main
 from inarow.review import review
 
@@ -76,7 +76,7 @@ def test_short_of_time_every_score_given_is_still_exact(seed):
         )
         assert row.exact == (None not in (row.before, row.after))
     for board in boards[:-1:3]:
-        found = appraise(Unproving(1), board, board.legal_moves(), Budget(0.02))
+        found = analyse_moves(Unproving(1), board, board.legal_moves(), Budget(0.02))
         assert found.scores.items() <= judge.analyse(board).items()
         assert sorted([*found.scores, *found.estimates]) == board.legal_moves()
 
@@ -109,11 +109,11 @@ def test_either_backend_reviews(backend):
 @pytest.mark.parametrize(
     ("found", "move"),
     [
-        (Appraisal(None, {0: 2}, {1: 9}), 0),
-        (Appraisal(None, {0: -2}, {1: -9, 2: -8}), 2),
-        (Appraisal(-2, {0: -2}, {1: 9}), 0),
-        (Appraisal(None, {0: 0}, {1: 3}), 1),
-        (Appraisal(None, {0: 0}, {1: -3}), 0),
+        (MoveAnalysis(None, {0: 2}, {1: 9}), 0),
+        (MoveAnalysis(None, {0: -2}, {1: -9, 2: -8}), 2),
+        (MoveAnalysis(-2, {0: -2}, {1: 9}), 0),
+        (MoveAnalysis(None, {0: 0}, {1: 3}), 1),
+        (MoveAnalysis(None, {0: 0}, {1: -3}), 0),
     ],
 )
 def test_a_hint_weighs_proofs_against_estimates(found, move):

@@ -6,7 +6,6 @@ from contextlib import suppress
 from string import ascii_lowercase as _LETTERS
 
 from inarow._checks import as_int, whole
-from inarow._core.geometry import cell_name
 from inarow.errors import IllegalMoveError, NotationError, brief
 from inarow.game import Game
 
@@ -45,7 +44,7 @@ def format_move(game: Game | str, move: int, *, base: int = 1) -> str:
         raise IllegalMoveError(
             f"a move of {game} is an int from 0 to {game.move_count - 1}, not {brief(move)}"
         )
-    return str(index + base) if game.gravity else cell_name(game, index)
+    return str(index + base) if game.gravity else _cell_name(game, index)
 
 
 def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> str:
@@ -57,6 +56,12 @@ def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> st
         names = [_LETTERS[int(name) - base] for name in names]
     # On the widest board, five columns spell the name of the empty one.
     return ("," if names == list("start") else "").join(names) or "start"
+
+
+def _cell_name(game: Game, cell: int) -> str:
+    """A column letter, and the row counted from 1 at the bottom."""
+    row, column = divmod(cell, game.width)
+    return f"{_LETTERS[column]}{game.height - row}"
 
 
 def _in_order(moves: Iterable[int]) -> Iterator[int]:

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from inarow import Game, batch, book
-from inarow.batch._runners import _Engine
+from inarow.native.bulk import Scorer
 from tests.batch.samples import late_boards
 
 GAME = "connect:5x4"
@@ -70,5 +70,5 @@ def test_an_executor_gives_the_same_scores(kind):
 
 
 def test_a_worker_keeps_one_engine_from_task_to_task():
-    sent = pickle.dumps(_Engine(Game.parse(GAME), 1 << 20, book.build(GAME, 2)))
+    sent = pickle.dumps(Scorer(Game.parse(GAME), 1 << 20, book.build(GAME, 2)))
     assert pickle.loads(sent) is pickle.loads(sent)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from inarow import Board, Game
-from inarow._matches.match import Tally, play_match
+from inarow._matches.match import MatchScore, play_match
 from tests.pipes import INAROW, run
 
 # A UGI program that plays the leftmost open column. `fault` runs when it is first asked for a move.
@@ -60,10 +60,12 @@ def test_a_faulty_function_forfeits(player, offence):
 
 
 def test_elo_and_its_interval():
-    assert Tally(75, 0, 25).elo() == pytest.approx((190.8, 112.9, 268.8), abs=0.1)  # Wilson: 65.7% to 82.5%.
-    assert Tally(25, 0, 75).elo() == pytest.approx((-190.8, -268.8, -112.9), abs=0.1)
-    assert Tally(10, 80, 10).elo()[2] < Tally(50, 0, 50).elo()[2]
-    elo, low, high = Tally(20, 0, 0).elo()
+    assert MatchScore(75, 0, 25).elo() == pytest.approx(
+        (190.8, 112.9, 268.8), abs=0.1
+    )  # Wilson: 65.7% to 82.5%.
+    assert MatchScore(25, 0, 75).elo() == pytest.approx((-190.8, -268.8, -112.9), abs=0.1)
+    assert MatchScore(10, 80, 10).elo()[2] < MatchScore(50, 0, 50).elo()[2]
+    elo, low, high = MatchScore(20, 0, 0).elo()
     assert 0 < low < elo == high == math.inf
 
 

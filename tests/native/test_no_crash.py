@@ -20,6 +20,7 @@ import inarow
 from inarow import Board, Engine, EngineBusyError, Game, InputError, OptionError, SearchStopped, reference
 
 UNDER_ASAN = "asan" in os.environ.get("LD_PRELOAD", "")
+SKIPPED = 77  # the exit status of a scenario that cannot run here
 SCENARIOS = {}
 SEARCHES = [name for name in dir(Engine) if name[0] != "_" and name not in ("stop", "clear")]
 POSITIONS = {("connect:5x4", "3"): 0, ("mnk:4x4:3", "a1"): -3, ("connect:10x7", "eeff"): 32}
@@ -159,7 +160,8 @@ def a_table_beyond_the_machines_memory():
 @scenario
 def a_table_and_threads_that_the_system_refuses():
     if sys.platform != "linux" or UNDER_ASAN:
-        return  # The limit below is Linux's, and AddressSanitizer cannot work within one.
+        print("the limit on memory is Linux's, and AddressSanitizer cannot work within one")
+        sys.exit(SKIPPED)
     large, crowded = Engine(hash_mb=512), Engine(hash_mb=1, threads=256)
     assert solves_right(Engine(hash_mb=1))
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
@@ -198,6 +200,8 @@ def leaving_while_searches_run():
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_the_process_survives(name):
     done = subprocess.run([sys.executable, __file__, name], capture_output=True, text=True, timeout=300)
+    if done.returncode == SKIPPED:
+        pytest.skip(done.stdout.strip())
     assert done.returncode == 0, done.stderr
 
 

@@ -14,7 +14,7 @@ _MOST_ESTIMATE_SECONDS = 0.5
 
 
 @dataclass(slots=True)
-class Appraisal:
+class MoveAnalysis:
     """What is known of a position, for the side to move. No move has both a score and an estimate."""
 
     score: int | None = None
@@ -41,9 +41,9 @@ def proven_score(board: BaseBoard, value: int) -> int | None:
     return board.game.win_score(board.ply + plies) * (1 if value > 0 else -1)
 
 
-def appraise(engine: AnyEngine, board: BaseBoard, moves: Iterable[int], budget: Budget) -> Appraisal:
+def analyse_moves(engine: AnyEngine, board: BaseBoard, moves: Iterable[int], budget: Budget) -> MoveAnalysis:
     """Scores or estimates each of these legal moves, and tries to score the position itself."""
-    found = Appraisal()
+    found = MoveAnalysis()
     children = {move: board.copy() for move in moves}
     for move, child in children.items():
         child.push(move)
@@ -75,7 +75,7 @@ def appraise(engine: AnyEngine, board: BaseBoard, moves: Iterable[int], budget: 
     return found
 
 
-def _estimate(engine: AnyEngine, children: dict[int, BaseBoard], found: Appraisal, budget: Budget) -> None:
+def _estimate(engine: AnyEngine, children: dict[int, BaseBoard], found: MoveAnalysis, budget: Budget) -> None:
     """Searches all unproven moves to the same depth, since values from different depths do not compare."""
     room = max(child.game.cells - child.ply for child in children.values())
     for depth in (0, *range(1, room + 2, 2)):

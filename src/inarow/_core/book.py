@@ -24,6 +24,7 @@ from pathlib import Path
 
 from inarow._core.board import BaseBoard
 from inarow._core.zobrist import key_bits
+from inarow._io.atomic import replacing
 from inarow.errors import BookError, GameError, OptionError, PositionError, brief
 from inarow.game import Game
 
@@ -31,7 +32,7 @@ FORMAT_VERSION = 1
 _MAGIC = b"inarow book\n"
 _HEADER = struct.Struct("<12sHBBB?HQ")
 _DIGEST_SIZE = 32
-_SHIPPED = {Game(): Path(__file__).parent / "data" / "connect4.book"}
+_SHIPPED = {Game(): Path(__file__).parents[1] / "data" / "connect4.book"}
 
 
 @dataclass(frozen=True)
@@ -77,15 +78,8 @@ class Book:
         game = self.game
         rules = game.width, game.height, game.k, game.gravity
         body = _HEADER.pack(_MAGIC, FORMAT_VERSION, *rules, self.depth, len(self)) + self._keys + self._scores
-        partial = Path(f"{os.fspath(path)}.{os.getpid()}.tmp")
-        try:
-            with partial.open("wb") as file:
-                file.write(body + sha256(body).digest())
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        with replacing(Path(path)) as file:
+            file.write(body + sha256(body).digest())
 
     def __len__(self) -> int:
         return len(self._scores) // 2

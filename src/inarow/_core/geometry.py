@@ -1,21 +1,29 @@
 """A game's lines and symmetries. Cells are numbered `row * width + column`, with row 0 on top."""
 
 from functools import lru_cache
+from itertools import product
 
 from inarow.game import Game
 
 
 @lru_cache(maxsize=64)
 def lines(game: Game) -> tuple[tuple[int, ...], ...]:
-    """Every run of k cells: across, then down, then along each diagonal."""
-    reach = game.k - 1
-    return tuple(
-        tuple((row + i * down) * game.width + column + i * across for i in range(game.k))
-        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
-        for row in range(game.height - reach * down)
-        for column in range(game.width)
-        if 0 <= column + reach * across < game.width
-    )
+    """Every run of k cells: across, then down, then along each diagonal.
+
+    Lines that overlap in one row, column or diagonal are consecutive, which pairings rely on.
+    """
+    rows, columns, reach = range(game.height), range(game.width), game.k - 1
+    found = []
+    for down, across in (0, 1), (1, 0), (1, 1), (1, -1):
+        step = down * game.width + across
+        for row, column in product(rows, columns):
+            if row - down in rows and column - across in columns:
+                continue
+            while row + reach * down in rows and column + reach * across in columns:
+                start = row * game.width + column
+                found.append(tuple(range(start, start + game.k * step, step)))
+                row, column = row + down, column + across
+    return tuple(found)
 
 
 @lru_cache(maxsize=64)
@@ -39,9 +47,3 @@ def symmetries(game: Game) -> tuple[tuple[int, ...], ...]:
         if game.width == game.height:
             images += [[(column, row) for row, column in image] for image in images]
     return tuple(tuple(row * game.width + column for row, column in image) for image in images)
-
-
-def cell_name(game: Game, cell: int) -> str:
-    """A column letter, and the row counted from 1 at the bottom."""
-    row, column = divmod(cell, game.width)
-    return f"{chr(ord('a') + column)}{game.height - row}"

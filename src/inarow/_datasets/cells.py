@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from inarow._core.geometry import cell_name
 from inarow._datasets.rows import plain_name
 from inarow.batch._positions import BAD_CELL, Cells
 from inarow.errors import OptionError, brief
 from inarow.game import Game
+from inarow.notation import _cell_name
 
 ORDERS = ("rows", "rows-up", "columns", "columns-up")
 """Row by row from the top or the bottom, or column by column from the left, down or up each."""
@@ -47,7 +47,7 @@ def named_cells(game: Game, headings: Iterable[str]) -> list[int] | None:
     columns = {plain_name(heading): index for index, heading in enumerate(headings)}
     if len(columns) < game.cells:
         return None
-    names = [cell_name(game, cell) for cell in range(game.cells)]
+    names = [_cell_name(game, cell) for cell in range(game.cells)]
     return [columns[name] for name in names] if all(name in columns for name in names) else None
 
 

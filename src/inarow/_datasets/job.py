@@ -5,7 +5,6 @@ it can from there, so no row can be lost or doubled. The output gets its name on
 """
 
 import hashlib
-import os
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
@@ -19,10 +18,12 @@ from inarow._datasets.positions import Hints, Layout, find_layout
 from inarow._datasets.readers import Source
 from inarow._datasets.rows import Dataset, plain_name
 from inarow._datasets.writers import Chunk, Headings, writer_for
+from inarow._io.atomic import draft_of, replacing
 from inarow._io.journal import Entry, Journal, resume_path
 from inarow.batch._positions import Mask, Positions, Rows, Scores
-from inarow.batch._runners import ILLEGAL, Question, Runner
+from inarow.batch._runners import Runner
 from inarow.errors import OptionError
+from inarow.native.bulk import ILLEGAL, Question
 from inarow.notation import format_move
 from inarow.results import WIN
 
@@ -46,7 +47,7 @@ def label(
 ) -> Summary:
     """`progress` gets the share of the file that is done, and `complain` what is wrong with each bad row."""
     write, question = writer_for(output), runner.question
-    draft = output.with_name(output.name + ".partial")
+    draft = draft_of(output)
     if any(taken.exists() and taken.samefile(path) for taken in (output, draft, resume_path(output))):
         raise OptionError(f"writing {output} would overwrite the input: choose another name")
     source = Source(path)
@@ -57,7 +58,7 @@ def label(
     def report(before: float, step: float, done: float) -> None:
         progress(before + step * done)
 
-    def chunks(ledger: _Ledger) -> Iterator[Chunk]:
+    def chunks(checkpoint: _LabelCheckpoint) -> Iterator[Chunk]:
         nonlocal rows, bad
         before = 0.0
         for chunk in dataset.chunks():
@@ -65,19 +66,15 @@ def label(
             for index in sorted(faults):
                 complain(f"{dataset.unit} {chunk[index].number}: {faults[index]}")
             step = max(source.share - before, 0)
-            scores = ledger.score(rows, positions, partial(report, before, step))
+            scores = checkpoint.score(rows, positions, partial(report, before, step))
             yield Chunk(chunk, *_labels(question, positions, scores))
             rows, bad, before = rows + len(chunk), bad + len(faults), before + step
 
     with Journal(resume_path(output), _describe(path, question, hints)) as journal:
-        try:
-            with draft.open("wb") as file:
-                write(file, _headings(dataset, layout, question, hints), chunks(_Ledger(journal, runner)))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(output)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(output, locked=True) as file:
+            write(
+                file, _headings(dataset, layout, question, hints), chunks(_LabelCheckpoint(journal, runner))
+            )
         journal.path.unlink()
     return Summary(rows, bad)
 
@@ -108,14 +105,14 @@ def _labels(question: Question, positions: Positions, scores: Scores) -> tuple[S
     legal = positions.legal
     best = np.where(legal, scores, -WIN).max(axis=1)
     if question.depth is None:
-        stones = np.count_nonzero(positions.cells, axis=1)
-        lost = -1 if question.weak else -((question.game.cells + 2 - stones) // 2)
+        wins = np.array([question.game.win_score(stone) for stone in range(question.game.cells + 1)])
+        lost = -1 if question.weak else -wins[np.count_nonzero(positions.cells, axis=1)]
         best = np.where(positions.winners > 0, lost, best)
     best[(positions.winners == 0) & ~legal.any(axis=1)] = 0
     return np.column_stack([best, scores]).astype(np.int16), np.column_stack([positions.bad, ~legal])
 
 
-class _Ledger:
+class _LabelCheckpoint:
     """Scores chunks in order, through the resume file.
 
     An entry is `{"rows": [numbers, from 0], "scores": [a list for each]}`, all within one chunk.

@@ -20,11 +20,10 @@ from inarow._datasets.rows import (
     find_column,
     parse_json,
 )
-from inarow.batch._positions import BAD_CELL, Positions, cells_of, fault_of
+from inarow.batch._positions import BAD_CELL, Positions, cell_reader, fault_of
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.native.core.position import rules_of
 
 Faults = dict[int, str]
 """What is wrong with some rows of a chunk, by their index in it."""
@@ -110,7 +109,7 @@ class _Moves:
         return [self.column]
 
     def read(self, rows: list[Row]) -> tuple[Positions, Faults]:
-        rules = rules_of(self.game)
+        cells_of = cell_reader(self.game, self.base)
 
         def cells(row: Row) -> bytes:
             moves = row.values[self.column]
@@ -119,7 +118,7 @@ class _Moves:
             if moves is ABSENT or moves is None or not (moves := str(moves).strip()):
                 raise DatasetError("the moves are missing: the empty board is `start`")
             # A data frame may have made a float of the digits, which holds 15 of them.
-            return cells_of(rules, moves.removesuffix(".0") if len(moves) <= 17 else moves, self.base)
+            return cells_of(moves.removesuffix(".0") if len(moves) <= 17 else moves)
 
         found, faults = _each(rows, cells, bytes([BAD_CELL]) * self.game.cells)
         array = np.frombuffer(b"".join(found), np.uint8).reshape(-1, self.game.cells)

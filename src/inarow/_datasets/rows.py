@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from inarow._io.nesting import nests_deeper
+from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.errors import InputError
 
 MAX_ROW = 100_000
 """Characters in a line of a data set."""
 MAX_COLUMNS = 2_000
-MAX_NESTING = 20
 TOO_LONG = f"a line holds at most {MAX_ROW:,} characters"
 MOVES_NAMES = ("moves", "position")
 BOARD_NAMES = ("board", "cells")
@@ -77,7 +76,7 @@ def find_column(columns: Iterable[str], *wanted: str) -> int | None:
 
 def parse_json(text: str) -> Any:
     """The value that the text spells, or a DatasetError."""
-    if nests_deeper(text, MAX_NESTING):
+    if nests_deeper(text):
         raise DatasetError(f"JSON nests at most {MAX_NESTING} deep")
     try:
         return json.loads(text)

@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 
 from inarow._datasets.rows import ABSENT, Row
 from inarow.batch._positions import Mask, Scores
-from inarow.batch._runners import ILLEGAL
 from inarow.errors import OptionError
+from inarow.native.bulk import ILLEGAL
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _HARMLESS = re.compile(r"[+-]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?%?)?")

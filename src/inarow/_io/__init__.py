@@ -1,1 +1,1 @@
-"""Files and pipes: lines of text, resume files, atomic writes and child processes. Nothing here knows a game."""
+"""Files and pipes: lines of text, resume files, atomic writes and child processes."""

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from inarow._io.nesting import nests_deeper
 from inarow._io.text import read_lines
 from inarow.errors import InputError
 
@@ -47,8 +48,8 @@ def read_entries(path: Path) -> Iterator[Entry]:
         for line in read_lines(file):
             check, _, text = line.text.partition(" ")
             entry = None
-            with suppress(ValueError, RecursionError):
-                entry = json.loads(text) if check == _checksum(text) else None
+            with suppress(ValueError):
+                entry = json.loads(text) if check == _checksum(text) and not nests_deeper(text) else None
             if isinstance(entry, dict):
                 yield entry
 

@@ -6,8 +6,10 @@ from itertools import accumulate
 _TOKENS = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]')
 _STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
+MAX_NESTING = 20
 
-def nests_deeper(text: str, limit: int) -> bool:
+
+def nests_deeper(text: str, limit: int = MAX_NESTING) -> bool:
     """Are more than `limit` brackets ever open, outside strings? The text need not be valid."""
     if text.count("[") + text.count("{") <= limit:
         return False

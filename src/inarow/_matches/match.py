@@ -86,7 +86,7 @@ def _offence(error: Exception) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class MatchScore:
     """Results for player 0."""
 
     wins: int = 0
@@ -94,7 +94,7 @@ class Tally:
     losses: int = 0
 
     @classmethod
-    def of(cls, records: Iterable[GameRecord]) -> "Tally":
+    def of(cls, records: Iterable[GameRecord]) -> "MatchScore":
         winners = [record.winner for record in records]
         return cls(winners.count(0), winners.count(None), winners.count(1))
 

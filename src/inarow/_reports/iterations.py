@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from inarow._analysis.moves import proven_score
 from inarow._core.board import BaseBoard
-from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._reports import words
 from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES
-from inarow.results import WIN, SearchResult
+from inarow.results import SearchResult
 
 
 def table(game: Game, results: Sequence[SearchResult], base: int) -> str:
@@ -26,9 +26,8 @@ def verdict(board: BaseBoard, result: SearchResult, base: int) -> str:
     """Who is to move, the value, its meaning and the best move."""
     if result.move is None:
         return f"{words.outcome(board, 0)}; value {result.value} for {STONES[board.turn]}"
-    if abs(result.value) > MAX_ESTIMATE:
-        score = board.game.win_score(board.ply + WIN - abs(result.value))
-        meaning = words.outcome(board, score if result.value > 0 else -score)
+    if (score := proven_score(board, result.value)) is not None:
+        meaning = words.outcome(board, score)
     elif board.ply + result.depth >= board.game.cells:
         meaning = words.outcome(board, 0)
     else:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from inarow._matches.match import GameRecord, Tally
+from inarow._matches.match import GameRecord, MatchScore
 
 
 def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:
@@ -18,20 +18,20 @@ def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:
 
 def summary_record(records: Sequence[GameRecord], names: tuple[str, str]) -> dict[str, object]:
     """Results are the first-named player's. JSON has no infinity, so an unbounded Elo is null."""
-    tally = Tally.of(records)
-    elo, low, high = (round(value, 1) if math.isfinite(value) else None for value in tally.elo())
-    counts = {"games": tally.games, "wins": tally.wins, "draws": tally.draws, "losses": tally.losses}
-    rating = {"share": tally.share, "elo": elo, "elo_low": low, "elo_high": high}
+    score = MatchScore.of(records)
+    elo, low, high = (round(value, 1) if math.isfinite(value) else None for value in score.elo())
+    counts = {"games": score.games, "wins": score.wins, "draws": score.draws, "losses": score.losses}
+    rating = {"share": score.share, "elo": elo, "elo_low": low, "elo_high": high}
     forfeits = dict(zip(("forfeits", "opponent_forfeits"), _forfeits(records), strict=True))
     return {"player": names[0], "opponent": names[1], **counts, **rating, **forfeits}
 
 
 def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
-    tally = Tally.of(records)
-    elo, low, high = tally.elo()
+    score = MatchScore.of(records)
+    elo, low, high = score.elo()
     lines = [
-        f"{names[0]} against {names[1]}: {tally.wins} won, {tally.draws} drawn, {tally.losses} lost "
-        f"({tally.share:.1%} of the points)",
+        f"{names[0]} against {names[1]}: {score.wins} won, {score.draws} drawn, {score.losses} lost "
+        f"({score.share:.1%} of the points)",
         f"Elo difference {elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
     ]
     lines += [f"{name} forfeited {n}" for name, n in zip(names, _forfeits(records), strict=True) if n]

@@ -1,1 +1,1 @@
-"""How `Engine.play` spends its time and chooses. Both backends share it, and each supplies a `Mind`."""
+"""The root of `Engine.play`, which spends the time and chooses. Each backend supplies a `PlaySearcher`."""

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import MAX_ESTIMATE
-from inarow._root.searcher import Mind
+from inarow._root.searcher import PlaySearcher
 from inarow.results import WIN
 
 
-class Ledger:
+class RootBounds:
     """Bounds on the exact score of each move. The moves come in tie-break order, and none wins at once."""
 
     def __init__(self, board: BaseBoard, moves: list[int], book_score: int | None) -> None:
@@ -33,11 +33,11 @@ class Ledger:
         first, *others = (move for move in self._moves if self._upper[move] >= self._floor)
         return not others or self._lower[first] >= self.bounds[1]
 
-    def choice(self, ranking: Sequence[int]) -> int:
-        """The first contender in the ranking, unless another is proven to draw, win or hold out longer."""
+    def choice(self, ordered: Sequence[int]) -> int:
+        """The first contender in this order, unless another is proven to draw, win or hold out longer."""
         floor, ceiling = self.bounds
         contenders = set(self.contenders())
-        ranked = [move for move in (self._moves if floor == ceiling else ranking) if move in contenders]
+        ranked = [move for move in (self._moves if floor == ceiling else ordered) if move in contenders]
         best = max(ranked, key=self._lower.__getitem__)
         return best if self._lower[best] >= min(floor, 0) and (floor >= 0 or ceiling < 0) else ranked[0]
 
@@ -52,29 +52,29 @@ class Ledger:
             return self._game.plies_left(self._ply, upper) - WIN
         return 0 if lower == upper else None
 
-    def note_value(self, move: int, value: int, alpha: int) -> None:
-        """Keeps whatever a result of `Mind.weigh` proves."""
+    def record_value(self, move: int, value: int, alpha: int) -> None:
+        """Keeps whatever a result of `PlaySearcher.search_move` proves."""
         if value < -MAX_ESTIMATE:
             self._cap(move, -self._win_score(WIN + value))
         elif value > max(MAX_ESTIMATE, alpha):
             self._raise(move, self._win_score(WIN - value))
 
-    def narrow(self, mind: Mind, ranking: Sequence[int], cautious: bool) -> None:
-        """Solves until the best move is settled, or the first of the ranking drops out of contention."""
+    def narrow(self, searcher: PlaySearcher, ordered: Sequence[int], cautious: bool) -> None:
+        """Solves until the best move is settled, or the first in this order drops out of contention."""
         while not self.is_settled():
             floor, ceiling = self.bounds
             held = max(self._lower.values()) >= floor
             guess = _next_guess(floor, ceiling, cautious) if floor < ceiling else floor - 1
-            for move in self._moves if floor == ceiling and held else ranking:
+            for move in self._moves if floor == ceiling and held else ordered:
                 if self._lower[move] <= guess < self._upper[move]:
-                    score = mind.probe(move, guess)
+                    score = searcher.null_window(move, guess)
                     if score > guess:
                         self._raise(move, score)
                     else:
                         self._cap(move, score)
                 if self._lower[move] > guess or (floor == ceiling and self.is_settled()):
                     break
-            if self._upper[ranking[0]] < 0 <= self.bounds[1] and self._floor < 0:
+            if self._upper[ordered[0]] < 0 <= self.bounds[1] and self._floor < 0:
                 return
 
     def _raise(self, move: int, score: int) -> None:

@@ -1,4 +1,4 @@
-"""Chooses a move: a selective search and the exact solver take turns, and a ledger keeps their proofs."""
+"""Chooses a move: a selective search and the exact solver take turns, and share their proofs."""
 
 import math
 from collections.abc import Iterator
@@ -9,10 +9,10 @@ from time import monotonic
 from inarow._core.board import BaseBoard
 from inarow._core.geometry import symmetries
 from inarow._core.limits import MAX_NODES
-from inarow._root.bounds import Ledger
-from inarow._root.moves import Ranking
+from inarow._root.bounds import RootBounds
+from inarow._root.moves import RootMoves
 from inarow._root.options import Handicap, Request
-from inarow._root.searcher import Interrupted, Mind
+from inarow._root.searcher import Interrupted, PlaySearcher
 from inarow.game import Game
 from inarow.results import WIN, SearchResult
 
@@ -23,86 +23,86 @@ _MAX_DEPTH = 60
 _SLIP_CHOICES = 10
 
 
-def choose(mind: Mind, board: BaseBoard, request: Request) -> int:
+def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
     moves = _distinct(board, _by_tiebreak(board, request))
-    wins = _among(moves, mind.winning_moves(board.turn))
+    wins = _among(moves, searcher.winning_moves(board.turn))
     if wins:
         if request.progress is not None:
-            request.progress(SearchResult(WIN - 1, wins[0], wins[:1], 1, mind.read()))
+            request.progress(SearchResult(WIN - 1, wins[0], wins[:1], 1, searcher.read()))
         return wins[0]
     if request.handicap and request.rng.random() < request.handicap.slips:
-        return request.rng.choice(sorted(moves, key=mind.promise, reverse=True)[:_SLIP_CHOICES])
+        return request.rng.choice(sorted(moves, key=searcher.move_score, reverse=True)[:_SLIP_CHOICES])
     # A block is never worse than another move, and against two threats it makes the opponent find the other.
-    moves = _among(moves, mind.winning_moves(3 - board.turn))[:1] or moves
-    thought = _Thought(mind, board, moves, request)
+    moves = _among(moves, searcher.winning_moves(3 - board.turn))[:1] or moves
+    root = _RootSearch(searcher, board, moves, request)
     if request.handicap:
-        thought.hold_back(request.handicap)
+        root.search_handicapped(request.handicap)
     else:
-        thought.think()
+        root.search()
     if len(moves) == 1 and request.progress is not None:
-        thought.glance()
-    return thought.report()
+        root.glance()
+    return root.report()
 
 
-class _Thought:
-    def __init__(self, mind: Mind, board: BaseBoard, moves: list[int], request: Request) -> None:
-        self._mind, self._request = mind, request
+class _RootSearch:
+    def __init__(self, searcher: PlaySearcher, board: BaseBoard, moves: list[int], request: Request) -> None:
+        self._searcher, self._request = searcher, request
         self._game, self._ply = board.game, board.ply
         self._empty = board.game.cells - board.ply
         handicap = request.handicap
         luck = {move: request.rng.randint(0, handicap.blur) for move in moves} if handicap else {}
-        self._ledger = Ledger(board, moves, None if handicap else mind.book_score())
-        self._ranking = Ranking(mind, self._ledger, moves, luck)
+        self._bounds = RootBounds(board, moves, None if handicap else searcher.book_score())
+        self._root_moves = RootMoves(searcher, self._bounds, moves, luck)
         self._reported: tuple[int, int, int] | None = None
 
-    def hold_back(self, handicap: Handicap) -> None:
+    def search_handicapped(self, handicap: Handicap) -> None:
         self._rank(self._request.deadline - _MARGIN, handicap.depth, handicap.nodes)
 
-    def think(self) -> None:
+    def search(self) -> None:
         for until in _rounds(self._request):
-            while not self._ledger.is_settled() and (now := monotonic()) < until:
+            while not self._bounds.is_settled() and (now := monotonic()) < until:
                 self._rank(now + self._selective_share() * (until - now), _MAX_DEPTH, MAX_NODES)
-                self._mind.allow(until - monotonic(), MAX_NODES)
+                self._searcher.allow(until - monotonic(), MAX_NODES)
                 try:
-                    self._ledger.narrow(self._mind, self._ranking.moves, not self._looks_solvable())
+                    self._bounds.narrow(self._searcher, self._root_moves.moves, not self._looks_solvable())
                 except Interrupted:
                     break
-            if self._ledger.is_settled() or self._mind.stopped:
+            if self._bounds.is_settled() or self._searcher.stopped:
                 return
 
     def glance(self) -> None:
         """A forced move needs no search, but its report needs a value."""
-        self._mind.allow(self._request.deadline - _MARGIN - monotonic(), MAX_NODES)
+        self._searcher.allow(self._request.deadline - _MARGIN - monotonic(), MAX_NODES)
         with suppress(Interrupted):
-            self._ranking.deepen()
+            self._root_moves.deepen()
 
     def report(self) -> int:
         """The move to play as things stand, which `progress` hears of if it is news."""
-        move = self._ledger.choice(self._ranking.moves)
+        move = self._bounds.choice(self._root_moves.moves)
         if self._request.progress is not None:
-            value = self._ledger.value(move)
-            news = move, self._ranking.estimate if value is None else value, max(self._ranking.depth, 1)
+            value = self._bounds.value(move)
+            news = move, self._root_moves.estimate if value is None else value, max(self._root_moves.depth, 1)
             if news != self._reported:
                 self._reported = news
-                line, stats = self._mind.line(move), self._mind.read()
+                line, stats = self._searcher.line(move), self._searcher.read()
                 self._request.progress(SearchResult(news[1], move, line, news[2], stats))
         return move
 
     def _rank(self, until: float, depth: int, nodes: int) -> None:
         if not self._ply and not self._game.gravity:
             depth = 1  # On an empty board a deeper search only adds noise to the pull of the centre.
-        self._ranking.drop_refuted()
-        self._mind.allow(until - monotonic(), nodes)
+        self._root_moves.drop_refuted()
+        self._searcher.allow(until - monotonic(), nodes)
         with suppress(Interrupted):
-            while self._ranking.depth < min(depth, self._empty) and not self._ledger.is_settled():
-                self._ranking.deepen()
+            while self._root_moves.depth < min(depth, self._empty) and not self._bounds.is_settled():
+                self._root_moves.deepen()
                 self.report()
 
     def _looks_solvable(self) -> bool:
         return self._empty <= (42 if self._game.gravity else 30)
 
     def _selective_share(self) -> float:
-        floor, ceiling = self._ledger.bounds
+        floor, ceiling = self._bounds.bounds
         if floor == ceiling:
             return 0.02
         if self._looks_solvable():

@@ -6,10 +6,10 @@ from inarow.results import Stats
 
 
 class Interrupted(Exception):
-    """A search ran past what `Mind.allow` gave it, or the engine was stopped."""
+    """A search ran past what `PlaySearcher.allow` gave it, or the engine was stopped."""
 
 
-class Mind(Protocol):
+class PlaySearcher(Protocol):
     """The searches of one position. Values and scores are for its side to move."""
 
     @property
@@ -23,10 +23,10 @@ class Mind(Protocol):
     def winning_moves(self, player: int) -> list[int]:
         """The moves with which this player would complete a line."""
 
-    def promise(self, move: int) -> int:
+    def move_score(self, move: int) -> int:
         """How good a move looks without any search."""
 
-    def weigh(self, move: int, depth: int, alpha: int) -> int:
+    def search_move(self, move: int, depth: int, alpha: int) -> int:
         """A move's value by a selective search if that is above alpha, and otherwise an upper bound.
 
         A win by the game's n-th stone is worth `WIN - n`. A win above alpha is proven, and so is any loss,
@@ -34,12 +34,12 @@ class Mind(Protocol):
         """
 
     def line(self, move: int) -> list[int]:
-        """The play that `weigh` expects, from this move on."""
+        """The play that `search_move` expects, from this move on."""
 
     def book_score(self) -> int | None:
         """The position's exact score, if a book has it."""
 
-    def probe(self, move: int, guess: int) -> int:
+    def null_window(self, move: int, guess: int) -> int:
         """Does the move score more than the guess? A result above it is a lower bound; any other, an upper.
 
         The move does not end the game with a win.

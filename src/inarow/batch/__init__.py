@@ -23,9 +23,10 @@ from inarow._core.book import BookOption
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
 from inarow.batch._positions import read_positions
-from inarow.batch._runners import ILLEGAL, Question, Runner
+from inarow.batch._runners import Runner
 from inarow.errors import OptionError, brief
 from inarow.game import Game
+from inarow.native.bulk import ILLEGAL, Question
 
 __all__ = ["ILLEGAL", "analyse", "search", "solve"]
 

@@ -1,6 +1,6 @@
 """Turning what callers pass into checked rows of cells, and finding the distinct positions among them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +13,7 @@ from inarow._core.board import BaseBoard
 from inarow._core.geometry import symmetries
 from inarow.errors import InputError, PositionError, brief
 from inarow.game import Game
-from inarow.native import Board
-from inarow.native.bulk import rows as _rows
-from inarow.native.core.position import Rules, rules_of
+from inarow.native import Board, bulk
 
 Cells = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
@@ -42,7 +40,7 @@ class Positions:
     @classmethod
     def survey(cls, game: Game, array: NDArray[Any], threads: int = 1) -> "Positions":
         """Copies and checks an array of numbers, with one board for each index of its first axis."""
-        count, rules = len(array), rules_of(game)
+        count = len(array)
         cells, keys = np.empty((count, game.cells), np.uint8), np.empty((count, 2), np.uint64)
         images, winners = np.empty(count, np.int8), np.empty(count, np.int8)
 
@@ -52,7 +50,7 @@ class Positions:
                 np.copyto(copy, values, casting="unsafe")
             if values.dtype.itemsize > 1:
                 copy[copy != values] = BAD_CELL
-            _rows.survey(rules, cells[part], keys[part], images[part], winners[part])
+            bulk.survey(game, cells[part], keys[part], images[part], winners[part])
 
         step = _SLICE_CELLS // game.cells
         with ThreadPoolExecutor(threads, "inarow") as pool:
@@ -74,7 +72,7 @@ class Positions:
     def firsts(self) -> Rows:
         """For each row, the first that is the same position up to symmetry: -1 for a bad row."""
         firsts = np.empty(len(self.cells), np.int64)
-        _rows.find_firsts(self.keys, self.winners, firsts)
+        bulk.find_firsts(self.keys, self.winners, firsts)
         return firsts
 
     @cached_property
@@ -111,10 +109,10 @@ def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads
         raise PositionError(
             f"positions must be an array, or a list of move strings or boards, not {brief(positions)}"
         )
-    rules, packed = rules_of(game), bytearray()
+    cells_of, packed = cell_reader(game, base), bytearray()
     for row, position in enumerate(positions):
         try:
-            packed += cells_of(rules, position, base)
+            packed += cells_of(position)
         except InputError as error:
             if not mask:
                 raise _in_row(row, error) from None
@@ -122,18 +120,23 @@ def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads
     return Positions.survey(game, np.frombuffer(packed, np.uint8).reshape(-1, game.cells), threads)
 
 
-def cells_of(rules: Rules, position: Any, base: int) -> bytes:
-    """The cells of one move string, board or grid."""
-    if isinstance(position, str):
-        text = str(position)  # NumPy's strings are a subclass.
-        return _rows.play_digits(rules, text, base) or bytes(Board(rules.game, text, base=base).cells)
-    if isinstance(position, BaseBoard):
-        if position.game != rules.game:
-            raise PositionError(f"this board is of {position.game}, not {rules.game}")
-        return bytes(position.cells)
-    if isinstance(position, Iterable):
-        return bytes(Board.from_array(rules.game, position).cells)  # type: ignore[arg-type]
-    raise PositionError(f"a position is a move string, a Board or a grid of cells, not {brief(position)}")
+def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:
+    """A function from a move string, a board or a grid to its cells."""
+    read_digits = bulk.digit_reader(game, base)
+
+    def cells_of(position: Any) -> bytes:
+        if isinstance(position, str):
+            text = str(position)  # NumPy's strings are a subclass.
+            return read_digits(text) or bytes(Board(game, text, base=base).cells)
+        if isinstance(position, BaseBoard):
+            if position.game != game:
+                raise PositionError(f"this board is of {position.game}, not {game}")
+            return bytes(position.cells)
+        if isinstance(position, Iterable):
+            return bytes(Board.from_array(game, position).cells)  # type: ignore[arg-type]
+        raise PositionError(f"a position is a move string, a Board or a grid of cells, not {brief(position)}")
+
+    return cells_of
 
 
 def fault_of(game: Game, values: Any) -> InputError:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from inarow._io.nesting import nests_deeper
 from inarow.bench.search import Row
 from inarow.bench.searchers import IDEAS
 from inarow.bench.tables import aligned
@@ -39,13 +40,14 @@ def load(path: str) -> dict[Key, Figures]:
     try:
         if len(data) > MAX_BYTES:
             raise ValueError(f"it is larger than {MAX_BYTES >> 20} MB")
-        records = _records(data.decode(json.detect_encoding(data)))
+        if nests_deeper(text := data.decode(json.detect_encoding(data))):
+            raise ValueError("it is nested too deeply")
+        records = _records(text)
         found = {key: figures for key, figures in map(_entry, records) if figures}
         if not found:
             raise ValueError("it holds no results")
-    except (ValueError, RecursionError) as error:
-        reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise OptionError(f"{path} is not this benchmark's --format json output: {reason}") from None
+    except ValueError as error:
+        raise OptionError(f"{path} is not this benchmark's --format json output: {error}") from None
     return found
 
 

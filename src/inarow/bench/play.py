@@ -12,7 +12,7 @@ from random import Random
 from time import perf_counter
 
 from inarow._io.process import ProcessError
-from inarow._matches.match import GameRecord, Player, Tally, play_game, play_match
+from inarow._matches.match import GameRecord, MatchScore, Player, play_game, play_match
 from inarow._matches.openings import quiet_positions
 from inarow._reports import words
 from inarow.bench import opponents
@@ -164,9 +164,9 @@ class Trials:
                 raise ProcessError(f"{subject}: a player {record.forfeit}")
             played.append(record)
             self.progress(f"{subject}: {len(played)} played")
-        tally = Tally.of(played)
-        detail = f"{tally.wins} won, {tally.draws} drawn, {tally.losses} lost"
-        return Result(trial, subject, tally.share, tally.games, target, detail)
+        score = MatchScore.of(played)
+        detail = f"{score.wins} won, {score.draws} drawn, {score.losses} lost"
+        return Result(trial, subject, score.share, score.games, target, detail)
 
 
 def _sign(score: int) -> int:

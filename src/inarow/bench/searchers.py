@@ -8,18 +8,14 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from inarow import native, reference
-from inarow._core.evaluation import checked_weights
 from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.native import Board
-from inarow.native.core.control import Watch
-from inarow.native.minimax.deepening import Searcher, search
-from inarow.native.resources import SIDE_TABLE_BYTES
-from inarow.native.tt.table import Table
+from inarow.native.measure import PartialSearch
 from inarow.results import SearchResult, Stats
 
 IDEAS = ("minimax", "alpha-beta", "ordering", "table", "symmetry", "deepening")
-"""Each includes those before it. All but the last are numbered as in `native/_alphabeta.pxd`."""
+"""Each includes those before it. All but the last are numbered as in `native/minimax/alphabeta.pxd`."""
 
 
 class Searched(NamedTuple):
@@ -55,13 +51,12 @@ class Ideas:
     def __init__(self, name: str, game: Game) -> None:
         self.name = name
         ideas = min(IDEAS.index(name), IDEAS.index("symmetry"))
-        self._searcher = Searcher(game, Table(SIDE_TABLE_BYTES), checked_weights(game, None), ideas)
+        self._search = PartialSearch(game, ideas)
 
     def prepare(self, board: Board, depth: int, seconds: float) -> Callable[[], Searched | None]:
         limits = Limits.checked(depth, seconds, None, 2 if self.name == "deepening" else depth)
-        watch, searcher = Watch(), self._searcher
-        searcher.table.clear()
-        return lambda: _if_finished(search(watch, board, lambda: searcher, limits, None), depth)
+        self._search.clear()
+        return lambda: _if_finished(self._search.search(board, limits), depth)
 
 
 def _if_finished(result: SearchResult, depth: int) -> Searched | None:

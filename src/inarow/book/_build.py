@@ -13,10 +13,11 @@ from inarow import _checks
 from inarow._core.book import Book
 from inarow._io.journal import Journal, ResumeError, read_entries, resume_path
 from inarow.batch._positions import Scores
-from inarow.batch._runners import ILLEGAL, Question, Runner
+from inarow.batch._runners import Runner
 from inarow.book._tree import Layer, back_up, grow
 from inarow.errors import OptionError, brief
 from inarow.game import Game
+from inarow.native.bulk import ILLEGAL, Question
 
 _SAVE_SECONDS = 3.0
 _ENTRY_SCORES = 200  # With the longest keys, an entry stays within a line's limit.
@@ -67,11 +68,11 @@ def build(
         return solve(lambda: None)
     job = {"job": "book", "game": str(game), "depth": depth, "positions": len(scores)}
     with Journal(resume_path(Path(path)), job) as journal:
-        ledger = _Ledger(journal, game, deepest, scores[:, 0])
+        checkpoint = _BookCheckpoint(journal, game, deepest, scores[:, 0])
         try:
-            book = solve(ledger.save_if_due)
+            book = solve(checkpoint.save_if_due)
         finally:
-            ledger.save()
+            checkpoint.save()
         book.save(path)
         journal.path.unlink()
     return book
@@ -101,7 +102,7 @@ class Unfinished(NamedTuple):
         return cls(Game.parse(game), depth, min(done, total), total, seconds)
 
 
-class _Ledger:
+class _BookCheckpoint:
     """Keeps an array of scores and a resume file in step.
 
     An entry is `{"scores": {canonical key in hex: score}, "seconds": time since the entry before}`. Keys,

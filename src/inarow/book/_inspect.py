@@ -9,9 +9,10 @@ import numpy as np
 from inarow import _checks
 from inarow._core.book import Book
 from inarow.batch._positions import Scores
-from inarow.batch._runners import Question, Runner
+from inarow.batch._runners import Runner
 from inarow.book._tree import Layer, back_up, grow
 from inarow.errors import BookError, OptionError, brief
+from inarow.native.bulk import Question
 
 
 class PlyCounts(NamedTuple):

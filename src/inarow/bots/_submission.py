@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
+from inarow._io.atomic import replacing
 from inarow.bots._player import Level
 from inarow.errors import OptionError, brief
 
@@ -54,15 +55,10 @@ def write_submission(
         raise OptionError(f"there is no folder {brief(str(path.parent), 100)}")
     limit = None if time == float("inf") else time
     main = _MAIN.format(time=limit, level=level, hash_mb=hash_mb, threads=threads).encode()
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        with tarfile.open(partial, "w:gz", compresslevel=3) as archive:
-            _add(archive, "main.py", main)
-            for file in _package_files():
-                _add(archive, file.relative_to(_PACKAGE.parent).as_posix(), file.read_bytes())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path) as stream, tarfile.open(path, "w:gz", stream, compresslevel=3) as archive:
+        _add(archive, "main.py", main)
+        for file in _package_files():
+            _add(archive, file.relative_to(_PACKAGE.parent).as_posix(), file.read_bytes())
 
 
 def build_tag() -> str:

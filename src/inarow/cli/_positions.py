@@ -51,7 +51,7 @@ def answer_each(
     formatter = Formatter(format or ("text" if positions else "plain"), base)
     entries = _arguments(positions, game, base) if positions else _file(input or "-", game, base, check)
     place = "line {}" if not positions else "position {}" if len(positions) > 1 else ""
-    tally = _Tally(weak)
+    checks = _CheckCounts(weak)
     failed = doubted = False
     with Status() as status:
         for entry in entries:
@@ -65,7 +65,7 @@ def answer_each(
                     status.echo(f"Note: {where}{entry.doubt}", err=True)
                 result = answer(entry, status)
                 status.echo(formatter(entry, result))
-                fault = tally.compare(entry.known, result.score) if check else None
+                fault = checks.compare(entry.known, result.score) if check else None
             except InputError as error:
                 fault = str(error)
             except SearchStopped as stop:
@@ -75,8 +75,8 @@ def answer_each(
                 status.echo(f"Error: {where}{fault}", err=True)
             status.show()
         if check:
-            status.echo(tally.summary(), err=True)
-    if failed or (check and not tally.right):
+            status.echo(checks.summary(), err=True)
+    if failed or (check and not checks.right):
         raise click.exceptions.Exit(1)
 
 
@@ -103,7 +103,7 @@ def _file(path: str, game: Game, base: int, scored: bool) -> Iterator[Position |
         yield from read_positions(read_lines(stream), game, base=base, scored=scored)
 
 
-class _Tally:
+class _CheckCounts:
     def __init__(self, weak: bool) -> None:
         self._weak = weak
         self.right = self.wrong = self.unknown = 0

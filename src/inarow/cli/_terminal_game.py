@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import click
 
 from inarow._analysis.budget import Budget
-from inarow._analysis.moves import appraise
+from inarow._analysis.moves import analyse_moves
 from inarow._backends import AnyEngine
 from inarow._io.text import TOO_LONG, Line
 from inarow._reports import words
@@ -20,7 +20,7 @@ _COLOURS = {"X": "red", "O": "yellow"}
 
 
 @dataclass(slots=True)
-class Sitting:
+class TerminalGame:
     board: Board
     engine: AnyEngine
     humans: Set[int]
@@ -99,7 +99,7 @@ class Sitting:
         board = self.board
         if board.is_over:
             raise InputError("the game is over")
-        found = appraise(self.engine, board, board.legal_moves(), Budget(self.seconds))
+        found = analyse_moves(self.engine, board, board.legal_moves(), Budget(self.seconds))
         move = found.favourite()
         if move not in found.scores:
             meaning = f"is estimated at {found.estimates[move]:+} open lines: there was no time for a proof"

@@ -13,9 +13,10 @@ from inarow._datasets.positions import Hints
 from inarow._datasets.readers import as_regular_file
 from inarow._datasets.writers import writer_for
 from inarow.batch._cluster import cluster_executor
-from inarow.batch._runners import Question, Runner
+from inarow.batch._runners import Runner
 from inarow.cli import _bulk, _options, _positions
 from inarow.game import Game
+from inarow.native.bulk import Question
 
 _MOST_COMPLAINTS = 100
 

@@ -5,7 +5,7 @@ import click
 from inarow import Board, Game
 from inarow._io.text import open_binary, read_lines
 from inarow.cli import _options
-from inarow.cli._terminal_game import Sitting
+from inarow.cli._terminal_game import TerminalGame
 
 _SIDES = {"first": {1}, "second": {2}, "both": {1, 2}, "none": set()}
 
@@ -46,4 +46,4 @@ def command(
     """
     board = Board(game, " ".join(moves), base=base)
     with open_binary("-") as stream:
-        Sitting(board, engine, _SIDES[side], base, time, level, seed).run(read_lines(stream))
+        TerminalGame(board, engine, _SIDES[side], base, time, level, seed).run(read_lines(stream))

@@ -12,10 +12,10 @@ from inarow._core.limits import Limits
 from inarow._root.choice import choose
 from inarow._root.options import Request
 from inarow.native.board import Board
-from inarow.native.core.control import Watch
+from inarow.native.core.control import SearchControl
 from inarow.native.minimax.deepening import search
-from inarow.native.resources import Workshop
-from inarow.native.solve.driver import Prover
+from inarow.native.resources import EngineResources
+from inarow.native.solve.driver import Driver
 from inarow.results import Progress, SearchResult, Solution
 
 
@@ -27,9 +27,9 @@ class Engine:
         threads = _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
         self._book = open_option(book)
         self._options = hash_mb, threads, self._book
-        self._watch = Watch()
-        self._workshop = Workshop(table_bytes, self._book, threads)
-        self._prover = Prover(self._watch, self._workshop.solver)
+        self._control = SearchControl()
+        self._resources = EngineResources(table_bytes, self._book, threads)
+        self._driver = Driver(self._control, self._resources.solver)
 
     def solve(
         self,
@@ -41,9 +41,9 @@ class Engine:
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss."""
         if weak is False and time is None and progress is None and type(board) is Board:
-            return self._prover.solve(board, False, inf, None)  # The checks take as long as an endgame.
+            return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
-        return self._prover.solve(
+        return self._driver.solve(
             Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress
         )
 
@@ -57,13 +57,13 @@ class Engine:
     ) -> dict[int, int]:
         """For each legal move, the mover's exact score after choosing it."""
         _checks.callback("progress", progress)
-        return self._prover.analyse(
+        return self._driver.analyse(
             Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress
         )
 
     def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
         """The moves of perfect play, from this position to the end of the game."""
-        return self._prover.best_line(Board._of(board), _checks.seconds(time))
+        return self._driver.best_line(Board._of(board), _checks.seconds(time))
 
     def search(
         self,
@@ -82,9 +82,11 @@ class Engine:
         """
         position = Board._of(board)
         limits = Limits.checked(depth, time, nodes, step)
-        searcher = partial(self._workshop.searcher, position.game, checked_weights(position.game, weights))
+        searcher = partial(
+            self._resources.minimax_searcher, position.game, checked_weights(position.game, weights)
+        )
         _checks.callback("progress", progress)
-        return search(self._watch, position, searcher, limits, progress)
+        return search(self._control, position, searcher, limits, progress)
 
     def play(
         self,
@@ -105,17 +107,17 @@ class Engine:
         """
         position = Board._of(board)
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
-        return self._watch.run(
-            lambda: choose(self._workshop.mind(position, request, self._watch), position, request)
+        return self._control.run(
+            lambda: choose(self._resources.play_searcher(position, request, self._control), position, request)
         )
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
-        self._watch.stop()
+        self._control.stop()
 
     def clear(self) -> None:
         """Forgets everything that earlier calls found."""
-        self._watch.run(self._workshop.clear)
+        self._control.run(self._resources.clear)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options

@@ -17,7 +17,7 @@ class Abort(Exception):
     """Unwinds a search that must end now."""
 
 
-class Watch:
+class SearchControl:
     def __init__(self) -> None:
         self.stats = Stats()
         self.stopped = False

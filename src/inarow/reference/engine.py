@@ -15,9 +15,9 @@ from inarow._root.options import Request
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, Watch
-from inarow.reference.minimax import Searcher
-from inarow.reference.play import Mind
+from inarow.reference.control import Abort, SearchControl
+from inarow.reference.minimax import MinimaxSearcher
+from inarow.reference.play import PlaySearcher
 from inarow.reference.solver import Solver
 from inarow.results import Progress, SearchResult, Solution
 
@@ -30,9 +30,9 @@ class Engine:
         _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
         self._book = open_option(book)
         self._options = hash_mb, threads, self._book
-        self._watch = Watch()
+        self._control = SearchControl()
         self._solver: Solver | None = None
-        self._searcher: Searcher | None = None
+        self._searcher: MinimaxSearcher | None = None
         # What the exact search under way has proven about the position that it was given.
         self._lower = self._upper = 0
         self._move: int | None = None
@@ -51,7 +51,7 @@ class Engine:
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
             plies = None if weak else position.game.plies_left(position.ply, self._lower)
-            return Solution(self._lower, self._move, plies, self._watch.read())
+            return Solution(self._lower, self._move, plies, self._control.read())
 
     def analyse(
         self,
@@ -103,13 +103,13 @@ class Engine:
         limits = Limits.checked(depth, time, nodes, step)
         game, weights = position.game, checked_weights(position.game, weights)
         _checks.callback("progress", progress)
-        with self._watch.running(limits.seconds):
+        with self._control.running(limits.seconds):
             if self._searcher is None or (self._searcher.game, self._searcher.weights) != (game, weights):
-                self._searcher = Searcher(game, weights, self._table_bytes, self._watch)
+                self._searcher = MinimaxSearcher(game, weights, self._table_bytes, self._control)
             for result in self._searcher.deepen(position, limits):
                 if progress is not None:
                     progress(result)
-            return replace(result, stats=self._watch.read())
+            return replace(result, stats=self._control.read())
 
     def play(
         self,
@@ -130,16 +130,18 @@ class Engine:
         """
         position = Board._of(board)
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
-        with self._watch.running(request.seconds):
-            return choose(Mind(position, self._solver_for(position.game), self._watch), position, request)
+        with self._control.running(request.seconds):
+            return choose(
+                PlaySearcher(position, self._solver_for(position.game), self._control), position, request
+            )
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
-        self._watch.stopped = True
+        self._control.stopped = True
 
     def clear(self) -> None:
         """Forgets everything that earlier calls found."""
-        with self._watch.running(0):
+        with self._control.running(0):
             self._solver = self._searcher = None
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -147,7 +149,7 @@ class Engine:
 
     def _solver_for(self, game: Game) -> Solver:
         if self._solver is None or self._solver.game != game:
-            self._solver = Solver(game, self._table_bytes, book_for(game, self._book), self._watch)
+            self._solver = Solver(game, self._table_bytes, book_for(game, self._book), self._control)
         return self._solver
 
     @contextmanager
@@ -162,9 +164,9 @@ class Engine:
 
         def report() -> None:
             if progress is not None:
-                progress(Progress(self._lower, self._upper, self._watch.read()))
+                progress(Progress(self._lower, self._upper, self._control.read()))
 
-        with self._watch.running(seconds, report):
+        with self._control.running(seconds, report):
             solver = self._solver_for(position.game)
             self._lower, self._upper = (_outcome(bound, weak) for bound in solver.bounds(position))
             self._move, self._scores = None, {}
@@ -172,7 +174,7 @@ class Engine:
                 yield solver, position
             except Abort:
                 raise SearchStopped(
-                    self._lower, self._upper, self._move, self._watch.read(), self._scores
+                    self._lower, self._upper, self._move, self._control.read(), self._scores
                 ) from None
 
 

@@ -8,7 +8,7 @@ from inarow._core.geometry import lines_through
 from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, Watch
+from inarow.reference.control import Abort, SearchControl
 from inarow.reference.solver import ENTRY_BYTES
 from inarow.results import WIN, SearchResult
 
@@ -24,12 +24,14 @@ class Entry(NamedTuple):
     move: int
 
 
-class Searcher:
+class MinimaxSearcher:
     """Searches one game under one set of weights, and remembers what it has found."""
 
-    def __init__(self, game: Game, weights: tuple[int, ...], table_bytes: int, watch: Watch) -> None:
+    def __init__(
+        self, game: Game, weights: tuple[int, ...], table_bytes: int, control: SearchControl
+    ) -> None:
         self.game, self.weights = game, weights
-        self._watch = watch
+        self._control = control
         self._slots = min(table_bytes, TABLE_BYTES) // ENTRY_BYTES | 1
         self._table: dict[int, Entry] = {}
         self._line_counts = [len(lines) for lines in lines_through(game)]
@@ -39,13 +41,15 @@ class Searcher:
         if board.is_over or limits.depth == 0:
             line = [] if board.is_over else self._glance(board).line
             move = line[0] if line else None
-            self._watch.stats.nodes += board.is_over
-            yield SearchResult(board.evaluate(self.weights), move, [], limits.depth or 0, self._watch.read())
+            self._control.stats.nodes += board.is_over
+            yield SearchResult(
+                board.evaluate(self.weights), move, [], limits.depth or 0, self._control.read()
+            )
             return
         empty = self.game.cells - board.ply
         last = min(limits.depth or empty, empty)
         first = (last - 1) % limits.step + 1 if limits.depth else min(limits.step, last)
-        self._watch.node_limit = limits.nodes
+        self._control.node_limit = limits.nodes
         for depth in [*range(first, last, limits.step), last]:
             try:
                 result = self._iterate(board, depth)
@@ -63,14 +67,14 @@ class Searcher:
 
     def _glance(self, board: Board) -> SearchResult:
         """A search of one ply, which no limit cuts short."""
-        with self._watch.unlimited():
+        with self._control.unlimited():
             return self._iterate(board, 1)
 
     def _iterate(self, board: Board, depth: int) -> SearchResult:
         value, line = self._alphabeta(board.copy(), depth, -WIN, WIN)
         if abs(value) > MAX_ESTIMATE:
             value += board.ply if value > 0 else -board.ply
-        return SearchResult(value, line[0], line, depth, self._watch.read())
+        return SearchResult(value, line[0], line, depth, self._control.read())
 
     def _alphabeta(self, board: Board, depth: int, alpha: int, beta: int) -> tuple[int, list[int]]:
         """The value and the line that leads to it, if the value lies between alpha and beta.
@@ -78,8 +82,8 @@ class Searcher:
         Otherwise a bound: a result at or below alpha is an upper bound, and one at or above beta is a
         lower bound. Wins count from the start of the game, so that an entry serves any root.
         """
-        self._watch.tick()
-        stats = self._watch.stats
+        self._control.tick()
+        stats = self._control.stats
         if depth == 0 or board.is_over:
             stats.leaves += 1
             return (board.ply - WIN if board.winner else board._evaluate(self.weights)), []

@@ -8,7 +8,7 @@ from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
 from inarow._root.searcher import Interrupted
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, Watch
+from inarow.reference.control import Abort, SearchControl
 from inarow.reference.solver import Solver
 from inarow.results import WIN, Stats
 
@@ -17,11 +17,11 @@ _WORTHS = {1: 60, 2: 24, 3: 8, 4: 2}  # of an open line, by the stones that it l
 _COMPLETES = 1 << 20
 
 
-class Mind:
-    """See `inarow._root.searcher.Mind` for what each method promises."""
+class PlaySearcher:
+    """See `inarow._root.searcher.PlaySearcher` for what each method promises."""
 
-    def __init__(self, board: Board, solver: Solver, watch: Watch) -> None:
-        self._board, self._solver, self._watch = board.copy(), solver, watch
+    def __init__(self, board: Board, solver: Solver, control: SearchControl) -> None:
+        self._board, self._solver, self._control = board.copy(), solver, control
         self._game = game = board.game
         self._lines_through = lines_through(game)
         self._worths = [_WORTHS.get(game.k - stones, 1) if stones else 0 for stones in range(game.k)]
@@ -31,13 +31,13 @@ class Mind:
 
     @property
     def stopped(self) -> bool:
-        return self._watch.stopped
+        return self._control.stopped
 
     def read(self) -> Stats:
-        return self._watch.read()
+        return self._control.read()
 
     def allow(self, seconds: float, nodes: int) -> None:
-        self._watch.deadline, self._watch.node_limit = monotonic() + seconds, nodes
+        self._control.deadline, self._control.node_limit = monotonic() + seconds, nodes
 
     def winning_moves(self, player: int) -> list[int]:
         cells = self._board.cells
@@ -45,11 +45,11 @@ class Mind:
             move for move in self._board.legal_moves() if self._gain(cells, move, player) > _COMPLETES // 2
         ]
 
-    def promise(self, move: int) -> int:
+    def move_score(self, move: int) -> int:
         cells = self._board.cells
         return self._gain(cells, move, 1) + self._gain(cells, move, 2)
 
-    def weigh(self, move: int, depth: int, alpha: int) -> int:
+    def search_move(self, move: int, depth: int, alpha: int) -> int:
         total = self._total + self._gain(self._board.cells, move, self._board.turn)
         with self._after(move) as board:
             return -self._selective(board, -total, depth - 1, -WIN, -alpha)
@@ -65,7 +65,7 @@ class Mind:
         lower, upper = self._solver.bounds(self._board)
         return lower if lower == upper else None
 
-    def probe(self, move: int, guess: int) -> int:
+    def null_window(self, move: int, guess: int) -> int:
         with self._after(move) as board:
             return -self._solver.alphabeta(board, -guess - 1, -guess)
 
@@ -80,7 +80,7 @@ class Mind:
 
     def _selective(self, board: Board, total: int, depth: int, alpha: int, beta: int) -> int:
         """Alpha-beta on a board that nobody has won, whose evaluation for the mover is `total`."""
-        self._watch.tick()
+        self._control.tick()
         cells, legal = board.cells, board.legal_moves()
         if not legal:
             return 0

@@ -4,7 +4,7 @@ from inarow._core.book import Book
 from inarow._core.geometry import lines_through
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.control import Watch
+from inarow.reference.control import SearchControl
 
 ENTRY_BYTES = 256  # about what Python spends on one entry
 
@@ -12,10 +12,10 @@ ENTRY_BYTES = 256  # about what Python spends on one entry
 class Solver:
     """Proves scores in one game, and remembers what it has proven."""
 
-    def __init__(self, game: Game, table_bytes: int, book: Book | None, watch: Watch) -> None:
+    def __init__(self, game: Game, table_bytes: int, book: Book | None, control: SearchControl) -> None:
         self.game = game
         self._book = book
-        self._watch = watch
+        self._control = control
         self._slots = table_bytes // ENTRY_BYTES | 1
         self._table: dict[int, tuple[int, int, int]] = {}  # slot: key, lower bound, upper bound
         self._line_counts = [len(lines) for lines in lines_through(game)]
@@ -50,8 +50,8 @@ class Solver:
         Otherwise a bound on it: a result at or below alpha is an upper bound, and one at or above beta is
         a lower bound.
         """
-        self._watch.tick()
-        stats = self._watch.stats
+        self._control.tick()
+        stats = self._control.stats
         lower, upper = self.bounds(board)
         if lower == upper:
             return lower

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from inarow._analysis.budget import Budget
-from inarow._analysis.moves import appraise
+from inarow._analysis.moves import analyse_moves
 from inarow._backends import AnyEngine
 from inarow._core.geometry import lines
 from inarow._reports import words
@@ -66,7 +66,7 @@ def analyse(
     ask: models.AnalyseRequest, board: Board, engine: AnyEngine, budget: Budget
 ) -> models.AnalyseAnswer:
     moves = board.legal_moves() if ask.only is None else sorted(set(ask.only))
-    found = appraise(engine, board, moves, budget)
+    found = analyse_moves(engine, board, moves, budget)
 
     def result(score: int | None) -> str | None:
         return None if score is None or board.is_over else words.result(board.game, board.ply, score)

@@ -11,10 +11,11 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from inarow._io.nesting import nests_deeper
 from inarow.errors import brief
 
 MAX_BODY = 16_384
-MAX_BRACKETS = 64
+MAX_NESTING = 64
 BODY_SECONDS = 10
 
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
@@ -91,10 +92,10 @@ async def _read_body(receive: Receive) -> bytes:
 
 def _check_json(body: bytes) -> bytes:
     """FastAPI would refuse some of these without saying why."""
-    if body.count(b"[") + body.count(b"{") > MAX_BRACKETS:
-        raise HTTPException(422, f"a request's body holds at most {MAX_BRACKETS} lists and objects")
     try:
-        json.loads(body or b"{}")
+        if nests_deeper(text := body.decode(json.detect_encoding(body)), MAX_NESTING):
+            raise HTTPException(422, f"a request's body nests at most {MAX_NESTING} lists and objects")
+        json.loads(text or "{}")
     except json.JSONDecodeError as error:
         raise HTTPException(422, f"the body is not JSON, at character {error.pos + 1}: {error.msg}") from None
     except UnicodeDecodeError:

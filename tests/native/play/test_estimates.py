@@ -7,23 +7,23 @@ import pytest
 from inarow import Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._matches.openings import quiet_positions
-from inarow.native.core.control import Watch
+from inarow.native.core.control import SearchControl
 from inarow.native.play.network import NETWORK
-from inarow.native.play.searcher import Mind
+from inarow.native.play.searcher import PlaySearcher
 from inarow.native.tt.table import Table
 
 
 def estimate(board, move):
     """The value of a move for its player, with no search beyond forced replies."""
-    watch = Watch()
-    mind = Mind(board.game, Table(1 << 16), watch, None, NETWORK)
-    mind.take_up(board, False)
+    control = SearchControl()
+    searcher = PlaySearcher(board.game, Table(1 << 16), control, None, NETWORK)
+    searcher.set_root(board, False)
 
-    def weigh():
-        mind.allow(60, 1000)
-        return mind.weigh(move, 1, -MAX_ESTIMATE)
+    def search_move():
+        searcher.allow(60, 1000)
+        return searcher.search_move(move, 1, -MAX_ESTIMATE)
 
-    return watch.run(weigh)
+    return control.run(search_move)
 
 
 # The first player is the ruler on boards with an even number of cells, and the second on the others.

@@ -36,7 +36,8 @@ def test_every_position(game):
             expected[move] = -scores[board.cells]
             board.pop()
         solution = cramped.solve(board)
-        assert solution.score == expected.get(solution.move, solution.score) == scores[board.cells], board
+        assert solution.score == scores[board.cells], board
+        assert solution.move is None if board.is_over else expected[solution.move] == solution.score, board
         assert engine.analyse(board) == expected, board
 
 

@@ -13,7 +13,7 @@ from inarow.bench.machine import cpu_name
 from inarow.cli import _options, _positions
 from inarow.cli._status import Status
 from inarow.game import Game
-from inarow.native.solve.kernels import kernel_name
+from inarow.native.measure import kernel_name
 
 
 @click.command("solve")

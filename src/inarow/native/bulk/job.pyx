@@ -7,9 +7,9 @@ from libcpp.atomic cimport atomic
 from inarow.native.core.position cimport Position, Rules, cell_of, is_over, lift, place, turn
 from inarow.native.core.lines cimport from_root
 from inarow.native.bulk.rows cimport load
-from inarow.native.minimax.deepening cimport Finding, Searcher
+from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
 from inarow.native.solve.solver cimport Proof, Solver, prove
-from inarow.native.core.control cimport Gauge, Meter, Watch
+from inarow.native.core.control cimport HelperCounters, Counters, SearchControl
 
 cdef enum:
     LARGEST_SHARE = 64
@@ -17,11 +17,11 @@ cdef enum:
     DEEPENING_STEP = 2
 
 
-cdef class Worker(Gauge):
-    """One thread's way of scoring positions. Results are worthless once its meter has aborted."""
+cdef class Worker(HelperCounters):
+    """One thread's way of scoring positions. Results are worthless after an abort."""
 
     cdef int score(self, Position* position) noexcept nogil:
-        self.meter.aborted = True  # The base class scores nothing.
+        self.counters.aborted = True  # The base class scores nothing.
         return 0
 
     cdef int score_move(self, Position* child) noexcept nogil:
@@ -33,20 +33,20 @@ cdef class SolveWorker(Worker):
     cdef Solver solver
     cdef bint weak
 
-    def __cinit__(self, watch, Solver solver not None, bint weak):
+    def __cinit__(self, control, Solver solver not None, bint weak):
         self.solver, self.weak = solver, weak
 
     cdef int score(self, Position* position) noexcept nogil:
         cdef Proof proof
-        prove(self.solver, position, self.weak, False, &proof, &self.meter)
+        prove(self.solver, position, self.weak, False, &proof, &self.counters)
         return proof.lower
 
 
 cdef class SearchWorker(Worker):
-    cdef Searcher searcher
+    cdef MinimaxSearcher searcher
     cdef int depth
 
-    def __cinit__(self, watch, Searcher searcher not None, int depth):
+    def __cinit__(self, control, MinimaxSearcher searcher not None, int depth):
         self.searcher, self.depth = searcher, depth
 
     cdef int score(self, Position* position) noexcept nogil:
@@ -57,7 +57,7 @@ cdef class SearchWorker(Worker):
 
     cdef int value(self, Position* position, int depth) noexcept nogil:
         cdef Finding finding
-        self.searcher.search(position, max(depth, 0), DEEPENING_STEP, &finding, &self.meter)
+        self.searcher.search(position, max(depth, 0), DEEPENING_STEP, &finding, &self.counters)
         return finding.value
 
 
@@ -67,7 +67,7 @@ cdef class Job:
     Entries for illegal moves, and for work that a stop cut short, are left as they were.
     """
 
-    cdef readonly Watch watch
+    cdef readonly SearchControl control
     cdef Rules rules
     cdef const uint8_t[:, ::1] cells
     cdef const int64_t[::1] rows
@@ -87,8 +87,8 @@ cdef class Job:
                 raise IndexError("a row is out of range")
         self.rules, self.cells, self.rows, self.scores = rules, cells, rows, scores
         self.per_move, self.threads = per_move, max(threads, 1)
-        self.watch = Watch()
-        self.watch.begin(INFINITY, None)
+        self.control = SearchControl()
+        self.control.begin(INFINITY, None)
 
     @property
     def done(self):
@@ -96,9 +96,9 @@ cdef class Job:
         return self.finished.load()
 
     def work(self, Worker worker not None):
-        """Takes rows until none is left or the watch is stopped."""
+        """Takes rows until none is left or the control is stopped."""
         cdef Py_ssize_t start = 0, share, index, count = self.rows.shape[0]
-        cdef Meter* meter = &worker.meter
+        cdef Counters* counters = &worker.counters
         with nogil:
             while True:
                 # Shares shrink towards the end, so that no thread is left alone with many hard rows.
@@ -109,9 +109,9 @@ cdef class Job:
                 share = min(share, count - start)
                 for index in range(start, start + share):
                     self.answer(self.rows[index], worker)
-                    if meter.aborted:
+                    if counters.aborted:
                         break
-                if meter.aborted:
+                if counters.aborted:
                     break
                 self.finished.fetch_add(share)
 
@@ -122,7 +122,7 @@ cdef class Job:
             return
         if not self.per_move:
             score = worker.score(&position)
-            if not worker.meter.aborted:
+            if not worker.counters.aborted:
                 self.scores[row, 0] = score
             return
         for move in range(0 if is_over(&position) else position.shape.move_count):
@@ -131,7 +131,7 @@ cdef class Job:
                 continue
             place(&position, cell, turn(&position))
             score = worker.score_move(&position)
-            if worker.meter.aborted:
+            if worker.counters.aborted:
                 return
             self.scores[row, move] = score
             lift(&position, cell)

@@ -1,14 +1,16 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow.native.core.position import Rules
+from inarow.game import Game
 
 def survey(
-    rules: Rules,
+    game: Game,
     cells: NDArray[np.uint8],
     keys: NDArray[np.uint64],
     symmetries: NDArray[np.int8],
     winners: NDArray[np.int8],
 ) -> None: ...
 def find_firsts(keys: NDArray[np.uint64], winners: NDArray[np.int8], firsts: NDArray[np.int64]) -> None: ...
-def play_digits(rules: Rules, text: str, base: int) -> bytes | None: ...
+def digit_reader(game: Game, base: int) -> Callable[[str], bytes | None]: ...

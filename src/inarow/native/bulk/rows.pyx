@@ -1,11 +1,14 @@
 """Checking rows of cells, and finding those that are the same position."""
 
+from functools import partial
+
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int8_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from inarow.native.core.position cimport (
-    MAX_WORDS, Key, Rules, canonical_key, cell_of, empty_position, is_over, key_before, key_xor, place, turn
+    MAX_WORDS, Key, Rules, canonical_key, cell_of, empty_position, is_over, key_before, key_xor, place,
+    rules_of, turn
 )
 from inarow.native.core.primitives cimport highest_bit, prefetch
 
@@ -13,9 +16,10 @@ cdef enum:
     LOOKAHEAD = 16
 
 
-def survey(Rules rules not None, const uint8_t[:, ::1] cells not None, uint64_t[:, ::1] keys not None,
+def survey(game, const uint8_t[:, ::1] cells not None, uint64_t[:, ::1] keys not None,
            int8_t[::1] symmetries not None, int8_t[::1] winners not None):
     """Fills in each row's canonical key, the symmetry that has it, and the winner: -1 for a bad row."""
+    cdef Rules rules = rules_of(game)
     cdef Py_ssize_t row, count = cells.shape[0]
     cdef Position position
     cdef Key key
@@ -66,8 +70,12 @@ def find_firsts(const uint64_t[:, ::1] keys not None, const int8_t[::1] winners 
     PyMem_RawFree(slots)
 
 
-def play_digits(Rules rules not None, str text not None, int base):
-    """The cells after a plain run of legal column digits, as bytes. None for any other text."""
+def digit_reader(game, base):
+    """A function from a run of legal column digits to the cells after it, and from other text to None."""
+    return partial(_play_digits, rules_of(game), base)
+
+
+def _play_digits(Rules rules not None, int base, str text not None):
     cdef const Shape* shape = &rules.shape
     cdef Position position
     cdef Py_UCS4 digit

@@ -7,10 +7,10 @@ cdef struct Limits:  # One for each engine. All of a call's threads read it.
     uint64_t stopped
     double deadline
     double next_visit  # when the calling thread next takes the GIL, for signals and progress
-    void* watch
+    void* control
 
 
-cdef struct Meter:  # One for each thread.
+cdef struct Counters:  # One for each thread.
     uint64_t nodes, cutoffs, table_probes, table_hits, leaves, first_move_cutoffs
     uint64_t next_poll  # 0 to poll at once, as a new search should
     uint64_t stride  # nodes from one poll to the next
@@ -19,19 +19,19 @@ cdef struct Meter:  # One for each thread.
     uint64_t node_limit  # change it with `limit_nodes`
     bint aborted  # once set, results are worthless: unwind, and store nothing
     bint calling  # is this the thread that called the engine?
-    int seat  # differs among the threads of one call
-    uint64_t* race_over  # NULL, unless other threads are searching the same position
+    int thread  # differs among the threads of one call
+    uint64_t* answered  # NULL, unless other threads are searching the same position
     Limits* limits
 
 
-cdef class Watch:
+cdef class SearchControl:
     cdef Limits limits
-    cdef Meter meter  # the calling thread's
+    cdef Counters counters  # the calling thread's
     cdef bint busy
     cdef double start, reported
     cdef object report  # None, or a function to call now and then
     cdef object error  # what a signal handler or `report` raised
-    cdef readonly list crew  # the Gauges of other threads at work on this call
+    cdef readonly list helpers  # the Gauges of other threads at work on this call
 
     # Takes the engine for one call, or raises EngineBusyError. Pair it with `end` in a `finally`.
     cdef int begin(self, double seconds, object report) except -1
@@ -41,25 +41,25 @@ cdef class Watch:
     cpdef object read(self)
 
 
-cdef class Gauge:  # The Meter of one more thread. It counts towards the Watch's total until `retire`.
-    cdef Meter meter
-    cdef Watch watch
+cdef class HelperCounters:  # One more thread's. They count towards the call's total until `retire`.
+    cdef Counters counters
+    cdef SearchControl control
 
     cdef int retire(self) except -1
 
 
-cdef void poll(Meter* meter) noexcept nogil
+cdef void poll(Counters* counters) noexcept nogil
 
 
-cdef inline bint tick(Meter* meter) noexcept nogil:
+cdef inline bint tick(Counters* counters) noexcept nogil:
     # Counts a node. True if the search must end.
-    meter.nodes += 1
-    if meter.nodes >= meter.next_poll:
-        poll(meter)
-        return meter.aborted
+    counters.nodes += 1
+    if counters.nodes >= counters.next_poll:
+        poll(counters)
+        return counters.aborted
     return False
 
 
-cdef inline void limit_nodes(Meter* meter, uint64_t limit) noexcept nogil:
+cdef inline void limit_nodes(Counters* counters, uint64_t limit) noexcept nogil:
     # Aborts the search at the first node past the limit. It also lifts an abort: the next node looks afresh.
-    meter.node_limit, meter.next_poll, meter.aborted = limit, 0, False
+    counters.node_limit, counters.next_poll, counters.aborted = limit, 0, False

@@ -17,10 +17,10 @@ cdef double REPORT_SECONDS = 0.1
 cdef object blank = object.__new__
 
 
-cdef class Watch:
+cdef class SearchControl:
     def __cinit__(self):
-        self.limits.watch = <void*>self
-        self.crew = []
+        self.limits.control = <void*>self
+        self.helpers = []
 
     def stop(self):
         store_shared(&self.limits.stopped, True)
@@ -41,11 +41,11 @@ cdef class Watch:
         self.start = self.reported = clock_seconds()
         self.limits.deadline, self.limits.next_visit = self.start + seconds, self.start + VISIT_SECONDS
         store_shared(&self.limits.stopped, False)
-        reset(&self.meter, &self.limits)
-        self.meter.calling = True
+        reset(&self.counters, &self.limits)
+        self.counters.calling = True
         if seconds > 0:
-            self.meter.next_poll = self.meter.stride = FIRST_STRIDE
-            self.meter.polled = self.start
+            self.counters.next_poll = self.counters.stride = FIRST_STRIDE
+            self.counters.polled = self.start
         return 0
 
     cdef void end(self) noexcept:
@@ -59,10 +59,10 @@ cdef class Watch:
 
     cpdef object read(self):
         """The work done so far. Of other threads still at work, it counts only the nodes."""
-        cdef Meter total = self.meter
-        cdef Gauge gauge
-        for gauge in self.crew:
-            total.nodes += load_shared(&gauge.meter.shared_nodes)
+        cdef Counters total = self.counters
+        cdef HelperCounters helper
+        for helper in self.helpers:
+            total.nodes += load_shared(&helper.counters.shared_nodes)
         stats = blank(Stats)  # Its __init__ is Python, and takes as long as an endgame.
         stats.nodes, stats.seconds, stats.cutoffs = total.nodes, clock_seconds() - self.start, total.cutoffs
         stats.table_probes, stats.table_hits = total.table_probes, total.table_hits
@@ -70,25 +70,25 @@ cdef class Watch:
         return stats
 
 
-cdef class Gauge:
-    def __cinit__(self, Watch watch not None, *_):
-        self.watch = watch
-        reset(&self.meter, &watch.limits)
-        watch.crew.append(self)
-        self.meter.seat = len(watch.crew)
+cdef class HelperCounters:
+    def __cinit__(self, SearchControl control not None, *_):
+        self.control = control
+        reset(&self.counters, &control.limits)
+        control.helpers.append(self)
+        self.counters.thread = len(control.helpers)
 
     cdef int retire(self) except -1:
-        self.watch.crew.remove(self)
-        add(&self.watch.meter, &self.meter)
+        self.control.helpers.remove(self)
+        add(&self.control.counters, &self.counters)
         return 0
 
 
-cdef void reset(Meter* meter, Limits* limits) noexcept nogil:
-    memset(meter, 0, sizeof(Meter))
-    meter.node_limit, meter.limits = UINT64_MAX, limits
+cdef void reset(Counters* counters, Limits* limits) noexcept nogil:
+    memset(counters, 0, sizeof(Counters))
+    counters.node_limit, counters.limits = UINT64_MAX, limits
 
 
-cdef void add(Meter* total, const Meter* part) noexcept nogil:
+cdef void add(Counters* total, const Counters* part) noexcept nogil:
     total.nodes += part.nodes
     total.cutoffs += part.cutoffs
     total.table_probes += part.table_probes
@@ -97,38 +97,39 @@ cdef void add(Meter* total, const Meter* part) noexcept nogil:
     total.first_move_cutoffs += part.first_move_cutoffs
 
 
-cdef void poll(Meter* meter) noexcept nogil:
-    cdef Limits* limits = meter.limits
+cdef void poll(Counters* counters) noexcept nogil:
+    cdef Limits* limits = counters.limits
     cdef double now = clock_seconds()
-    if meter.calling and now >= limits.next_visit:
+    if counters.calling and now >= limits.next_visit:
         limits.next_visit = now + VISIT_SECONDS
         with gil:
-            visit(<Watch>limits.watch, now)
+            visit(<SearchControl>limits.control, now)
     if (
         load_shared(&limits.stopped)
         or now >= limits.deadline
-        or meter.nodes > meter.node_limit
-        or (meter.race_over != NULL and load_shared(meter.race_over))
+        or counters.nodes > counters.node_limit
+        or (counters.answered != NULL and load_shared(counters.answered))
     ):
-        meter.aborted = True
-    if not meter.next_poll:
-        meter.stride = FIRST_STRIDE
-    elif now - meter.polled < POLL_SECONDS:
-        meter.stride = min(2 * meter.stride, LONGEST_STRIDE)
+        counters.aborted = True
+    if not counters.next_poll:
+        counters.stride = FIRST_STRIDE
+    elif now - counters.polled < POLL_SECONDS:
+        counters.stride = min(2 * counters.stride, LONGEST_STRIDE)
     else:
-        meter.stride = (meter.stride + 1) // 2
-    meter.polled = now
-    store_shared(&meter.shared_nodes, meter.nodes)
+        counters.stride = (counters.stride + 1) // 2
+    counters.polled = now
+    store_shared(&counters.shared_nodes, counters.nodes)
     # Once aborted, every node polls, so every tick says so.
-    meter.next_poll = 0 if meter.aborted else min(meter.nodes + meter.stride, meter.node_limit) + 1
+    cdef uint64_t last = min(counters.nodes + counters.stride, counters.node_limit)
+    counters.next_poll = 0 if counters.aborted else last + 1
 
 
-cdef void visit(Watch watch, double now) noexcept:
+cdef void visit(SearchControl control, double now) noexcept:
     try:
         PyErr_CheckSignals()
-        if watch.report is not None and now - watch.reported >= REPORT_SECONDS:
-            watch.reported = now
-            watch.report()
+        if control.report is not None and now - control.reported >= REPORT_SECONDS:
+            control.reported = now
+            control.report()
     except BaseException as error:
-        watch.error = error
-        store_shared(&watch.limits.stopped, True)
+        control.error = error
+        store_shared(&control.limits.stopped, True)

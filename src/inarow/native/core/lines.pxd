@@ -18,7 +18,6 @@ cdef enum:
 cdef struct Line:
     uint16_t start
     uint8_t stride
-    uint8_t direction  # 0 to 3
 
 
 cdef struct Lines:
@@ -29,12 +28,12 @@ cdef struct Lines:
     uint16_t through[MAX_CROSSINGS]
 
 
-cdef class Grid:  # Owns the Lines of a game.
+cdef class LineIndex:  # Owns the Lines of a game.
     cdef Rules rules
     cdef Lines lines
 
 
-cpdef Grid grid_of(Rules rules)
+cpdef LineIndex line_index_of(Rules rules)
 cdef void tally_lines(const Lines* lines, const Position* position, uint16_t* tallies) noexcept nogil
 
 

@@ -6,35 +6,23 @@ from libc.string cimport memset
 
 from inarow.native.core.position cimport Board, Shape
 
+from inarow._core import geometry
 
-cdef class Grid:
+
+cdef class LineIndex:
     def __cinit__(self, Rules rules not None):
         self.rules = rules
-        list_lines(&self.lines, &rules.shape)
+        for cells in geometry.lines(rules.game):
+            self.lines.line[self.lines.count] = Line(cells[0], cells[1] - cells[0])
+            self.lines.count += 1
         index_lines(&self.lines, &rules.shape)
 
 
-cdef object cached_grid = lru_cache(maxsize=64)(Grid)
+cdef object cached_line_index = lru_cache(maxsize=64)(LineIndex)
 
 
-cpdef Grid grid_of(Rules rules):
-    return cached_grid(rules)
-
-
-cdef void list_lines(Lines* lines, const Shape* shape) noexcept nogil:
-    cdef int[4] downs = [0, 1, 1, 1]
-    cdef int[4] acrosses = [1, 0, 1, -1]
-    cdef int direction, row, column, reach = shape.k - 1
-    for direction in range(4):
-        for row in range(shape.height - reach * downs[direction]):
-            for column in range(shape.width):
-                if 0 <= column + reach * acrosses[direction] < shape.width:
-                    lines.line[lines.count] = Line(
-                        row * shape.width + column,
-                        downs[direction] * shape.width + acrosses[direction],
-                        direction,
-                    )
-                    lines.count += 1
+cpdef LineIndex line_index_of(Rules rules):
+    return cached_line_index(rules)
 
 
 cdef void index_lines(Lines* lines, const Shape* shape) noexcept nogil:
@@ -63,7 +51,7 @@ cdef void tally_lines(const Lines* lines, const Position* position, uint16_t* ta
 
 def evaluate(Board board not None, tuple weights not None):
     cdef const Position* position = board.checked()
-    cdef Grid grid = grid_of(board.rules)
+    cdef LineIndex line_index = line_index_of(board.rules)
     cdef uint16_t[MAX_LINES] tallies
     cdef int[TALLY_BASE] by_stones
     cdef int index, total = 0
@@ -71,7 +59,7 @@ def evaluate(Board board not None, tuple weights not None):
         return -WIN
     for index in range(position.shape.k):
         by_stones[index] = weights[index]
-    tally_lines(&grid.lines, position, tallies)
-    for index in range(grid.lines.count):
+    tally_lines(&line_index.lines, position, tallies)
+    for index in range(line_index.lines.count):
         total += worth(by_stones, tallies[index])
     return as_estimate(-total if position.ply & 1 else total)

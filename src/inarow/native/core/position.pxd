@@ -85,9 +85,10 @@ cdef inline int cell_of(const Position* position, int move) noexcept nogil:
     return (shape.height - 1 - position.heights[move]) * shape.width + move if shape.gravity else move
 
 
-cdef inline int win_score(const Shape* shape, int stone) noexcept nogil:
-    # The winner's exact score when the game's n-th stone completes the line.
-    return (shape.cells + 2 - stone) >> 1
+cdef inline int win_score(int cells, int stone) noexcept nogil:
+    # The winner's exact score when the game's n-th stone completes the line: 0 for the two numbers past the
+    # last. Game.win_score is its twin for the reference.
+    return (cells + 2 - stone) >> 1
 
 
 cdef inline bint key_before(Key a, Key b) noexcept nogil:

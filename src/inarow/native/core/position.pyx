@@ -4,6 +4,8 @@ from functools import lru_cache
 
 from libc.string cimport memcpy, memset
 
+from inarow.native.core.primitives cimport require
+
 from inarow._core import geometry, zobrist
 from inarow._checks import as_int
 from inarow.errors import PositionError
@@ -41,6 +43,7 @@ cdef void empty_position(Position* position, const Shape* shape) noexcept nogil:
 
 
 cdef void place(Position* position, int cell, int player) noexcept nogil:
+    require(0 <= cell < position.shape.cells and not position.cells[cell] and 1 <= player <= 2)
     if completes_line(position, cell, player):
         position.winner = player
     flip_stone(position, cell, player)
@@ -50,6 +53,7 @@ cdef void place(Position* position, int cell, int player) noexcept nogil:
 
 
 cdef void lift(Position* position, int cell) noexcept nogil:
+    require(0 <= cell < position.shape.cells and position.cells[cell])
     flip_stone(position, cell, position.cells[cell])
     position.cells[cell] = 0
     position.heights[cell % position.shape.width] -= 1

@@ -3,6 +3,7 @@
 
 #include <sys/mman.h>
 
+#include <cassert>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -34,6 +35,48 @@ INAROW_INLINE void prefetch(const void* address) { __builtin_prefetch(address); 
 
 INAROW_INLINE uint64_t load_shared(const uint64_t* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
 INAROW_INLINE void store_shared(uint64_t* word, uint64_t value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
+
+// Two words that are read and written as one. They are aligned to 16 bytes.
+struct Pair {
+    uint64_t low, high;
+};
+#ifdef __x86_64__
+// Intel and AMD both guarantee that an aligned 16-byte move is atomic on processors with AVX.
+typedef uint64_t PairVector __attribute__((vector_size(16), may_alias));
+#ifdef __AVX__
+#define INAROW_MOVE "vmovdqa"
+INAROW_INLINE bool moves_are_atomic() { return true; }
+#else
+#define INAROW_MOVE "movdqa"
+INAROW_INLINE bool moves_are_atomic() { return __builtin_cpu_supports("avx"); }
+#endif
+#endif
+__attribute__((noinline)) inline Pair exchange_if(uint64_t* words, Pair expected, Pair wanted) {
+    auto whole = [](Pair pair) { return static_cast<unsigned __int128>(pair.high) << 64 | pair.low; };
+    auto old = __sync_val_compare_and_swap(reinterpret_cast<unsigned __int128*>(words), whole(expected), whole(wanted));
+    return {uint64_t(old), uint64_t(old >> 64)};
+}
+INAROW_INLINE Pair load_pair(uint64_t* words) {
+#ifdef __x86_64__
+    if (moves_are_atomic()) {
+        PairVector both;
+        asm volatile(INAROW_MOVE " %1, %0" : "=x"(both) : "m"(*reinterpret_cast<PairVector*>(words)));
+        return {both[0], both[1]};
+    }
+#endif
+    return exchange_if(words, {}, {});
+}
+// A store that loses a race with another may be dropped.
+INAROW_INLINE void store_pair(uint64_t* words, Pair pair) {
+#ifdef __x86_64__
+    if (moves_are_atomic()) {
+        PairVector both = {pair.low, pair.high};
+        asm volatile(INAROW_MOVE " %1, %0" : "=m"(*reinterpret_cast<PairVector*>(words)) : "x"(both));
+        return;
+    }
+#endif
+    exchange_if(words, load_pair(words), pair);
+}
 
 // ---- The system
 

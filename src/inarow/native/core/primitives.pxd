@@ -4,6 +4,8 @@ from libc.stdint cimport uint64_t
 
 
 cdef extern from "core/primitives.h" namespace "inarow" nogil:
+    void require "assert"(bint condition)  # A precondition. Only builds without NDEBUG check it.
+
     int popcount(uint64_t word)
     int lowest_bit(uint64_t word)  # of a word that is not 0
     int highest_bit(uint64_t word)
@@ -11,6 +13,10 @@ cdef extern from "core/primitives.h" namespace "inarow" nogil:
 
     uint64_t load_shared(const uint64_t* word)
     void store_shared(uint64_t* word, uint64_t value)
+    struct Pair:
+        uint64_t low, high
+    Pair load_pair(uint64_t* words)
+    void store_pair(uint64_t* words, Pair pair)
 
     double clock_seconds()
     void* map_pages(size_t size)  # NULL if the system refuses

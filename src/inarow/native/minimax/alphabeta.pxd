@@ -5,7 +5,7 @@ from libc.stdint cimport int16_t, uint16_t
 from inarow.native.core.position cimport MAX_CELLS, MAX_SYMMETRIES, Key, Position, Shape
 from inarow.native.core.lines cimport MAX_LINES, TALLY_COUNT, Lines
 from inarow.native.tt.table cimport Buckets
-from inarow.native.core.control cimport Meter
+from inarow.native.core.control cimport Counters
 
 
 cdef enum:  # The ideas that the search uses. Each includes those before it; only benchmarks leave any out.
@@ -16,7 +16,7 @@ cdef enum:  # The ideas that the search uses. Each includes those before it; onl
     SYMMETRY
 
 
-cdef struct Tree:
+cdef struct SearchState:
     # Fixed by the game and the weights.
     const Shape* shape
     const Lines* lines
@@ -32,7 +32,7 @@ cdef struct Tree:
 
     Buckets table
     unsigned age
-    Meter* meter
+    Counters* counters
 
     # The position in hand.
     int ply
@@ -46,8 +46,8 @@ cdef struct Tree:
     int16_t best_lines[MAX_CELLS + 1][MAX_CELLS]  # the moves from this ply to its line's end, by ply
 
 
-cdef void plant(
-    Tree* tree, const Shape* shape, const Lines* lines, const int* weights, int ideas
+cdef void prepare(
+    SearchState* search, const Shape* shape, const Lines* lines, const int* weights, int ideas
 ) noexcept nogil
-cdef void set_root(Tree* tree, const Position* position) noexcept nogil
-cdef int alphabeta(Tree* tree, int depth, int alpha, int beta) noexcept nogil
+cdef void set_root(SearchState* search, const Position* position) noexcept nogil
+cdef int alphabeta(SearchState* search, int depth, int alpha, int beta) noexcept nogil

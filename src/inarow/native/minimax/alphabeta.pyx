@@ -5,9 +5,9 @@ from libcpp.algorithm cimport sort
 
 from inarow.native.core.position cimport cell_of, key_before, key_xor
 from inarow.native.core.lines cimport WIN, as_estimate, tally_lines, tally_of, worth
-from inarow.native.tt.values cimport Note, find_note, kind_of, note_bucket, settles, store_note
+from inarow.native.tt.values cimport ValueEntry, probe_value, kind_of, value_bucket, settles, store_value
 from inarow.native.core.control cimport tick
-from inarow.native.core.primitives cimport prefetch
+from inarow.native.core.primitives cimport prefetch, require
 
 
 cdef enum:
@@ -17,212 +17,216 @@ cdef enum:
     MOVE_BITS = 9
 
 
-cdef int alphabeta(Tree* tree, int depth, int alpha, int beta) noexcept nogil:
+cdef int alphabeta(SearchState* search, int depth, int alpha, int beta) noexcept nogil:
     # The value of the position in hand if it lies between alpha and beta, with its line in `best_lines`.
     # Otherwise a bound: a result at or below alpha is an upper bound, one at or above beta a lower bound.
     # The game is not over, and depth is from 1 to the number of empty cells.
-    cdef Meter* meter = tree.meter
-    if tick(meter):
+    require(1 <= depth <= search.shape.cells - search.ply and alpha < beta)
+    cdef Counters* counters = search.counters
+    if tick(counters):
         return 0
-    if cannot_win_sooner(tree, alpha):
-        meter.leaves += 1
+    if cannot_win_sooner(search, alpha):
+        counters.leaves += 1
         return alpha
 
-    cdef Note note
-    cdef int symmetry = least_image(tree), move = -1
-    cdef Key key = tree.keys[tree.ply][symmetry]
-    if tree.ideas >= TABLE:
-        meter.table_probes += 1
-        if find_note(&tree.table, key, &note):
-            meter.table_hits += 1
-            if note.depth == depth and settles(note, alpha, beta):  # Another depth has another value.
-                return note.value
-            move = tree.move_at[tree.shape.image[tree.inverse[symmetry]][note.cell]]
+    cdef ValueEntry entry
+    cdef int symmetry = least_image(search), move = -1
+    cdef Key key = search.keys[search.ply][symmetry]
+    if search.ideas >= TABLE:
+        counters.table_probes += 1
+        if probe_value(&search.table, key, &entry):
+            counters.table_hits += 1
+            if entry.depth == depth and settles(entry, alpha, beta):  # Another depth has another value.
+                return entry.value
+            move = search.move_at[search.shape.image[search.inverse[symmetry]][entry.cell]]
 
     cdef int best
     if depth == 1:
-        best = best_leaf(tree, alpha, beta, &move)
+        best = best_leaf(search, alpha, beta, &move)
     else:
-        best = best_branch(tree, depth, alpha, beta, &move)
-    if tree.ideas >= TABLE and not meter.aborted:
-        note = Note(best, kind_of(best, alpha, beta), tree.shape.image[symmetry][tree.landing[move]], depth)
-        store_note(&tree.table, key, note, tree.age)
+        best = best_branch(search, depth, alpha, beta, &move)
+    if search.ideas >= TABLE and not counters.aborted:
+        entry = ValueEntry(
+            best, kind_of(best, alpha, beta), search.shape.image[symmetry][search.landing[move]], depth
+        )
+        store_value(&search.table, key, entry, search.age)
     return best
 
 
-cdef int best_branch(Tree* tree, int depth, int alpha, int beta, int* best_move) noexcept nogil:
+cdef int best_branch(SearchState* search, int depth, int alpha, int beta, int* best_move) noexcept nogil:
     # Tries `best_move` first if it is set, and leaves the best move there.
     cdef long long[MAX_CELLS] moves
     cdef int count = 1, tried = 0, best = -WIN, move, gain, value
     cdef bint listed = best_move[0] < 0
     if listed:
-        count = list_moves(tree, moves, -1)
+        count = list_moves(search, moves, -1)
     else:
         moves[0] = best_move[0]
     while tried < count:
         move = moves[tried] & ((1 << MOVE_BITS) - 1)
-        gain = sum_over_lines(tree, tree.gains[tree.ply & 1], tree.landing[move])
+        gain = sum_over_lines(search, search.gains[search.ply & 1], search.landing[move])
         if gain > COMPLETES // 2:
-            value = leaf_value(tree, gain)
+            value = leaf_value(search, gain)
         else:
-            play(tree, move, gain)
-            value = -alphabeta(tree, depth - 1, -beta, -max(alpha, best))
-            take_back(tree, move, gain)
-        if tree.meter.aborted:
+            play(search, move, gain)
+            value = -alphabeta(search, depth - 1, -beta, -max(alpha, best))
+            take_back(search, move, gain)
+        if search.counters.aborted:
             return 0
         tried += 1
         if value > best:
             best, best_move[0] = value, move
             if alpha < value < beta:
-                extend_line(tree, move)
-            if is_cutoff(tree, value, beta, tried):
+                extend_line(search, move)
+            if is_cutoff(search, value, beta, tried):
                 break
         if not listed:
-            count, listed = 1 + list_moves(tree, moves + 1, move), True
+            count, listed = 1 + list_moves(search, moves + 1, move), True
     return best
 
 
-cdef inline int best_leaf(Tree* tree, int alpha, int beta, int* best_move) noexcept nogil:
+cdef inline int best_leaf(SearchState* search, int alpha, int beta, int* best_move) noexcept nogil:
     # The same one ply from the horizon, where no move need be made, and sorting costs as much as scoring.
-    cdef const int* gains = tree.gains[tree.ply & 1]
-    cdef int first = best_move[0] if best_move[0] >= 0 else tree.killers[tree.ply]
+    cdef const int* gains = search.gains[search.ply & 1]
+    cdef int first = best_move[0] if best_move[0] >= 0 else search.killers[search.ply]
     cdef int index, move, value, tried = 0, best = -WIN
-    for index in range(-1, tree.shape.move_count):
-        move = first if index < 0 else tree.order[index]
-        if tree.landing[move] < 0 or (move == first and index >= 0):
+    for index in range(-1, search.shape.move_count):
+        move = first if index < 0 else search.order[index]
+        if search.landing[move] < 0 or (move == first and index >= 0):
             continue
-        value = leaf_value(tree, sum_over_lines(tree, gains, tree.landing[move]))
-        if tree.meter.aborted:
+        value = leaf_value(search, sum_over_lines(search, gains, search.landing[move]))
+        if search.counters.aborted:
             return 0
         tried += 1
         if value > best:
             best, best_move[0] = value, move
-            if is_cutoff(tree, value, beta, tried):
+            if is_cutoff(search, value, beta, tried):
                 break
     if best > alpha:
-        extend_line(tree, best_move[0])
-    if tree.ideas >= ORDERING:
-        tree.killers[tree.ply] = best_move[0]
+        extend_line(search, best_move[0])
+    if search.ideas >= ORDERING:
+        search.killers[search.ply] = best_move[0]
     return best
 
 
-cdef inline int leaf_value(Tree* tree, int gain) noexcept nogil:
+cdef inline int leaf_value(SearchState* search, int gain) noexcept nogil:
     # What a move with this gain is worth to the mover, if the search ends with it.
-    tree.meter.leaves += not tick(tree.meter)
-    tree.line_ends[tree.ply + 1] = tree.ply + 1
-    return WIN - tree.ply - 1 if gain > COMPLETES // 2 else as_estimate(tree.total + gain)
+    search.counters.leaves += not tick(search.counters)
+    search.line_ends[search.ply + 1] = search.ply + 1
+    return WIN - search.ply - 1 if gain > COMPLETES // 2 else as_estimate(search.total + gain)
 
 
-cdef inline bint is_cutoff(Tree* tree, int value, int beta, int tried) noexcept nogil:
+cdef inline bint is_cutoff(SearchState* search, int value, int beta, int tried) noexcept nogil:
     # A value of beta or more: the opponent already has a better way than to allow this position.
     # A win with this very stone: no other move can be worth more.
-    cdef bint wins_now = value == WIN - tree.ply - 1 and tree.ideas >= ORDERING
-    if tree.ideas < PRUNING or not (value >= beta or wins_now):
+    cdef bint wins_now = value == WIN - search.ply - 1 and search.ideas >= ORDERING
+    if search.ideas < PRUNING or not (value >= beta or wins_now):
         return False
-    tree.meter.cutoffs += 1
-    tree.meter.first_move_cutoffs += tried == 1
+    search.counters.cutoffs += 1
+    search.counters.first_move_cutoffs += tried == 1
     return True
 
 
-cdef inline bint cannot_win_sooner(const Tree* tree, int alpha) noexcept nogil:
+cdef inline bint cannot_win_sooner(const SearchState* search, int alpha) noexcept nogil:
     # Nothing here is worth more than a win with the next stone, so a mover who has as much elsewhere is done.
-    return alpha >= WIN - tree.ply - 1 and tree.ideas >= ORDERING
+    return alpha >= WIN - search.ply - 1 and search.ideas >= ORDERING
 
 
-cdef inline void extend_line(Tree* tree, int move) noexcept nogil:
-    cdef int ply = tree.ply, end = tree.line_ends[ply + 1], later
-    tree.best_lines[ply][ply], tree.line_ends[ply] = move, end
+cdef inline void extend_line(SearchState* search, int move) noexcept nogil:
+    cdef int ply = search.ply, end = search.line_ends[ply + 1], later
+    search.best_lines[ply][ply], search.line_ends[ply] = move, end
     for later in range(ply + 1, end):
-        tree.best_lines[ply][later] = tree.best_lines[ply + 1][later]
+        search.best_lines[ply][later] = search.best_lines[ply + 1][later]
 
 
-cdef inline int list_moves(const Tree* tree, long long* moves, int skipped) noexcept nogil:
+cdef inline int list_moves(const SearchState* search, long long* moves, int skipped) noexcept nogil:
     # Wins, then blocks, then by gain. Each move is in the low bits of its number.
     cdef int index, move, count = 0
     cdef long long urge
-    for index in range(tree.shape.move_count):
-        move = tree.order[index]
-        if tree.landing[move] >= 0 and move != skipped:
-            urge = sum_over_lines(tree, tree.urges[tree.ply & 1], tree.landing[move])
+    for index in range(search.shape.move_count):
+        move = search.order[index]
+        if search.landing[move] >= 0 and move != skipped:
+            urge = sum_over_lines(search, search.urges[search.ply & 1], search.landing[move])
             moves[count] = ((-urge * MAX_CELLS) + index) * (1 << MOVE_BITS) + move
             count += 1
     sort(moves, moves + count)
     return count
 
 
-cdef inline int sum_over_lines(const Tree* tree, const int* by_tally, int cell) noexcept nogil:
+cdef inline int sum_over_lines(const SearchState* search, const int* by_tally, int cell) noexcept nogil:
     cdef int index, total = 0
-    for index in range(tree.lines.first[cell], tree.lines.first[cell + 1]):
-        total += by_tally[tree.tallies[tree.lines.through[index]]]
+    for index in range(search.lines.first[cell], search.lines.first[cell + 1]):
+        total += by_tally[search.tallies[search.lines.through[index]]]
     return total
 
 
-cdef inline void play(Tree* tree, int move, int gain) noexcept nogil:
-    cdef int cell = tree.landing[move], side = tree.ply & 1, symmetry
-    for symmetry in range(tree.symmetries):
-        tree.keys[tree.ply + 1][symmetry] = key_xor(
-            tree.keys[tree.ply][symmetry], tree.shape.stone_keys[side][tree.shape.image[symmetry][cell]]
+cdef inline void play(SearchState* search, int move, int gain) noexcept nogil:
+    cdef int cell = search.landing[move], side = search.ply & 1, symmetry
+    for symmetry in range(search.symmetries):
+        search.keys[search.ply + 1][symmetry] = key_xor(
+            search.keys[search.ply][symmetry],
+            search.shape.stone_keys[side][search.shape.image[symmetry][cell]]
         )
-    tree.ply += 1
-    prefetch(note_bucket(&tree.table, tree.keys[tree.ply][least_image(tree)]))
-    add_to_lines(tree, cell, tally_of(side, 1, 0))
-    tree.landing[move] -= tree.fall
-    tree.total = -(tree.total + gain)
+    search.ply += 1
+    prefetch(value_bucket(&search.table, search.keys[search.ply][least_image(search)]))
+    add_to_lines(search, cell, tally_of(side, 1, 0))
+    search.landing[move] -= search.fall
+    search.total = -(search.total + gain)
 
 
-cdef inline void take_back(Tree* tree, int move, int gain) noexcept nogil:
-    tree.ply -= 1
-    tree.total = -tree.total - gain
-    tree.landing[move] += tree.fall
-    add_to_lines(tree, tree.landing[move], -tally_of(tree.ply & 1, 1, 0))
+cdef inline void take_back(SearchState* search, int move, int gain) noexcept nogil:
+    search.ply -= 1
+    search.total = -search.total - gain
+    search.landing[move] += search.fall
+    add_to_lines(search, search.landing[move], -tally_of(search.ply & 1, 1, 0))
 
 
-cdef inline void add_to_lines(Tree* tree, int cell, int change) noexcept nogil:
+cdef inline void add_to_lines(SearchState* search, int cell, int change) noexcept nogil:
     cdef int index
-    for index in range(tree.lines.first[cell], tree.lines.first[cell + 1]):
-        tree.tallies[tree.lines.through[index]] += change
+    for index in range(search.lines.first[cell], search.lines.first[cell + 1]):
+        search.tallies[search.lines.through[index]] += change
 
 
-cdef inline int least_image(const Tree* tree) noexcept nogil:
-    cdef const Key* keys = tree.keys[tree.ply]
+cdef inline int least_image(const SearchState* search) noexcept nogil:
+    cdef const Key* keys = search.keys[search.ply]
     cdef int symmetry, least = 0
-    for symmetry in range(1, tree.symmetries):
+    for symmetry in range(1, search.symmetries):
         if key_before(keys[symmetry], keys[least]):
             least = symmetry
     return least
 
 
-cdef void set_root(Tree* tree, const Position* position) noexcept nogil:
+cdef void set_root(SearchState* search, const Position* position) noexcept nogil:
     cdef int index, total = 0
-    tree.ply = position.ply
-    tree.age += 1
-    memcpy(tree.keys[tree.ply], position.keys, sizeof(position.keys))
-    for index in range(tree.shape.move_count):
-        tree.landing[index] = cell_of(position, index)
-    for index in range(tree.ply, tree.shape.cells):
-        tree.killers[index] = tree.order[0]
-    tally_lines(tree.lines, position, tree.tallies)
-    for index in range(tree.lines.count):
-        total += tree.worths[tree.tallies[index]]
-    tree.total = -total if tree.ply & 1 else total
+    search.ply = position.ply
+    search.age += 1
+    memcpy(search.keys[search.ply], position.keys, sizeof(position.keys))
+    for index in range(search.shape.move_count):
+        search.landing[index] = cell_of(position, index)
+    for index in range(search.ply, search.shape.cells):
+        search.killers[index] = search.order[0]
+    tally_lines(search.lines, position, search.tallies)
+    for index in range(search.lines.count):
+        total += search.worths[search.tallies[index]]
+    search.total = -total if search.ply & 1 else total
 
 
-cdef void plant(
-    Tree* tree, const Shape* shape, const Lines* lines, const int* weights, int ideas
+cdef void prepare(
+    SearchState* search, const Shape* shape, const Lines* lines, const int* weights, int ideas
 ) noexcept nogil:
-    # Readies a zeroed Tree for one game and one set of weights.
+    # Readies a zeroed SearchState for one game and one set of weights.
     cdef int cell, symmetry, other
-    tree.shape, tree.lines, tree.ideas = shape, lines, ideas
-    tree.fall = shape.width if shape.gravity else MAX_CELLS
-    tree.symmetries = shape.symmetries if ideas >= SYMMETRY else 1
+    search.shape, search.lines, search.ideas = shape, lines, ideas
+    search.fall = shape.width if shape.gravity else MAX_CELLS
+    search.symmetries = shape.symmetries if ideas >= SYMMETRY else 1
     for symmetry in range(shape.symmetries):
         for other in range(shape.symmetries):
             if undoes(shape, other, symmetry):
-                tree.inverse[symmetry] = other
+                search.inverse[symmetry] = other
     for cell in range(shape.cells):
-        tree.move_at[cell] = cell % shape.move_count
-    order_moves(tree)
-    weigh_tallies(tree, weights)
+        search.move_at[cell] = cell % shape.move_count
+    order_moves(search)
+    weigh_tallies(search, weights)
 
 
 cdef bint undoes(const Shape* shape, int second, int first) noexcept nogil:
@@ -233,31 +237,31 @@ cdef bint undoes(const Shape* shape, int second, int first) noexcept nogil:
     return True
 
 
-cdef void order_moves(Tree* tree) noexcept nogil:
+cdef void order_moves(SearchState* search) noexcept nogil:
     # Moves whose cells lie on many lines come first.
     cdef int[MAX_CELLS] ranks
     cdef int move, cell
-    for move in range(tree.shape.move_count):
+    for move in range(search.shape.move_count):
         ranks[move] = move
-    for cell in range(tree.shape.cells if tree.ideas >= ORDERING else 0):
-        ranks[tree.move_at[cell]] -= (tree.lines.first[cell + 1] - tree.lines.first[cell]) << MOVE_BITS
-    sort(&ranks[0], &ranks[0] + tree.shape.move_count)
-    for move in range(tree.shape.move_count):
-        tree.order[move] = ranks[move] & ((1 << MOVE_BITS) - 1)
+    for cell in range(search.shape.cells if search.ideas >= ORDERING else 0):
+        ranks[search.move_at[cell]] -= (search.lines.first[cell + 1] - search.lines.first[cell]) << MOVE_BITS
+    sort(&ranks[0], &ranks[0] + search.shape.move_count)
+    for move in range(search.shape.move_count):
+        search.order[move] = ranks[move] & ((1 << MOVE_BITS) - 1)
 
 
-cdef void weigh_tallies(Tree* tree, const int* weights) noexcept nogil:
-    cdef int side, own, opposing, tally, gain, k = tree.shape.k
+cdef void weigh_tallies(SearchState* search, const int* weights) noexcept nogil:
+    cdef int side, own, opposing, tally, gain, k = search.shape.k
     for side in range(2):
         for own in range(k):
             for opposing in range(k - own):
                 tally = tally_of(side, own, opposing)
-                tree.worths[tally] = worth(weights, tally)
+                search.worths[tally] = worth(weights, tally)
                 if own == k - 1:
                     gain = COMPLETES
                 else:
                     gain = worth(weights, tally_of(0, own + 1, opposing))
                     gain -= worth(weights, tally_of(0, own, opposing))
-                tree.gains[side][tally] = gain
-                if tree.ideas >= ORDERING:
-                    tree.urges[side][tally] = gain + (BLOCKS if opposing == k - 1 else 0)
+                search.gains[side][tally] = gain
+                if search.ideas >= ORDERING:
+                    search.urges[side][tally] = gain + (BLOCKS if opposing == k - 1 else 0)

@@ -3,12 +3,12 @@ from typing import Self
 
 from inarow._core.limits import Limits
 from inarow.game import Game
-from inarow.native.core.control import Watch
+from inarow.native.core.control import SearchControl
 from inarow.native.core.position import Board, Rules
 from inarow.native.tt.table import Table
 from inarow.results import SearchResult
 
-class Searcher:
+class MinimaxSearcher:
     def __new__(cls, game: Game, table: Table, weights: tuple[int, ...], ideas: int = ...) -> Self: ...
     @property
     def rules(self) -> Rules: ...
@@ -20,9 +20,9 @@ class Searcher:
     def token(self) -> object: ...
 
 def search(
-    watch: Watch,
+    control: SearchControl,
     board: Board,
-    searcher_for: Callable[[], Searcher],
+    searcher_for: Callable[[], MinimaxSearcher],
     limits: Limits,
     progress: Callable[[SearchResult], object] | None,
 ) -> SearchResult: ...

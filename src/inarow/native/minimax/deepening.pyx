@@ -3,42 +3,42 @@
 from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.stdlib cimport calloc, free
 
-from inarow.native.minimax.alphabeta cimport SYMMETRY, alphabeta, plant, set_root
+from inarow.native.minimax.alphabeta cimport SYMMETRY, alphabeta, prepare, set_root
 from inarow.native.core.position cimport Board, is_over, rules_of
-from inarow.native.core.lines cimport MAX_ESTIMATE, TALLY_BASE, WIN, as_estimate, from_root, grid_of
-from inarow.native.tt.values cimport claim_notes
-from inarow.native.core.control cimport Watch, limit_nodes, tick
+from inarow.native.core.lines cimport MAX_ESTIMATE, TALLY_BASE, WIN, as_estimate, from_root, line_index_of
+from inarow.native.tt.values cimport claim_values
+from inarow.native.core.control cimport SearchControl, limit_nodes, tick
 
 from inarow.results import SearchResult
 
 
-cdef class Searcher:
+cdef class MinimaxSearcher:
     def __cinit__(self, game, Table table not None, tuple weights not None, int ideas=SYMMETRY):
         cdef int[TALLY_BASE] by_stones
         self.rules, self.table, self.weights, self.token = rules_of(game), table, weights, object()
-        self.grid = grid_of(self.rules)
+        self.line_index = line_index_of(self.rules)
         for stones in range(game.k):
             by_stones[stones] = weights[stones]
-        self.tree = <Tree*>calloc(1, sizeof(Tree))
-        if not self.tree:
+        self.state = <SearchState*>calloc(1, sizeof(SearchState))
+        if not self.state:
             raise MemoryError
-        plant(self.tree, &self.rules.shape, &self.grid.lines, by_stones, ideas)
-        self.tree.table = claim_notes(table, self.token, &self.rules.shape)
+        prepare(self.state, &self.rules.shape, &self.line_index.lines, by_stones, ideas)
+        self.state.table = claim_values(table, self.token, &self.rules.shape)
 
     def __dealloc__(self):
-        free(self.tree)
+        free(self.state)
 
     cdef void search(
-        self, const Position* position, int depth, int step, Finding* finding, Meter* meter
+        self, const Position* position, int depth, int step, Finding* finding, Counters* counters
     ) noexcept nogil:
-        self.start(position, depth, step, meter)
+        self.start(position, depth, step, counters)
         while self.deepen(finding):
             pass
 
-    cdef void start(self, const Position* position, int depth, int step, Meter* meter) noexcept nogil:
+    cdef void start(self, const Position* position, int depth, int step, Counters* counters) noexcept nogil:
         cdef int empty = 0 if is_over(position) else position.shape.cells - position.ply
-        self.tree.meter = meter
-        set_root(self.tree, position)
+        self.state.counters = counters
+        set_root(self.state, position)
         self.goal, self.step = depth, step
         self.found, self.finished, self.won = False, False, position.winner != 0
         self.last_depth = empty if depth == ANY_DEPTH else min(depth, empty)
@@ -47,18 +47,18 @@ cdef class Searcher:
             self.next_depth = (self.last_depth - 1) % step + 1
 
     cdef bint deepen(self, Finding* finding) noexcept nogil:
-        cdef Tree* tree = self.tree
-        cdef int depth = self.next_depth, empty = tree.shape.cells - tree.ply
+        cdef SearchState* search = self.state
+        cdef int depth = self.next_depth, empty = search.shape.cells - search.ply
         if self.finished:
             return False
         self.finished = True
         if depth == 0:
             if self.won or not empty:
-                tick(tree.meter)
+                tick(search.counters)
                 finding.move = -1
             else:
                 self.glance(finding)
-            finding.value = -WIN if self.won else as_estimate(tree.total)
+            finding.value = -WIN if self.won else as_estimate(search.total)
             finding.depth, finding.length = max(self.goal, 0), 0
             return True
         if not self.iterate(depth, finding):
@@ -74,52 +74,52 @@ cdef class Searcher:
         return True
 
     cdef bint iterate(self, int depth, Finding* finding) noexcept nogil:
-        cdef Tree* tree = self.tree
-        cdef int index, root = tree.ply, value = alphabeta(tree, depth, -WIN, WIN)
-        if tree.meter.aborted:
-            tree.meter.nodes -= 1  # The node that heard of the abort was not entered.
+        cdef SearchState* search = self.state
+        cdef int index, root = search.ply, value = alphabeta(search, depth, -WIN, WIN)
+        if search.counters.aborted:
+            search.counters.nodes -= 1  # The node that heard of the abort was not entered.
             return False
         finding.value, finding.depth = from_root(value, root), depth
-        finding.move, finding.length = tree.best_lines[root][root], tree.line_ends[root] - root
+        finding.move, finding.length = search.best_lines[root][root], search.line_ends[root] - root
         for index in range(finding.length):
-            finding.line[index] = tree.best_lines[root][root + index]
+            finding.line[index] = search.best_lines[root][root + index]
         return True
 
     cdef void glance(self, Finding* finding) noexcept nogil:
         # A search of one ply, which no limit cuts short.
-        cdef Meter* meter = self.tree.meter
-        cdef bint aborted = meter.aborted
-        meter.aborted, meter.next_poll = False, UINT64_MAX
+        cdef Counters* counters = self.state.counters
+        cdef bint aborted = counters.aborted
+        counters.aborted, counters.next_poll = False, UINT64_MAX
         self.iterate(1, finding)
-        meter.aborted, meter.next_poll = aborted, 0
+        counters.aborted, counters.next_poll = aborted, 0
 
 
-def search(Watch watch not None, Board board not None, searcher_for, limits, progress):
-    """Searches with the Searcher that `searcher_for()` gives once the engine is free."""
+def search(SearchControl control not None, Board board not None, searcher_for, limits, progress):
+    """Searches with the MinimaxSearcher that `searcher_for()` gives once the engine is free."""
     cdef Position position = board.checked()[0]
-    cdef Searcher searcher
+    cdef MinimaxSearcher searcher
     cdef Finding finding
     cdef bint deeper
     cdef int depth = ANY_DEPTH if limits.depth is None else limits.depth
-    watch.begin(limits.seconds, None)
+    control.begin(limits.seconds, None)
     try:
-        searcher = <Searcher?>searcher_for()
+        searcher = <MinimaxSearcher?>searcher_for()
         position.shape = &searcher.rules.shape
-        limit_nodes(&watch.meter, <uint64_t>limits.nodes)
-        searcher.start(&position, depth, limits.step, &watch.meter)
+        limit_nodes(&control.counters, <uint64_t>limits.nodes)
+        searcher.start(&position, depth, limits.step, &control.counters)
         while not searcher.finished:
             with nogil:
                 deeper = searcher.deepen(&finding)
-            watch.raise_error()
+            control.raise_error()
             if deeper and progress is not None:
-                progress(as_result(&finding, watch))
-                watch.meter.next_poll = 0  # The callback may have called `stop`.
-        return as_result(&finding, watch)
+                progress(as_result(&finding, control))
+                control.counters.next_poll = 0  # The callback may have called `stop`.
+        return as_result(&finding, control)
     finally:
-        watch.end()
+        control.end()
 
 
-cdef object as_result(const Finding* finding, Watch watch):
+cdef object as_result(const Finding* finding, SearchControl control):
     line = [finding.line[index] for index in range(finding.length)]
     move = None if finding.move < 0 else finding.move
-    return SearchResult(finding.value, move, line, finding.depth, watch.read())
+    return SearchResult(finding.value, move, line, finding.depth, control.read())

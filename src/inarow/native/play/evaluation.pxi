@@ -48,21 +48,21 @@ cdef struct Network:
     int outputs[UNITS]
 
 
-cdef inline int estimate(const Field* field, const Network* network) noexcept nogil:
+cdef inline int estimate(const PatternBoard* board, const Network* network) noexcept nogil:
     # For the side to move, in a position where nothing is forced.
     # By stones lacking, from 1. Without gravity the mover's lines are a move nearer to use.
     cdef int[4] moving = [0, 44, 16, 3]
     cdef int[4] waiting = [0, 30, 11, 3]
-    cdef int side = field.ply & 1, k = field.shape.k, total = 0, stones, own, opposing
+    cdef int side = board.ply & 1, k = board.shape.k, total = 0, stones, own, opposing
     cdef Features features
     for stones in range(1, k):
-        own, opposing = field.open_lines[side][stones], field.open_lines[1 - side][stones]
+        own, opposing = board.open_lines[side][stones], board.open_lines[1 - side][stones]
         if k - stones > 4:
             total += own - opposing
-        elif not field.shape.gravity:
+        elif not board.shape.gravity:
             total += own * moving[k - stones - 1] - opposing * waiting[k - stones - 1]
-    if field.shape.gravity:
-        take_survey(field, &features)
+    if board.shape.gravity:
+        take_survey(board, &features)
         total += rulers_lead(network, &features) * (1 if features.survey.ruler_to_move else -1)
     return max(-MAX_ESTIMATE // 2, min(MAX_ESTIMATE // 2, total))
 
@@ -78,32 +78,32 @@ cdef inline int rulers_lead(const Network* network, const Features* features) no
     return total // NETWORK_SCALE
 
 
-cdef inline void take_survey(const Field* field, Features* features) noexcept nogil:
+cdef inline void take_survey(const PatternBoard* board, Features* features) noexcept nogil:
     cdef Survey* survey = &features.survey
-    cdef int ruler = field.shape.cells & 1, role, lacking, column, index
+    cdef int ruler = board.shape.cells & 1, role, lacking, column, index
     memset(features, 0, sizeof(Features))
-    survey.ruler_to_move, survey.long_lines = field.ply & 1 == ruler, field.shape.k > 4
+    survey.ruler_to_move, survey.long_lines = board.ply & 1 == ruler, board.shape.k > 4
     for role in range(2):
-        for lacking in range(1, min(5, field.shape.k)):
-            survey.sides[role].lines[lacking - 1] = lines_lacking(field, 1 ^ role ^ ruler, lacking)
-    for column in range(field.shape.width):
-        if field.landing[column] >= 0:
-            survey_column(field, field.landing[column], ruler, survey)
+        for lacking in range(1, min(5, board.shape.k)):
+            survey.sides[role].lines[lacking - 1] = lines_lacking(board, 1 ^ role ^ ruler, lacking)
+    for column in range(board.shape.width):
+        if board.landing[column] >= 0:
+            survey_column(board, board.landing[column], ruler, survey)
     for index in range(FEATURES):
         features.values[index] = min(features.values[index], <short>MOST_COUNTED)
 
 
-cdef inline void survey_column(const Field* field, int cell, int ruler, Survey* survey) noexcept nogil:
+cdef inline void survey_column(const PatternBoard* board, int cell, int ruler, Survey* survey) noexcept nogil:
     # From its playable cell upwards. A set of threats has a bit for each role.
     cdef uint32_t[2] words
     cdef uint32_t[2] words_beneath = [0, 0]
     cdef int gap = 0, beneath = 0, threats, kind, role
     cdef bint buried = False, timely = False
     survey.open_columns += 1
-    survey.odd_columns += ~field.rows[cell] & 1
+    survey.odd_columns += ~board.rows[cell] & 1
     while cell >= 0:
-        kind = field.rows[cell] & 1
-        words[0], words[1] = field.words[1 - ruler][cell], field.words[ruler][cell]
+        kind = board.rows[cell] & 1
+        words[0], words[1] = board.words[1 - ruler][cell], board.words[ruler][cell]
         if (words[0] | words[1]) & (WINS | MAKES_FOUR | MAKES_THREE):
             for role in range(2):
                 count_lines(&survey.sides[role], words[role], words_beneath[role], gap, kind, buried, timely)
@@ -122,7 +122,7 @@ cdef inline void survey_column(const Field* field, int cell, int ruler, Survey* 
             survey.sides[beneath >> 1].lowest_threats[gap == 1][kind] += 1
         if beneath:
             buried, timely = True, timely or beneath >> 1 == kind
-        cell, gap = cell - field.shape.width, gap + 1
+        cell, gap = cell - board.shape.width, gap + 1
 
 
 cdef inline void count_lines(

@@ -1,4 +1,4 @@
-"""The network of estimate.pxi, as fitting/evaluation.py wrote it."""
+"""The network of evaluation.pxi, as fitting/evaluation.py wrote it."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The native searches of one position, as `inarow._root.searcher.Mind` describes them."""
+"""The native searches of one position, as `inarow._root.searcher.PlaySearcher` describes them."""
 
 from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport abs, calloc, free
@@ -9,15 +9,18 @@ from inarow.native.core.position cimport (
     MAX_CELLS, MAX_SIDE, Board, Key, Position, Rules, Shape, canonical_key, cell_of, key_xor, place,
     rules_of, turn
 )
-from inarow.native.core.lines cimport MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, Grid, Lines, grid_of
-from inarow.native.tt.values cimport (
-    AT_LEAST, AT_MOST, NO_CELL, NOTE_BUCKET_WORDS, Note, claim_notes, find_note, kind_of, note_bucket,
-    settles, store_note
+from inarow.native.core.lines cimport (
+    MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, LineIndex, Lines, line_index_of
 )
-from inarow.native.solve.solver cimport Proof, Solver, book_find, plain_bounds
+from inarow.native.tt.values cimport (
+    AT_LEAST, AT_MOST, NO_CELL, VALUE_BUCKET_WORDS, ValueEntry, claim_values, probe_value, kind_of,
+    value_bucket,
+    settles, store_value
+)
+from inarow.native.solve.solver cimport Proof, Solver, book_probe, plain_bounds
 from inarow.native.tt.table cimport Buckets, Table
-from inarow.native.core.control cimport Meter, Watch, limit_nodes, tick
-from inarow.native.core.primitives cimport clock_seconds, highest_bit, load_shared, prefetch
+from inarow.native.core.control cimport Counters, SearchControl, limit_nodes, tick
+from inarow.native.core.primitives cimport clock_seconds, highest_bit, load_shared, prefetch, require
 
 from inarow._root.searcher import Interrupted
 from inarow.native.tt.pages import bring_in, use_small_pages
@@ -31,12 +34,12 @@ cdef enum:
     CELL_MASK = (1 << CELL_BITS) - 1
 
 
-cdef struct Thought:
-    Field field
+cdef struct SearchState:
+    PatternBoard board
     Network network
     Buckets table
     unsigned age
-    Meter* meter
+    Counters* counters
     bint sees_threats
     int budget  # the nodes that the threat search under way has left
     int killers[MAX_CELLS + 1]  # by ply: the cell of the last move to cause a cutoff
@@ -46,146 +49,146 @@ include "vct.pxi"
 include "search.pxi"
 
 
-cdef class Mind:
+cdef class PlaySearcher:
     """Serves one game, with a table that is its alone."""
 
     cdef readonly Rules rules
     cdef readonly Table table
-    cdef Grid grid
-    cdef Watch watch
-    cdef Thought* thought
+    cdef LineIndex line_index
+    cdef SearchControl control
+    cdef SearchState* search
     cdef Position position
     cdef object solvers
     cdef Solver solver  # None until the spell that `allow` began needs it
     cdef size_t resident_bytes  # Only this much of the table is in memory, and so in use.
 
-    def __cinit__(self, game, Table table not None, Watch watch not None, solvers, network):
-        self.rules, self.table, self.watch, self.solvers = rules_of(game), table, watch, solvers
-        self.grid = grid_of(self.rules)
-        self.thought = <Thought*>calloc(1, sizeof(Thought))
-        if not self.thought:
+    def __cinit__(self, game, Table table not None, SearchControl control not None, solvers, network):
+        self.rules, self.table, self.control, self.solvers = rules_of(game), table, control, solvers
+        self.line_index = line_index_of(self.rules)
+        self.search = <SearchState*>calloc(1, sizeof(SearchState))
+        if not self.search:
             raise MemoryError
-        self.thought.table = claim_notes(table, None, &self.rules.shape)
+        self.search.table = claim_values(table, None, &self.rules.shape)
         use_small_pages(table)
-        self.thought.meter, self.thought.network = &watch.meter, network
+        self.search.counters, self.search.network = &control.counters, network
 
     def __dealloc__(self):
-        free(self.thought)
+        free(self.search)
 
-    def take_up(self, Board board not None, bint sees_threats):
+    def set_root(self, Board root not None, bint sees_threats):
         """Starts on a position of the game that is not over."""
-        cdef Thought* thought = self.thought
-        cdef Field* field = &thought.field
+        cdef SearchState* search = self.search
+        cdef PatternBoard* board = &search.board
         cdef int cell
-        self.position = board.checked()[0]
+        self.position = root.checked()[0]
         self.position.shape = &self.rules.shape
-        memset(field, 0, sizeof(Field))
-        lay_out(field, &self.rules.shape, &self.grid.lines)
-        for cell in range(field.shape.cells):
+        memset(board, 0, sizeof(PatternBoard))
+        lay_out(board, &self.rules.shape, &self.line_index.lines)
+        for cell in range(board.shape.cells):
             if self.position.cells[cell]:
-                shift_stone(field, cell, self.position.cells[cell] - 1, 1)
-        field.ply = self.position.ply
-        memset(thought.killers, -1, sizeof(thought.killers))
-        thought.age += 1
-        thought.sees_threats = sees_threats
+                shift_stone(board, cell, self.position.cells[cell] - 1, 1)
+        board.ply = self.position.ply
+        memset(search.killers, -1, sizeof(search.killers))
+        search.age += 1
+        search.sees_threats = sees_threats
 
     @property
     def stopped(self):
-        return load_shared(&self.watch.limits.stopped) != 0
+        return load_shared(&self.control.limits.stopped) != 0
 
     def read(self):
-        return self.watch.read()
+        return self.control.read()
 
     def allow(self, double seconds, uint64_t nodes):
-        self.watch.limits.deadline = clock_seconds() + seconds
-        limit_nodes(&self.watch.meter, nodes)
+        self.control.limits.deadline = clock_seconds() + seconds
+        limit_nodes(&self.control.counters, nodes)
         self.solver = None
         if self.resident_bytes < self.table.used_bytes:
             self.resident_bytes = bring_in(self.table, self.resident_bytes, seconds / 8)
-            buckets = self.resident_bytes // (8 * NOTE_BUCKET_WORDS)
-            self.thought.table.mask = (1ULL << highest_bit(buckets)) - 1
+            buckets = self.resident_bytes // (8 * VALUE_BUCKET_WORDS)
+            self.search.table.mask = (1ULL << highest_bit(buckets)) - 1
 
     def winning_moves(self, int player):
-        cdef const Field* field = &self.thought.field
+        cdef const PatternBoard* board = &self.search.board
         cdef int move
         return [
             move
-            for move in range(field.shape.move_count)
-            if cell_for(field, move) >= 0 and field.words[player - 1][cell_for(field, move)] & WINS
+            for move in range(board.shape.move_count)
+            if cell_for(board, move) >= 0 and board.words[player - 1][cell_for(board, move)] & WINS
         ]
 
-    def promise(self, int move):
-        cdef const Field* field = &self.thought.field
-        cdef int cell = cell_for(field, move), above = cell - field.shape.width
-        if field.shape.gravity and above >= 0 and field.words[1 - (field.ply & 1)][above] & WINS:
+    def move_score(self, int move):
+        cdef const PatternBoard* board = &self.search.board
+        cdef int cell = cell_for(board, move), above = cell - board.shape.width
+        if board.shape.gravity and above >= 0 and board.words[1 - (board.ply & 1)][above] & WINS:
             return -1
-        return heat_of(field, cell)
+        return move_score(board, cell)
 
     def features(self):
         """What the network would be shown, or None where a move is forced and so it is never asked."""
-        cdef const Field* field = &self.thought.field
+        cdef const PatternBoard* board = &self.search.board
         cdef Features features
         cdef int cell
-        if count_wins(field, 0, &cell) or count_wins(field, 1, &cell):
+        if count_wins(board, 0, &cell) or count_wins(board, 1, &cell):
             return None
-        take_survey(field, &features)
+        take_survey(board, &features)
         return features.values
 
-    def weigh(self, int move, int depth, int alpha):
+    def search_move(self, int move, int depth, int alpha):
         cdef int value
-        self.watch.meter.next_poll = 0
+        self.control.counters.next_poll = 0
         with nogil:
-            value = weigh(self.thought, cell_for(&self.thought.field, move), depth, alpha)
+            value = search_move(self.search, cell_for(&self.search.board, move), depth, alpha)
         self.check()
         return value
 
     def line(self, int move):
-        cdef Field field = self.thought.field
-        cdef Note note
+        cdef PatternBoard board = self.search.board
+        cdef ValueEntry entry
         cdef int cell
         moves = [move]
-        play(&field, cell_for(&field, move))
-        while not count_wins(&field, field.ply & 1, &cell):
-            if not count_wins(&field, 1 - (field.ply & 1), &cell):
-                if not find_note(&self.thought.table, field.key, &note) or note.cell == NO_CELL:
+        play(&board, cell_for(&board, move))
+        while not count_wins(&board, board.ply & 1, &cell):
+            if not count_wins(&board, 1 - (board.ply & 1), &cell):
+                if not probe_value(&self.search.table, board.key, &entry) or entry.cell == NO_CELL:
                     return moves
-                cell = note.cell
-            moves.append(cell % field.shape.move_count)
-            play(&field, cell)
-        return [*moves, cell % field.shape.move_count]
+                cell = entry.cell
+            moves.append(cell % board.shape.move_count)
+            play(&board, cell)
+        return [*moves, cell % board.shape.move_count]
 
     def book_score(self):
         cdef int score
         if self.solvers.has_book and look_up(<Solver?>self.solvers.starter, &self.position, &score):
             return score
 
-    def probe(self, int move, int guess):
+    def null_window(self, int move, int guess):
         cdef Position child = self.position
-        cdef Meter* meter = &self.watch.meter
+        cdef Counters* counters = &self.control.counters
         cdef int score, reply
         place(&child, cell_of(&child, move), turn(&child))
         if self.solvers.has_book and look_up(<Solver?>self.solvers.starter, &child, &score):
             return -score
-        meter.next_poll = 0
-        tick(meter)
+        counters.next_poll = 0
+        tick(counters)
         self.check()
         cdef Proof known = plain_bounds(&child, False)
         if -known.upper > guess or -known.lower <= guess:
             return -known.upper if -known.upper > guess else -known.lower
         if self.solver is None:
-            self.solver = <Solver?>self.solvers.for_spell(self.watch.limits.deadline - clock_seconds())
+            self.solver = <Solver?>self.solvers.for_spell(self.control.limits.deadline - clock_seconds())
         child.shape = &self.solver.rules.shape
         with nogil:
-            score = self.solver.probe(&child, -guess - 1, &reply, meter)
+            score = self.solver.null_window(&child, -guess - 1, &reply, counters)
         self.check()
         return -score
 
     cdef int check(self) except -1:
-        if self.watch.meter.aborted:
-            self.watch.raise_error()
+        if self.control.counters.aborted:
+            self.control.raise_error()
             raise Interrupted
         return 0
 
 
 cdef inline bint look_up(Solver solver, const Position* position, int* score) noexcept:
-    return position.ply <= solver.book.depth and book_find(&solver.book, canonical_key(position), score)
+    return position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), score)

@@ -1,117 +1,118 @@
-# Forced wins without gravity, by fours and threes. The attacker plays only threats, and the defender every
-# move that could meet them, so a win is a proof. Both searches return the attacker's value, or 0 for none.
+# Victory by continuous threats (VCT), or with no threes to spend by continuous fours (VCF). The attacker
+# plays only threats, and the defender every move that could meet them, so a win is a proof. Both searches
+# return the attacker's value, or 0 for none.
 #
 # A fork is a move that makes fours with two different winning cells, such as an open four. It wins.
 
 cdef enum:
-    UNLIMITED = 511  # as a note's depth
+    UNLIMITED = 511  # as an entry's depth
 
 
-cdef int attack(Thought* thought, int threes, int last, int earlier) noexcept nogil:
+cdef int vct_attack(SearchState* search, int threes, int last, int earlier) noexcept nogil:
     # The mover may spend this many threes. Each threat must be in line with one of its last two, if it has
     # made any: unrelated threats can be played in any order, and are most of the tree.
-    cdef Field* field = &thought.field
-    cdef int side = field.ply & 1, cell, value = 0, count = 0, index
+    cdef PatternBoard* board = &search.board
+    cdef int side = board.ply & 1, cell, value = 0, count = 0, index
     cdef int[MAX_CELLS] moves
-    cdef Note note
-    if is_spent(thought):
+    cdef ValueEntry entry
+    if is_spent(search):
         return 0
-    if lines_lacking(field, side, 1):
-        return win_after(field, 1)
-    index = count_wins(field, 1 - side, &cell)
+    if lines_lacking(board, side, 1):
+        return win_after(board, 1)
+    index = count_wins(board, 1 - side, &cell)
     if index:
-        return threaten(thought, cell, threes, cell, last) if index == 1 else 0
-    if find_fork(field, side) != NOWHERE:
-        return win_after(field, 3)
+        return threaten(search, cell, threes, cell, last) if index == 1 else 0
+    if find_fork(board, side) != NOWHERE:
+        return win_after(board, 3)
     cdef uint32_t mark = MAKES_FOUR | (MAKES_THREE if threes else 0)
-    if not (threes or lines_lacking(field, side, 2)):
+    if not (threes or lines_lacking(board, side, 2)):
         return 0
-    if find_note(&thought.table, threat_key(field), &note) and note.depth >= threes:
-        return note.value
+    if probe_value(&search.table, threat_key(board), &entry) and entry.depth >= threes:
+        return entry.value
 
-    cell = next_marked(field, side, mark, 0)
+    cell = next_marked(board, side, mark, 0)
     while cell != NOWHERE:
-        if may_threaten(field.words[side][cell]) and (
-            last == NOWHERE or in_line(field, cell, last) or in_line(field, cell, earlier)
+        if may_threaten(board.words[side][cell]) and (
+            last == NOWHERE or in_line(board, cell, last) or in_line(board, cell, earlier)
         ):
-            moves[count] = (field.words[side][cell] >> HEAT_SHIFT) << CELL_BITS | cell
+            moves[count] = (board.words[side][cell] >> SCORE_SHIFT) << CELL_BITS | cell
             count += 1
-        cell = next_marked(field, side, mark, cell + 1)
+        cell = next_marked(board, side, mark, cell + 1)
     sort(&moves[0], &moves[0] + count)
-    while count and not value and thought.budget > 0:
+    while count and not value and search.budget > 0:
         count -= 1
         cell = moves[count] & CELL_MASK
-        value = threaten(thought, cell, threes - (not field.words[side][cell] & MAKES_FOUR), cell, last)
-    if value or (thought.budget > 0 and (threes or last == NOWHERE)):
-        note = Note(value, AT_LEAST, cell if value else NO_CELL, UNLIMITED if value else threes)
-        store_note(&thought.table, threat_key(field), note, thought.age)
+        value = threaten(search, cell, threes - (not board.words[side][cell] & MAKES_FOUR), cell, last)
+    if value or (search.budget > 0 and (threes or last == NOWHERE)):
+        entry = ValueEntry(value, AT_LEAST, cell if value else NO_CELL, UNLIMITED if value else threes)
+        store_value(&search.table, threat_key(board), entry, search.age)
     return value
 
 
-cdef inline int threaten(Thought* thought, int cell, int threes, int last, int earlier) noexcept nogil:
-    play(&thought.field, cell)
-    cdef int value = defend(thought, threes, last, last if earlier == NOWHERE else earlier)
-    take_back(&thought.field, cell)
+cdef inline int threaten(SearchState* search, int cell, int threes, int last, int earlier) noexcept nogil:
+    play(&search.board, cell)
+    cdef int value = vct_defend(search, threes, last, last if earlier == NOWHERE else earlier)
+    take_back(&search.board, cell)
     return value
 
 
-cdef int defend(Thought* thought, int threes, int last, int earlier) noexcept nogil:
-    cdef Field* field = &thought.field
-    cdef int side = field.ply & 1, index, count, fork, value, longest
+cdef int vct_defend(SearchState* search, int threes, int last, int earlier) noexcept nogil:
+    cdef PatternBoard* board = &search.board
+    cdef int side = board.ply & 1, index, count, fork, value, longest
     cdef int[MAX_CELLS] moves
-    if is_spent(thought) or lines_lacking(field, side, 1):
+    if is_spent(search) or lines_lacking(board, side, 1):
         return 0
-    count, longest = count_wins(field, 1 - side, moves), win_after(field, 2)
+    count, longest = count_wins(board, 1 - side, moves), win_after(board, 2)
     if count > 1:
         return longest
     if not count:
-        fork = find_fork(field, 1 - side)
-        if fork == NOWHERE or find_fork(field, side) != NOWHERE:
+        fork = find_fork(board, 1 - side)
+        if fork == NOWHERE or find_fork(board, side) != NOWHERE:
             return 0
-        count = list_defences(field, fork, moves)
+        count = list_defences(board, fork, moves)
     for index in range(count):
-        play(field, moves[index])
-        value = attack(thought, threes, last, earlier)
-        take_back(field, moves[index])
+        play(board, moves[index])
+        value = vct_attack(search, threes, last, earlier)
+        take_back(board, moves[index])
         if not value:
             return 0
         longest = min(longest, value)
     return longest
 
 
-cdef inline int list_defences(const Field* field, int fork, int* cells) noexcept nogil:
+cdef inline int list_defences(const PatternBoard* board, int fork, int* cells) noexcept nogil:
     # Against the opponent's fork: its cell, its winning cells if there are only two, and then the mover's
     # own fours. After any other move the fork still makes two, and the mover has no win of its own to answer.
-    cdef int side = field.ply & 1, cell
-    cdef int blocks = 3 if winning_cells(field, 1 - side, fork, cells + 1) == 2 else 1, count = blocks
+    cdef int side = board.ply & 1, cell
+    cdef int blocks = 3 if winning_cells(board, 1 - side, fork, cells + 1) == 2 else 1, count = blocks
     cells[0] = fork
-    cell = next_marked(field, side, MAKES_FOUR, 0) if lines_lacking(field, side, 2) else NOWHERE
+    cell = next_marked(board, side, MAKES_FOUR, 0) if lines_lacking(board, side, 2) else NOWHERE
     while cell != NOWHERE:
         if cell != fork and (blocks == 1 or (cell != cells[1] and cell != cells[2])):
             cells[count] = cell
             count += 1
-        cell = next_marked(field, side, MAKES_FOUR, cell + 1)
+        cell = next_marked(board, side, MAKES_FOUR, cell + 1)
     return count
 
 
-cdef inline int find_fork(const Field* field, int side) noexcept nogil:
+cdef inline int find_fork(const PatternBoard* board, int side) noexcept nogil:
     cdef int[3] cells
-    cdef int cell = next_marked(field, side, MAKES_FOURS, 0) if lines_lacking(field, side, 2) > 1 else NOWHERE
-    while cell != NOWHERE and winning_cells(field, side, cell, cells) < 2:
-        cell = next_marked(field, side, MAKES_FOURS, cell + 1)
+    cdef int cell = next_marked(board, side, MAKES_FOURS, 0) if lines_lacking(board, side, 2) > 1 else NOWHERE
+    while cell != NOWHERE and winning_cells(board, side, cell, cells) < 2:
+        cell = next_marked(board, side, MAKES_FOURS, cell + 1)
     return cell
 
 
-cdef inline int winning_cells(const Field* field, int side, int cell, int* found) noexcept nogil:
+cdef inline int winning_cells(const PatternBoard* board, int side, int cell, int* found) noexcept nogil:
     # Lists up to three different cells where this side could win after a stone on this one.
-    cdef const Lines* lines = field.lines
+    cdef const Lines* lines = board.lines
     cdef int index, line, other, count = 0
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
-        if field.stones[line][side] != field.shape.k - 2 or field.stones[line][1 - side]:
+        if board.stones[line][side] != board.shape.k - 2 or board.stones[line][1 - side]:
             continue
         other = lines.line[line].start
-        while other == cell or not field.vacant[other]:
+        while other == cell or not board.vacant[other]:
             other += lines.line[line].stride
         if not count or (other != found[0] and other != found[count - 1]):
             found[count] = other
@@ -126,17 +127,17 @@ cdef inline bint may_threaten(uint32_t word) noexcept nogil:
     return word & MAKES_FOUR or (word & MAKES_THREE) > 1 << 12
 
 
-cdef inline bint in_line(const Field* field, int cell, int other) noexcept nogil:
-    cdef int down = abs(field.rows[cell] - field.rows[other])
-    cdef int across = abs(field.columns[cell] - field.columns[other])
-    return max(down, across) < field.shape.k and (not down or not across or down == across)
+cdef inline bint in_line(const PatternBoard* board, int cell, int other) noexcept nogil:
+    cdef int down = abs(board.rows[cell] - board.rows[other])
+    cdef int across = abs(board.columns[cell] - board.columns[other])
+    return max(down, across) < board.shape.k and (not down or not across or down == across)
 
 
-cdef inline bint is_spent(Thought* thought) noexcept nogil:
-    thought.budget = 0 if tick(thought.meter) else thought.budget - 1
-    return thought.budget <= 0
+cdef inline bint is_spent(SearchState* search) noexcept nogil:
+    search.budget = 0 if tick(search.counters) else search.budget - 1
+    return search.budget <= 0
 
 
-cdef inline Key threat_key(const Field* field) noexcept nogil:
-    # These notes share the table with the selective search's. No key of up to 85 bits has this bit set.
-    return Key(field.key.low, field.key.high ^ (<uint64_t>1 << 21))
+cdef inline Key threat_key(const PatternBoard* board) noexcept nogil:
+    # These entries share the table with the selective search's. No key of up to 85 bits has this bit set.
+    return Key(board.key.low, board.key.high ^ (<uint64_t>1 << 21))

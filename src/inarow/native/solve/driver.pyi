@@ -2,13 +2,13 @@ from collections.abc import Callable
 from typing import Self
 
 from inarow.game import Game
-from inarow.native.core.control import Watch
+from inarow.native.core.control import SearchControl
 from inarow.native.core.position import Board
 from inarow.native.solve.solver import Solver
 from inarow.results import Progress, Solution
 
-class Prover:
-    def __new__(cls, watch: Watch, make_solver: Callable[[Game], Solver]) -> Self: ...
+class Driver:
+    def __new__(cls, control: SearchControl, make_solver: Callable[[Game], Solver]) -> Self: ...
     def solve(
         self, board: Board, weak: bool, seconds: float, progress: Callable[[Progress], object] | None
     ) -> Solution: ...

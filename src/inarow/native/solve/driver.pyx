@@ -2,7 +2,7 @@
 
 from inarow.native.core.position cimport Board, Position, Rules, cell_of, is_over, lift, place, turn
 from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
-from inarow.native.core.control cimport Watch
+from inarow.native.core.control cimport SearchControl
 
 from inarow.errors import SearchStopped
 from inarow.results import Progress, Solution
@@ -10,8 +10,8 @@ from inarow.results import Progress, Solution
 cdef object blank = object.__new__
 
 
-cdef class Prover:
-    cdef Watch watch
+cdef class Driver:
+    cdef SearchControl control
     cdef object make_solver
     cdef Solver solver
     # The call under way: a copy of the caller's position, and what is proven of it.
@@ -20,8 +20,8 @@ cdef class Prover:
     cdef dict scores
     cdef object progress
 
-    def __cinit__(self, Watch watch not None, make_solver):
-        self.watch, self.make_solver = watch, make_solver
+    def __cinit__(self, SearchControl control not None, make_solver):
+        self.control, self.make_solver = control, make_solver
 
     def solve(self, Board board not None, bint weak, double seconds, progress):
         self.begin(board, seconds, progress)
@@ -30,7 +30,7 @@ cdef class Prover:
             found = blank(Solution)  # Its __init__ is Python, and takes as long as an endgame.
             found.score, found.move = self.proof.lower, as_move(self.proof.move)
             found.plies = None if weak else plies_left(&self.position, self.proof.lower)
-            found.stats = self.watch.read()
+            found.stats = self.control.read()
             return found
         finally:
             self.end()
@@ -73,17 +73,17 @@ cdef class Prover:
             self.end()
 
     def _report(self):
-        self.progress(Progress(self.proof.lower, self.proof.upper, self.watch.read()))
+        self.progress(Progress(self.proof.lower, self.proof.upper, self.control.read()))
 
     cdef int begin(self, Board board, double seconds, progress) except -1:
         cdef Position position = board.checked()[0]
         cdef Rules rules = board.rules
-        self.watch.begin(seconds, None if progress is None else self._report)
+        self.control.begin(seconds, None if progress is None else self._report)
         try:
             if not self.serves(rules):
                 self.solver = <Solver?>self.make_solver(rules.game)
         except BaseException:
-            self.watch.end()
+            self.control.end()
             raise
         self.position, self.progress = position, progress
         self.position.shape = &self.solver.rules.shape
@@ -91,7 +91,7 @@ cdef class Prover:
 
     cdef void end(self) noexcept:
         self.scores = self.progress = None
-        self.watch.end()
+        self.control.end()
 
     cdef bint serves(self, Rules rules) except -1:
         if self.solver is None or self.solver.table.owner is not self.solver.token:
@@ -100,12 +100,12 @@ cdef class Prover:
 
     cdef int narrow(self, Proof* proof, bint weak, bint needs_move) except -1:
         with nogil:
-            prove(self.solver, &self.position, weak, needs_move, proof, &self.watch.meter)
-        if self.watch.meter.aborted:
-            self.watch.raise_error()
-        if self.watch.meter.aborted and not is_over(&self.position):  # A finished game takes no time.
+            prove(self.solver, &self.position, weak, needs_move, proof, &self.control.counters)
+        if self.control.counters.aborted:
+            self.control.raise_error()
+        if self.control.counters.aborted and not is_over(&self.position):  # A finished game takes no time.
             raise SearchStopped(
-                self.proof.lower, self.proof.upper, as_move(self.proof.move), self.watch.read(), self.scores
+                self.proof.lower, self.proof.upper, as_move(self.proof.move), self.control.read(), self.scores
             )
         return 0
 

@@ -9,7 +9,7 @@ from inarow._core.zobrist import key_bits
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.solve.gravity.variants import INSTRUCTION_SETS, VARIANTS, Variant
-from inarow.native.solve.parallel import Team
+from inarow.native.solve.parallel import ParallelSolver
 from inarow.native.solve.solver import Solver, supported_level
 from inarow.native.tt.table import Table
 
@@ -33,7 +33,7 @@ def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -
     opening = book_for(game, book)
     module = _gravity_variant(game, table).module if game.gravity else "inarow.native.solve.free._solver"
     solver: Solver = import_module(module).Kernel(game, table, opening)
-    return solver if threads == 1 else Team(game, table, opening, solver, threads)
+    return solver if threads == 1 else ParallelSolver(game, table, opening, solver, threads)
 
 
 def words_for(game: Game, table: Table | None = None) -> int:

@@ -2,12 +2,12 @@ from typing import Self
 
 from inarow._core.book import Book
 from inarow.game import Game
-from inarow.native.core.control import Gauge
+from inarow.native.core.control import HelperCounters
 from inarow.native.solve.solver import Solver
 from inarow.native.tt.table import Table
 
-class Team(Solver):
+class ParallelSolver(Solver):
     def __new__(cls, game: Game, table: Table, book: Book | None, solver: Solver, threads: int) -> Self: ...
 
-class Runner(Gauge):
+class Helper(HelperCounters):
     def run(self) -> None: ...

@@ -1,4 +1,4 @@
-"""Several threads on one probe. They race over the shared table, and the first answer stands."""
+"""Several threads on one null-window search, by ABDADA over the shared table. The first answer stands."""
 
 from threading import Thread
 
@@ -7,23 +7,23 @@ from libc.stdint cimport uint64_t
 
 from inarow.native.core.position cimport Position
 from inarow.native.solve.solver cimport Solver
-from inarow.native.core.control cimport Gauge, Meter, Watch, limit_nodes, tick
+from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, limit_nodes, tick
 from inarow.native.core.primitives cimport load_shared, store_shared
 
-# Starting a thread costs about as much as a thousand nodes, so an easy probe starts none.
+# Starting a thread costs about as much as a thousand nodes, so an easy search starts none.
 cdef uint64_t SOLO_NODES = 5_000
 
 
-cdef struct Race:
+cdef struct Question:
     const Position* position
     int guess
-    uint64_t over
-    bint won
+    uint64_t answered
+    bint settled
     int score
     int move
 
 
-cdef class Team(Solver):
+cdef class ParallelSolver(Solver):
     """A solver that puts `threads` threads to work in another."""
 
     cdef Solver solver
@@ -32,66 +32,68 @@ cdef class Team(Solver):
     def __cinit__(self, game, table, book, Solver solver not None, int threads):
         self.solver, self.threads, self.token = solver, threads, solver.token
 
-    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
-        cdef uint64_t limit = meter.node_limit
-        limit_nodes(meter, min(limit, meter.nodes + SOLO_NODES))
-        cdef int score = self.solver.probe(position, guess, move, meter)
-        cdef bint answered = not meter.aborted
-        limit_nodes(meter, limit)
-        if answered or tick(meter):
+    cdef int null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept nogil:
+        cdef uint64_t limit = counters.node_limit
+        limit_nodes(counters, min(limit, counters.nodes + SOLO_NODES))
+        cdef int score = self.solver.null_window(position, guess, move, counters)
+        cdef bint answered = not counters.aborted
+        limit_nodes(counters, limit)
+        if answered or tick(counters):
             return score
 
-        cdef Race race = Race(position, guess, False, False, 0, 0)
+        cdef Question question = Question(position, guess, False, False, 0, 0)
         with gil:
-            self.hold(&race, meter, <Watch>meter.limits.watch)
-        limit_nodes(meter, limit)
-        meter.aborted = not race.won or load_shared(&meter.limits.stopped)
-        move[0] = race.move
-        return race.score
+            self.share(&question, counters, <SearchControl>counters.limits.control)
+        limit_nodes(counters, limit)
+        counters.aborted = not question.settled or load_shared(&counters.limits.stopped)
+        move[0] = question.move
+        return question.score
 
-    cdef void hold(self, Race* race, Meter* meter, Watch watch) noexcept:
-        cdef Runner runner
-        runners = []
+    cdef void share(self, Question* question, Counters* counters, SearchControl control) noexcept:
+        cdef Helper helper
+        helpers = []
         try:
             for _ in range(self.threads - 1):
-                runner = Runner(watch)
-                runner.solver, runner.race = self.solver, race
-                runners.append(runner)
+                helper = Helper(control)
+                helper.solver, helper.question = self.solver, question
+                helpers.append(helper)
                 try:
-                    Thread(target=runner.run, name="inarow", daemon=True).start()
+                    Thread(target=helper.run, name="inarow", daemon=True).start()
                 except RuntimeError:  # The system has no more threads. Fewer give the same answer.
                     break
-            run(self.solver, race, meter)
+            run(self.solver, question, counters)
         except BaseException as error:
-            watch.error = error
-            watch.stop()
-        for runner in runners:
-            runner.dismiss()
+            control.error = error
+            control.stop()
+        for helper in helpers:
+            helper.dismiss()
 
 
-cdef class Runner(Gauge):
+cdef class Helper(HelperCounters):
     cdef Solver solver
-    cdef Race* race  # NULL once dismissed
+    cdef Question* question  # NULL once dismissed
     cdef cython.pymutex running
 
     def run(self):
         with self.running:
-            if self.race != NULL:
-                run(self.solver, self.race, &self.meter)
+            if self.question != NULL:
+                run(self.solver, self.question, &self.counters)
 
     cdef void dismiss(self) noexcept:
-        # The race lives on the caller's stack. A mutex, unlike Thread.join, waits through a Ctrl-C.
+        # The question lives on the caller's stack. A mutex, unlike Thread.join, waits through a Ctrl-C.
         with self.running:
-            self.race = NULL
+            self.question = NULL
         self.retire()
 
 
-cdef void run(Solver solver, Race* race, Meter* meter) noexcept:
+cdef void run(Solver solver, Question* question, Counters* counters) noexcept:
     cdef int score, move
-    meter.race_over = &race.over
+    counters.answered = &question.answered
     with nogil:
-        score = solver.probe(race.position, race.guess, &move, meter)
-    meter.race_over = NULL
-    if not meter.aborted and not race.won:  # The GIL lets only one thread win.
-        race.won, race.score, race.move = True, score, move
-    store_shared(&race.over, True)
+        score = solver.null_window(question.position, question.guess, &move, counters)
+    counters.answered = NULL
+    if not counters.aborted and not question.settled:  # The GIL lets only one thread win.
+        question.settled, question.score, question.move = True, score, move
+    store_shared(&question.answered, True)

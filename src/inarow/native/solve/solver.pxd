@@ -4,13 +4,13 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from inarow.native.core.position cimport Key, Position, Rules
 from inarow.native.tt.table cimport Table
-from inarow.native.core.control cimport Meter
+from inarow.native.core.control cimport Counters
 from inarow.native.core.primitives cimport load_shared, store_shared
 
 
 cdef enum:
     NO_MOVE = -1
-    MARK_COUNT = 4096
+    BUSY_SLOTS = 4096
 
 
 cdef struct BookIndex:  # A Book's own bytes: sorted keys, and a score for each.
@@ -28,43 +28,48 @@ cdef struct Proof:  # The score lies in lower..upper, and the move, if there is 
 
 
 cdef class Solver:
-    # Serves one game. Any number of threads may probe at once, each with its own Meter.
+    # Serves one game. Any number of threads may search at once, each with its own Counters.
     cdef readonly Rules rules
     cdef readonly Table table
     cdef readonly object token  # the table is this solver's for as long as `table.owner is token`
     cdef object book_bytes
     cdef BookIndex book
-    cdef uint64_t marks[MARK_COUNT]  # the positions that racing threads are in
+    cdef uint64_t busy[BUSY_SLOTS]  # the positions that parallel threads are in
 
     # Is the position worth more than `guess`? A result above the guess is a lower bound on the score, and
     # `move` then reaches it. Any other is an upper bound, and `move` is a fair try.
     # The game is not over, the mover has no win in one, and the guess is at least the lowest score
     # that the ply allows and below the highest.
-    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil
+    cdef int null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept nogil
 
 
 # What the rules alone say of any position. A win in one comes with its move.
 cdef Proof plain_bounds(const Position* position, bint weak) noexcept nogil
-# Narrows `proof` until its bounds meet at the score, or the meter aborts. It takes any position.
+# MTD: narrows `proof` by null-window searches until its bounds meet at the score, or the search aborts.
+# It takes any position.
 cdef void prove(
-    Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Meter* meter
+    Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Counters* counters
 ) noexcept nogil
+# What `null_window` asks of its caller.
+cdef bint is_open_question(const Position* position, int guess) noexcept nogil
 # Looks up a canonical key.
-cdef bint book_find(const BookIndex* book, Key key, int* score) noexcept nogil
+cdef bint book_probe(const BookIndex* book, Key key, int* score) noexcept nogil
 
 
-# Threads that race share out the work by marking where they are. A node's first move is searched by all of
-# them; a later move that is marked is put off until the node's other moves are done. Marks only steer, so a
-# lost or false one costs time and never a score.
+# ABDADA (Weill), with the busy positions in a small table of their own. A node's first move is searched by
+# every thread; a later move that is busy is put off until the node's other moves are done. This only steers,
+# so a lost or false entry costs time and never a score.
 
-cdef inline bint is_marked(const uint64_t* marks, uint64_t key) noexcept nogil:
-    return load_shared(&marks[key % MARK_COUNT]) == key
-
-
-cdef inline void mark(uint64_t* marks, uint64_t key) noexcept nogil:
-    store_shared(&marks[key % MARK_COUNT], key)
+cdef inline bint is_busy(const uint64_t* busy, uint64_t key) noexcept nogil:
+    return load_shared(&busy[key % BUSY_SLOTS]) == key
 
 
-cdef inline void unmark(uint64_t* marks, uint64_t key) noexcept nogil:
-    if is_marked(marks, key):
-        store_shared(&marks[key % MARK_COUNT], 0)
+cdef inline void set_busy(uint64_t* busy, uint64_t key) noexcept nogil:
+    store_shared(&busy[key % BUSY_SLOTS], key)
+
+
+cdef inline void clear_busy(uint64_t* busy, uint64_t key) noexcept nogil:
+    if is_busy(busy, key):
+        store_shared(&busy[key % BUSY_SLOTS], 0)

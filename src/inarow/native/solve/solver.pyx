@@ -1,4 +1,4 @@
-"""The base of the exact solvers, and the guesses that drives them."""
+"""The base of the exact solvers, and the guesses that drive them."""
 
 from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX, int16_t
@@ -6,7 +6,7 @@ from libc.stdint cimport UINT64_MAX, int16_t
 from inarow.native.core.position cimport (
     Board, canonical_key, cell_of, completes_line, is_over, key_before, rules_of, turn, win_score
 )
-from inarow.native.core.control cimport Watch, limit_nodes, tick
+from inarow.native.core.control cimport SearchControl, limit_nodes, tick
 from inarow.native.core.primitives cimport instruction_level
 
 from inarow._core.book import key_size
@@ -31,7 +31,7 @@ cdef class Solver:
             self.book = BookIndex(<bytes>keys, <bytes>scores, count, key_size(game), book.depth)
 
     def ask(self, Board board not None, int guess, uint64_t node_limit=UINT64_MAX):
-        """One probe of any position, for tests and fitting: (bound, move, nodes), or None past the limit."""
+        """`null_window` on any position, for tests and fitting: (bound, move, nodes), or None if too long."""
         cdef Position position = board.checked()[0]
         if board.rules.game != self.rules.game or self.table.owner is not self.token:
             raise ValueError("this solver serves another game, or has lost its table")
@@ -39,35 +39,37 @@ cdef class Solver:
         cdef Proof proof = plain_bounds(&position, False)
         if not proof.lower <= guess < proof.upper:
             return proof.lower if guess < proof.lower else proof.upper, proof.move, 1
-        cdef Watch watch = Watch()
-        watch.begin(INFINITY, None)
-        limit_nodes(&watch.meter, node_limit)
+        cdef SearchControl control = SearchControl()
+        control.begin(INFINITY, None)
+        limit_nodes(&control.counters, node_limit)
         with nogil:
-            proof.lower = self.probe(&position, guess, &proof.move, &watch.meter)
-        watch.raise_error()
-        return None if watch.meter.aborted else (proof.lower, proof.move, watch.meter.nodes)
+            proof.lower = self.null_window(&position, guess, &proof.move, &control.counters)
+        control.raise_error()
+        return None if control.counters.aborted else (proof.lower, proof.move, control.counters.nodes)
 
-    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
-        meter.aborted = True  # The base class proves nothing.
+    cdef int null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept nogil:
+        counters.aborted = True  # The base class proves nothing.
         return guess
 
 
 cdef void prove(
-    Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Meter* meter
+    Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Counters* counters
 ) noexcept nogil:
     cdef int score, guess, move = NO_MOVE
     proof[0] = plain_bounds(position, weak)
     if is_over(position) or proof.move != NO_MOVE:
-        tick(meter)  # Nothing is left to search, but a caller with many positions still hears of a stop.
+        tick(counters)  # Nothing is left to search, but a caller with many positions still hears of a stop.
         return
     cdef int lowest = proof.lower
-    if position.ply <= solver.book.depth and book_find(&solver.book, canonical_key(position), &score):
+    if position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), &score):
         settle(proof, score, score, weak)
 
     while proof.lower < proof.upper or (needs_move and proof.move == NO_MOVE and proof.lower > lowest):
         guess = next_guess(position, proof) if proof.lower < proof.upper else proof.lower - 1
-        score = solver.probe(position, guess, &move, meter)
-        if meter.aborted:
+        score = solver.null_window(position, guess, &move, counters)
+        if counters.aborted:
             return
         if score > guess:
             proof.move = move
@@ -81,18 +83,23 @@ cdef void prove(
 cdef Proof plain_bounds(const Position* position, bint weak) noexcept nogil:
     cdef int score, move, cell
     if is_over(position):
-        score = outcome(-win_score(position.shape, position.ply), weak) if position.winner else 0
+        score = outcome(-win_score(position.shape.cells, position.ply), weak) if position.winner else 0
         return Proof(score, score, NO_MOVE)
     for move in range(position.shape.move_count):
         cell = cell_of(position, move)
         if cell >= 0 and completes_line(position, cell, turn(position)):
-            score = outcome(win_score(position.shape, position.ply + 1), weak)
+            score = outcome(win_score(position.shape.cells, position.ply + 1), weak)
             return Proof(score, score, move)
     return Proof(
-        outcome(-win_score(position.shape, position.ply + 2), weak),
-        outcome(win_score(position.shape, position.ply + 3), weak),
+        outcome(-win_score(position.shape.cells, position.ply + 2), weak),
+        outcome(win_score(position.shape.cells, position.ply + 3), weak),
         NO_MOVE,
     )
+
+
+cdef bint is_open_question(const Position* position, int guess) noexcept nogil:
+    cdef Proof proof = plain_bounds(position, False)
+    return proof.lower <= guess < proof.upper
 
 
 cdef inline int next_guess(const Position* position, const Proof* proof) noexcept nogil:
@@ -134,7 +141,7 @@ cdef int first_legal_move(const Position* position) noexcept nogil:
     return move
 
 
-cdef bint book_find(const BookIndex* book, Key key, int* score) noexcept nogil:
+cdef bint book_probe(const BookIndex* book, Key key, int* score) noexcept nogil:
     cdef Py_ssize_t low = 0, high = book.count, middle
     cdef Key found
     while low < high:

@@ -8,22 +8,26 @@
 #
 #     | check: the key's top 47 bits | work: 5 | 32 + lower: 6 | 32 - upper: 6 |
 #
-# A wide entry is two words that validate each other. A hit is certain for keys of up to 105 bits.
+# A wide entry is two words, moved by one atomic instruction, so it cannot tear either. A hit is certain for
+# keys of up to 105 bits. Longer keys in one bucket already agree in the b bits of its index, and it has two
+# entries, so a probe hits falsely with odds of 2**(b - 104): 2**-83 in a table of 64 MB.
 #
+#     | bits 0 to 63 of the key                                                   |
 #     | bits 64 to 104 of the key: 41 | work: 5 | 256 + lower: 9 | 256 - upper: 9 |
-#     | bits 0 to 63 of the key, XOR the word above                               |
 
 from libc.stdint cimport uint64_t
 
 from inarow.native.core.position cimport Key
-from inarow.native.core.primitives cimport highest_bit, load_shared, store_shared
+from inarow.native.core.primitives cimport (
+    Pair, highest_bit, load_pair, load_shared, require, store_pair, store_shared
+)
 
 
 cdef enum:
     NARROW_BUCKET_WORDS = 2
     WIDE_BUCKET_WORDS = 4
     NARROW_CHECK_BITS = 47
-    CORNER_WORDS = 1 << 15
+    SHALLOW_WORDS = 1 << 15
 
 
 cdef struct Buckets:
@@ -55,7 +59,7 @@ cdef inline uint64_t* narrow_bucket(const Buckets* table, uint64_t key) noexcept
     return table.words + (key & table.mask) * NARROW_BUCKET_WORDS
 
 
-cdef inline bint narrow_find(const Buckets* table, uint64_t key, Bounds* bounds) noexcept nogil:
+cdef inline bint narrow_probe(const Buckets* table, uint64_t key, Bounds* bounds) noexcept nogil:
     # Sets the bounds whether or not the key is found.
     cdef uint64_t* bucket = narrow_bucket(table, key)
     cdef uint64_t check = key >> table.check_shift
@@ -68,6 +72,9 @@ cdef inline bint narrow_find(const Buckets* table, uint64_t key, Bounds* bounds)
 
 
 cdef inline void narrow_store(const Buckets* table, uint64_t key, Bounds bounds, int work) noexcept nogil:
+    require(-32 <= bounds.lower < 32 and -32 < bounds.upper <= 32 and 0 <= work < 32)
+    require(key >> table.check_shift >> NARROW_CHECK_BITS == 0)
+    require(table.mask + 1 >> table.check_shift != 0)
     cdef uint64_t* bucket = narrow_bucket(table, key)
     cdef uint64_t check = key >> table.check_shift, first = load_shared(bucket)
     cdef int first_work = first >> 12 & 31
@@ -86,45 +93,43 @@ cdef inline uint64_t* wide_bucket(const Buckets* table, Key key) noexcept nogil:
     return table.words + (key.low & table.mask) * WIDE_BUCKET_WORDS
 
 
-cdef inline bint wide_matches(uint64_t word, uint64_t seal, Key key) noexcept nogil:
-    return (word ^ seal) == key.low and (word ^ key.high << 23) >> 23 == 0
+cdef inline bint wide_matches(Pair entry, Key key) noexcept nogil:
+    return (entry.low ^ key.low) | (entry.high ^ key.high << 23) >> 23 == 0
 
 
-cdef inline bint wide_find(const Buckets* table, Key key, Bounds* bounds) noexcept nogil:
+cdef inline bint wide_probe(const Buckets* table, Key key, Bounds* bounds) noexcept nogil:
     # Sets the bounds whether or not the key is found.
     cdef uint64_t* bucket = wide_bucket(table, key)
-    cdef uint64_t word = load_shared(bucket)
-    if not wide_matches(word, load_shared(bucket + 1), key):
-        word = load_shared(bucket + 2)
-        if not wide_matches(word, load_shared(bucket + 3), key):
-            word = 0
+    cdef Pair first = load_pair(bucket), second = load_pair(bucket + 2)
+    cdef uint64_t word = first.high & -<uint64_t>wide_matches(first, key)
+    word |= second.high & -<uint64_t>(wide_matches(second, key) & (word == 0))
     bounds.lower, bounds.upper = <int>(word >> 9 & 511) - 256, 256 - <int>(word & 511)
     return word != 0
 
 
 cdef inline void wide_store(const Buckets* table, Key key, Bounds bounds, int work) noexcept nogil:
-    cdef uint64_t* entry = wide_bucket(table, key)
-    cdef uint64_t word = load_shared(entry), seal = load_shared(entry + 1)
-    cdef int first_work = word >> 18 & 31
-    if wide_matches(word, seal, key):
+    require(-256 <= bounds.lower < 256 and -256 < bounds.upper <= 256 and 0 <= work < 32)
+    cdef uint64_t* slot = wide_bucket(table, key)
+    cdef Pair entry = load_pair(slot)
+    cdef int first_work = entry.high >> 18 & 31
+    if wide_matches(entry, key):
         work = max(work, first_work)
     elif work >= first_work:
-        store_shared(entry + 2, word)
-        store_shared(entry + 3, seal)
+        store_pair(slot + 2, entry)
     else:
-        entry += 2
-    word = key.high << 23 | <uint64_t>(work << 18 | (256 + bounds.lower) << 9 | (256 - bounds.upper))
-    store_shared(entry, word)
-    store_shared(entry + 1, word ^ key.low)
+        slot += 2
+    entry.low = key.low
+    entry.high = key.high << 23 | <uint64_t>(work << 18 | (256 + bounds.lower) << 9 | (256 - bounds.upper))
+    store_pair(slot, entry)
 
 
-cdef inline Buckets corner_of(Buckets table, int bucket_words, int seat) noexcept nogil:
-    # A small table inside the large one: another for each seat, while there is room. Its start is a multiple
-    # of its size, and its index still covers the bits that the check leaves out. So wherever either of the
-    # two puts an entry, the bucket and the check still spell its key, and they can overlap safely.
-    cdef uint64_t count = CORNER_WORDS // bucket_words
+cdef inline Buckets shallow_table(Buckets table, int bucket_words, int thread) noexcept nogil:
+    # A small table inside the large one: another for each thread, while there is room. Its start is a
+    # multiple of its size, and its index still covers the bits that the check leaves out. So wherever either
+    # of the two puts an entry, the bucket and the check still spell its key, and they can overlap safely.
+    cdef uint64_t count = SHALLOW_WORDS // bucket_words
     if bucket_words == NARROW_BUCKET_WORDS:
         count = max(count, <uint64_t>1 << table.check_shift)
-    table.words += (seat * count & table.mask) * bucket_words
+    table.words += (thread * count & table.mask) * bucket_words
     table.mask &= count - 1
     return table

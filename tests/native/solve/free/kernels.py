@@ -4,8 +4,8 @@ import math
 
 from inarow import Board
 from inarow._core.geometry import lines_through
-from inarow.native.core.control import Watch
-from inarow.native.solve.driver import Prover
+from inarow.native.core.control import SearchControl
+from inarow.native.solve.driver import Driver
 from inarow.native.solve.free._solver import SIZES, TECHNIQUES, Kernel
 from inarow.native.tt.table import Table
 
@@ -20,13 +20,15 @@ MIXES = {
 
 class Solver:
     def __init__(self, without=(), sizes=SIZES, table_bytes=1 << 20):
-        self._prover = Prover(Watch(), lambda game: Kernel(game, Table(table_bytes), None, without, sizes))
+        self._driver = Driver(
+            SearchControl(), lambda game: Kernel(game, Table(table_bytes), None, without, sizes)
+        )
 
     def solve(self, board, weak=False):
-        return self._prover.solve(board, weak, math.inf, None)
+        return self._driver.solve(board, weak, math.inf, None)
 
     def analyse(self, board, weak=False):
-        return self._prover.analyse(board, weak, math.inf, None)
+        return self._driver.analyse(board, weak, math.inf, None)
 
 
 def sign(score):

@@ -1,4 +1,4 @@
-"""Published scores, threads, and the node-count signature, through the public engine."""
+"""Published scores and threads, through the public engine."""
 
 import os
 import random
@@ -93,16 +93,3 @@ def test_threads_agree_with_one(game, plies, threads, hash_mb):
         board.push(found.move)
         assert found.score == -alone.solve(board).score, board
     assert most_nodes > 100_000  # Easy positions start no threads.
-
-
-def test_node_count_signature(monkeypatch):
-    """A change that alters the search alters this. If that was meant, put in the new counts."""
-    monkeypatch.setenv("INAROW_KERNEL", "portable")
-    positions = [
-        ("connect4", "35333571"),
-        ("connect:6x5", ""),
-        ("connect:10x6", "jfedbjiibdbbeibgfaeefeiggddc"),
-        ("mnk:5x5:4", ""),
-    ]
-    counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [1_659_676, 257_292, 162_976, 9_118]

@@ -2,7 +2,7 @@
 
 from inarow.native.core.position cimport Position
 from inarow.native.solve.solver cimport Solver
-from inarow.native.core.control cimport Meter
+from inarow.native.core.control cimport Counters
 
 from importlib import import_module
 
@@ -10,7 +10,7 @@ from inarow._core import geometry
 
 SIZES = ("small", "large")
 # In the order of their bits in state.pxi.
-TECHNIQUES = ("threats", "potential", "pairing", "zones", "domination", "symmetry", "dead stones", "scouts")
+TECHNIQUES = ("vcf", "pairing", "zones", "domination", "symmetry", "short wins")
 
 
 cdef class Kernel(Solver):
@@ -28,5 +28,7 @@ cdef class Kernel(Solver):
                 return
         raise ValueError(f"none of the sizes {sizes} has room for {game}")
 
-    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
-        return self.sized.probe(position, guess, move, meter)
+    cdef int null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept nogil:
+        return self.sized.null_window(position, guess, move, counters)

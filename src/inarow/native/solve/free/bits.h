@@ -1,7 +1,7 @@
 // A set of small numbers, in a count of words that is fixed when it is compiled. No game logic lives here.
 #pragma once
 
-#include "primitives.h"
+#include "core/primitives.h"
 
 namespace inarow {
 

@@ -4,9 +4,9 @@ from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
 from inarow.native.core.position cimport MAX_CELLS, Position, key_before, win_score
-from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, is_open_question
 from inarow.native.tt.table cimport WIDE_BUCKET_WORDS, Buckets
-from inarow.native.core.control cimport Meter
+from inarow.native.core.control cimport Counters
 
 include "lines.pxi"
 include "node.pxi"
@@ -21,7 +21,7 @@ CELLS, LINES = CELL_ROOM, LINE_ROOM
 
 
 cdef enum:
-    MAIN_SHARE = 4  # The main question's turn, in scouts' turns.
+    MAIN_SHARE = 4  # The main question's turn, in the others' turns.
 
 
 cdef struct Question:  # Can this player win within the budget?
@@ -32,23 +32,26 @@ cdef struct Question:  # Can this player win within the budget?
 
 
 cdef class Kernel(Solver):
-    cdef Grid grid
+    cdef LineSets sets
     cdef Buckets buckets
     cdef int techniques
 
     def __cinit__(self, game, table, book, int techniques):
         self.techniques = techniques
         self.buckets = self.table.claim(self.token, WIDE_BUCKET_WORDS, self.rules.shape.key_bits)
-        lay_out(&self.grid, &self.rules.shape)
+        lay_out(&self.sets, &self.rules.shape, game)
 
-    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
+    cdef int null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept nogil:
+        require(is_open_question(position, guess))
         cdef int depth = position.shape.cells - position.ply + 1
-        cdef Search* search = <Search*>malloc(sizeof(Search) + depth * sizeof(Node))
+        cdef SearchState* search = <SearchState*>malloc(sizeof(SearchState) + depth * sizeof(Node))
         if search == NULL:
-            meter.aborted = True
+            counters.aborted = True
             return guess
-        search.grid, search.table, search.book = &self.grid, &self.buckets, &self.book
-        search.marks, search.meter, search.techniques = self.marks, meter, self.techniques
+        search.sets, search.table, search.book = &self.sets, &self.buckets, &self.book
+        search.busy, search.counters, search.techniques = self.busy, counters, self.techniques
         search.root = <Node*>(search + 1)
         search.keyed[0].clear()
         search.keyed[1].clear()
@@ -59,9 +62,10 @@ cdef class Kernel(Solver):
         return proof.lower if proof.lower > guess else proof.upper
 
 
-cdef Proof settle(Search* search, const Position* position, int guess) noexcept nogil:
+cdef Proof settle(SearchState* search, const Position* position, int guess) noexcept nogil:
     # One question decides the matter. But a depth-first search can lose itself on a large board while a short
-    # win for either side lies in plain view. So scouts look for those, and all take turns of growing length.
+    # win for either side lies in plain view. So iterative deepening looks for those, and all the questions
+    # take turns of growing length.
     cdef int mover = position.ply & 1, attacker = mover if guess >= 0 else 1 - mover
     cdef int score = guess + 1 if guess >= 0 else -guess
     cdef int budget = moves_to_score(position.shape, position.ply, attacker, score)
@@ -69,7 +73,7 @@ cdef Proof settle(Search* search, const Position* position, int guess) noexcept 
         budget = UNLIMITED
     cdef Question[5] questions
     cdef int i, player, count = 0
-    for i in range(4 if search.techniques & SCOUTS else 0):
+    for i in range(4 if search.techniques & SHORT_WINS else 0):
         player = mover ^ i & 1
         questions[i] = Question(player, 2, budget - (i > 1) if player == attacker else UNLIMITED, i < 2)
         count += 1
@@ -79,18 +83,18 @@ cdef Proof settle(Search* search, const Position* position, int guess) noexcept 
     cdef uint64_t turn = 16
     while True:
         for i in range(count + 1):
-            search.node_limit = search.meter.nodes + (turn if i < count else turn * MAIN_SHARE)
+            search.node_limit = search.counters.nodes + (turn if i < count else turn * MAIN_SHARE)
             if not count:
                 search.node_limit = UINT64_MAX
             search.halted = False
             while questions[i].budget <= questions[i].last_budget and not search.halted:
                 ask(search, position, &questions[i], &proof)
-                if search.meter.aborted or proof.lower > guess or proof.upper <= guess:
+                if search.counters.aborted or proof.lower > guess or proof.upper <= guess:
                     return proof
         turn *= 4
 
 
-cdef void ask(Search* search, const Position* position, Question* question, Proof* proof) noexcept nogil:
+cdef void ask(SearchState* search, const Position* position, Question* question, Proof* proof) noexcept nogil:
     # Unless the search halts, adds what it proves and moves the question on.
     cdef const Shape* shape = position.shape
     cdef int view = canonical_view(position) if search.techniques & SYMMETRY else 0
@@ -101,7 +105,7 @@ cdef void ask(Search* search, const Position* position, Question* question, Proo
     if search.halted:
         return
     cdef bint won = answer <= question.budget
-    cdef int score = win_score(shape, next_stone(position.ply, question.player) + 2 * (answer - 1))
+    cdef int score = win_score(shape.cells, next_stone(position.ply, question.player) + 2 * (answer - 1))
     score = max(score, 1 if won else 0)
     question.budget = NEVER if won or score == 0 else answer
     if question.forcing and not won:
@@ -129,9 +133,9 @@ cdef int canonical_view(const Position* position) noexcept nogil:
     return view
 
 
-cdef void set_root(Search* search, const Position* position, int view) noexcept nogil:
-    cdef Grid* grid = search.grid
-    cdef const Shape* shape = grid.shape
+cdef void set_root(SearchState* search, const Position* position, int view) noexcept nogil:
+    cdef LineSets* sets = search.sets
+    cdef const Shape* shape = sets.shape
     cdef Node* root = search.root
     cdef uint8_t[MAX_CELLS] cells
     cdef int cell, symmetry, role, line, need
@@ -147,16 +151,16 @@ cdef void set_root(Search* search, const Position* position, int view) noexcept 
             root.empty.add(cell)
         elif cells[cell] == search.attacker + 1:
             root.attacker_stones.add(cell)
-            closed[DEFENDER] |= grid.through[cell]
+            closed[DEFENDER] |= sets.through[cell]
         else:
-            closed[ATTACKER] |= grid.through[cell]
+            closed[ATTACKER] |= sets.through[cell]
     root.ply, root.move, root.symmetries = position.ply, root.empty.first(), 1
 
-    memset(root.needing, 0, (grid.k + 1) * sizeof(root.needing[0]))
+    memset(root.needing, 0, (sets.k + 1) * sizeof(root.needing[0]))
     for role in range(2):
-        for line in range(grid.line_count):
+        for line in range(sets.line_count):
             if not closed[role].has(line):
-                for need in range((grid.cells_of[line] & root.empty).count(), grid.k + 1):
+                for need in range((sets.cells_of[line] & root.empty).count(), sets.k + 1):
                     root.needing[need][role].add(line)
     for symmetry in range(1, shape.symmetries if search.techniques & SYMMETRY else 0):
         for cell in range(shape.cells):

@@ -3,6 +3,9 @@
 from libc.stdint cimport uint16_t
 
 from inarow.native.core.position cimport Shape
+from inarow.native.core.primitives cimport require
+
+from inarow._core import geometry
 
 
 cdef extern from "solve/free/bits.h" nogil:
@@ -36,7 +39,7 @@ ctypedef Bits[CellWords] Cells
 ctypedef Bits[LineWords] Lines
 
 
-cdef struct Grid:
+cdef struct LineSets:
     const Shape* shape
     int k
     int line_count
@@ -46,37 +49,24 @@ cdef struct Grid:
     Lines through[CELL_ROOM]
 
 
-cdef void lay_out(Grid* grid, const Shape* shape) noexcept:
-    # Fills a zeroed grid. Lines that overlap in one row, column or diagonal get consecutive numbers.
-    cdef int down, across, cell, row, column, reach = shape.k - 1
-    grid.shape, grid.k = shape, shape.k
-    for down, across in ((0, 1), (1, 0), (1, 1), (1, -1)):
-        for cell in range(shape.cells):
-            row, column = cell // shape.width, cell % shape.width
-            if on_board(shape, row - down, column - across):
-                continue
-            while on_board(shape, row + reach * down, column + reach * across):
-                add_line(grid, row * shape.width + column, down * shape.width + across)
-                row, column = row + down, column + across
+cdef int lay_out(LineSets* sets, const Shape* shape, game) except -1:
+    # Fills a zeroed LineSets.
+    cdef int line, cell
+    sets.shape, sets.k = shape, shape.k
+    for line, cells in enumerate(geometry.lines(game)):
+        require(line < LINE_ROOM)
+        sets.line_count += 1
+        sets.start[line], sets.step[line] = cells[0], cells[1] - cells[0]
+        for cell in cells:
+            sets.cells_of[line].add(cell)
+            sets.through[cell].add(line)
+    return 0
 
 
-cdef inline bint on_board(const Shape* shape, int row, int column) noexcept:
-    return 0 <= row < shape.height and 0 <= column < shape.width
-
-
-cdef void add_line(Grid* grid, int start, int step) noexcept:
-    cdef int i, line = grid.line_count
-    grid.line_count += 1
-    grid.start[line], grid.step[line] = start, step
-    for i in range(grid.k):
-        grid.cells_of[line].add(start + i * step)
-        grid.through[start + i * step].add(line)
-
-
-cdef inline Cells cells_on(Grid* grid, Lines lines) noexcept nogil:
+cdef inline Cells cells_on(LineSets* sets, Lines lines) noexcept nogil:
     cdef Cells cells
     cdef int line
     cells.clear()
     for line in lines:
-        cells |= grid.cells_of[line]
+        cells |= sets.cells_of[line]
     return cells

@@ -37,24 +37,25 @@ cdef struct Node:  # Nodes lie in an array, each followed by its child.
     Lines needing[MAX_SIDE + 1][2]  # [n][role]: the lines that n more stones, or fewer, would complete
 
 
-cdef inline Lines within(Grid* grid, Node* node, int role, int stones) noexcept nogil:
-    return node.needing[min(stones, grid.k)][role]
+cdef inline Lines within(LineSets* sets, Node* node, int role, int stones) noexcept nogil:
+    return node.needing[min(stones, sets.k)][role]
 
 
-cdef inline Lines open_lines(Grid* grid, Node* node) noexcept nogil:
-    return node.needing[grid.k][ATTACKER] | node.needing[grid.k][DEFENDER]
+cdef inline Lines open_lines(LineSets* sets, Node* node) noexcept nogil:
+    return node.needing[sets.k][ATTACKER] | node.needing[sets.k][DEFENDER]
 
 
-cdef inline Cells threats_of(Grid* grid, Node* node, int role) noexcept nogil:
+cdef inline Cells threats_of(LineSets* sets, Node* node, int role) noexcept nogil:
     # The cells on which this side would win.
-    return cells_on(grid, node.needing[1][role]) & node.empty
+    return cells_on(sets, node.needing[1][role]) & node.empty
 
 
-cdef inline Node* play(Grid* grid, Node* node, int role, int cell) noexcept nogil:
+cdef inline Node* play(LineSets* sets, Node* node, int role, int cell) noexcept nogil:
     # Makes the child. The move must not complete a line.
+    require(node.empty.has(cell) and not (node.needing[1][role] & sets.through[cell]).any())
     cdef Node* child = node + 1
-    cdef Lines through = grid.through[cell]
-    cdef int need, k = grid.k
+    cdef Lines through = sets.through[cell]
+    cdef int need, k = sets.k
     for need in range(1, k):
         child.needing[need][role] = node.needing[need][role] | (node.needing[need + 1][role] & through)
     child.needing[k][role] = node.needing[k][role]
@@ -65,13 +66,13 @@ cdef inline Node* play(Grid* grid, Node* node, int role, int cell) noexcept nogi
     if role == ATTACKER:
         child.attacker_stones.add(cell)
     child.ply = node.ply + 1
-    child.symmetries = 1 if node.symmetries == 1 else symmetries_fixing(grid, node.symmetries, cell)
+    child.symmetries = 1 if node.symmetries == 1 else symmetries_fixing(sets, node.symmetries, cell)
     return child
 
 
-cdef int symmetries_fixing(Grid* grid, int symmetries, int cell) noexcept nogil:
+cdef int symmetries_fixing(LineSets* sets, int symmetries, int cell) noexcept nogil:
     cdef int symmetry
-    for symmetry in range(grid.shape.symmetries):
-        if grid.shape.image[symmetry][cell] != cell:
+    for symmetry in range(sets.shape.symmetries):
+        if sets.shape.image[symmetry][cell] != cell:
             symmetries &= ~(1 << symmetry)
     return symmetries

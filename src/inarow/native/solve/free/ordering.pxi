@@ -1,6 +1,5 @@
-# The weights of moves, which order them and also bound what the attacker can do.
+# The order of moves: by the Erdős-Selfridge weights of the lines through them.
 
-from libc.stdint cimport int64_t
 from libc.string cimport memset
 
 
@@ -8,10 +7,9 @@ cdef enum:
     COMPLETE = 1 << 20  # The weight of a full line. Each missing stone halves it.
 
 
-cdef inline int64_t add_weights(Grid* grid, Node* node, int role, int reach, int percent) noexcept nogil:
-    # Adds the weight of each line within reach to its cells, and returns the sum over the lines.
-    cdef int need, line, i, weight, k = grid.k, step
-    cdef int64_t total = 0
+cdef inline void add_weights(LineSets* sets, Node* node, int role, int reach, int percent) noexcept nogil:
+    # Adds the weight of each line within reach to its cells.
+    cdef int need, line, i, weight, k = sets.k, step
     cdef int* cell
     cdef Lines lines
     for need in range(1, min(reach, k) + 1):
@@ -20,22 +18,16 @@ cdef inline int64_t add_weights(Grid* grid, Node* node, int role, int reach, int
             lines -= node.needing[need - 1][role]
         weight = (COMPLETE >> need) * percent // 100
         for line in lines:
-            total += weight
-            cell, step = &node.weights[grid.start[line]], grid.step[line]
+            cell, step = &node.weights[sets.start[line]], sets.step[line]
             for i in range(k):
                 cell[i * step] += weight
-    return total
 
 
-cdef inline int64_t weigh_attack(Grid* grid, Node* node, int budget) noexcept nogil:
-    # Starts the weights afresh, from the lines that the attacker has time for. Returns their potential.
+cdef inline void weigh_moves(LineSets* sets, Node* node, int budget) noexcept nogil:
+    # By the lines that there is time for. The defender's own count for half, since it does not need to win.
     memset(node.weights, 0, sizeof(node.weights))
-    return add_weights(grid, node, ATTACKER, budget, 100)
-
-
-cdef inline void weigh_defence(Grid* grid, Node* node, int budget) noexcept nogil:
-    # The defender's own lines count for half, since it does not need to win.
-    add_weights(grid, node, DEFENDER, budget, 50)
+    add_weights(sets, node, ATTACKER, budget, 100)
+    add_weights(sets, node, DEFENDER, budget, 50)
 
 
 cdef inline int heaviest(Node* node, Cells moves) noexcept nogil:
@@ -44,13 +36,3 @@ cdef inline int heaviest(Node* node, Cells moves) noexcept nogil:
         if node.weights[cell] > best_weight:
             best, best_weight = cell, node.weights[cell]
     return best
-
-
-cdef inline bint lacks_potential(Search* search, Node* node, int64_t potential, Cells moves) noexcept nogil:
-    # Erdős and Selfridge, with the attacker to move. A stone of the attacker adds its cell's weight to the
-    # potential, and one of the defender takes it away. A defender that always takes the heaviest cell
-    # removes at least what the next move adds, so the potential peaks after the attacker's first move.
-    # If that is less than one full line weighs, no line is ever completed.
-    if potential >= COMPLETE or not search.techniques & POTENTIAL:
-        return False
-    return potential + node.weights[heaviest(node, moves)] < COMPLETE

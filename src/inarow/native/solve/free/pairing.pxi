@@ -1,5 +1,5 @@
-# Pairings. If each of the attacker's lines holds both cells of a pair, and no two pairs share a cell, then
-# the defender answers a stone on a pair with its partner, and the attacker never completes a line.
+# Hales-Jewett pairings. If each of the attacker's lines holds both cells of a pair, and no two pairs share a
+# cell, the defender answers a stone on a pair with its partner, and the attacker never completes a line.
 #
 # One pair can serve a group of overlapping lines. The groups start as large as they can be, and bipartite
 # matching finds two cells for each. Where cells run short, a group splits, to reach cells further out:
@@ -26,10 +26,10 @@ cdef struct Pairing:
     Group groups[LINE_ROOM]
 
 
-cdef int shortfall(Grid* grid, Pairing* pairing, Lines lines, Cells empty, int limit) noexcept nogil:
+cdef int shortfall(LineSets* sets, Pairing* pairing, Lines lines, Cells empty, int limit) noexcept nogil:
     # How many cells a pairing of the lines was short of, up to the limit. At 0, `paired` holds its cells.
     cdef int index = 0, split, missing = 0
-    form_groups(grid, pairing, lines, empty)
+    form_groups(sets, pairing, lines, empty)
     if 2 * pairing.group_count - empty.count() >= limit:
         return limit
     while index < pairing.group_count:
@@ -50,14 +50,14 @@ cdef int shortfall(Grid* grid, Pairing* pairing, Lines lines, Cells empty, int l
     return missing
 
 
-cdef inline void form_groups(Grid* grid, Pairing* pairing, Lines lines, Cells& empty) noexcept nogil:
+cdef inline void form_groups(LineSets* sets, Pairing* pairing, Lines lines, Cells& empty) noexcept nogil:
     # Also narrows `empty` to the cells on the lines.
     cdef Group* group = NULL
     cdef Cells cells, live
     cdef int line, count = 0, groups = 0
     live.clear()
     for line in lines:
-        cells = grid.cells_of[line] & empty
+        cells = sets.cells_of[line] & empty
         pairing.lines[count] = cells
         live |= cells
         if groups and (group.shared & cells).several():

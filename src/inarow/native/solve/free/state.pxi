@@ -3,105 +3,91 @@
 from libc.stdint cimport uint64_t
 
 from inarow.native.core.position cimport Key, key_before, key_xor
-from inarow.native.solve.solver cimport BookIndex, book_find
-from inarow.native.tt.table cimport Bounds, Buckets, wide_find
-from inarow.native.core.control cimport Meter, tick
+from inarow.native.solve.solver cimport BookIndex, book_probe
+from inarow.native.tt.table cimport Bounds, Buckets, wide_probe
+from inarow.native.core.control cimport Counters, tick
 
 
 cdef enum:  # Techniques that can be left out, to test them and to measure their worth. See _solver.pyx.
-    THREATS = 1
-    POTENTIAL = 2
-    PAIRING = 4
-    ZONES = 8
-    DOMINATION = 16
-    SYMMETRY = 32
-    DEAD_STONES = 64
-    SCOUTS = 128
+    VCF = 1
+    PAIRING = 2
+    ZONES = 4
+    DOMINATION = 8
+    SYMMETRY = 16
+    SHORT_WINS = 32
 
 
-cdef struct Search:
-    Grid* grid
+cdef struct SearchState:
+    LineSets* sets
     Buckets* table
     const BookIndex* book
-    uint64_t* marks
-    Meter* meter
+    uint64_t* busy
+    Counters* counters
     int techniques
     Node* root
     int attacker  # 0 for the first player, 1 for the second
     bint forcing  # Is the attacker held to forcing moves? Then its wins are real, and its failures are not.
     uint64_t node_limit
-    bint halted  # by the node limit or the meter: unwind, and store nothing
+    bint halted  # by the node limit or the engine: unwind, and store nothing
     Cells keyed[2]  # The sets that `key` was last made from. The next key is made from the difference.
     Key key
     Pairing pairing
 
 
-cdef inline bint must_halt(Search* search) noexcept nogil:
+cdef inline bint must_halt(SearchState* search) noexcept nogil:
     # Counts a node.
     if CELL_ROOM > 64:  # A node of a large board can take as long as hundreds of a small one.
-        search.meter.next_poll = 0
-    if tick(search.meter) or search.meter.nodes > search.node_limit:
+        search.counters.next_poll = 0
+    if tick(search.counters) or search.counters.nodes > search.node_limit:
         search.halted = True
     return search.halted
 
 
-cdef inline Key table_key(Search* search, Node* node, int role, Cells& live) noexcept nogil:
-    # Also finds the live cells: the empty ones on open lines.
-    #
-    # The key covers two sets: the live cells with the attacker's stones on open lines, and the live cells
-    # with the defender's. A line is open to a side exactly if it lies within that side's set, so the two
-    # settle every answer, and positions that differ only in dead stones share a key. Two bits a cell and two
-    # for the question fit the table's 105 on boards of up to 51 cells, where no two keys can collide.
-    cdef Grid* grid = search.grid
-    cdef Cells[2] sets
+cdef inline Key table_key(SearchState* search, Node* node, int role) noexcept nogil:
+    # Two bits a cell and two for the question fit the table's 105 on boards of up to 51 cells, where no two
+    # keys can collide.
+    cdef Cells[2] parts
     cdef Cells changed
-    cdef int side, cell
-    for side in range(2):
-        sets[side] = cells_on(grid, node.needing[grid.k][side])
-    cdef Cells cells = (sets[ATTACKER] | sets[DEFENDER]) & node.empty
-    live |= cells
-    if search.techniques & DEAD_STONES:
-        sets[0], sets[1] = sets[0] | cells, sets[1] | cells
-    else:
-        sets[0], sets[1] = node.attacker_stones, node.empty
-    for side in range(2):
-        changed = sets[side] ^ search.keyed[side]
-        search.keyed[side] = sets[side]
+    cdef int part, cell
+    parts[0], parts[1] = node.attacker_stones, node.empty
+    for part in range(2):
+        changed = parts[part] ^ search.keyed[part]
+        search.keyed[part] = parts[part]
         for cell in changed:
-            search.key = key_xor(search.key, grid.shape.stone_keys[side][cell])
+            search.key = key_xor(search.key, search.sets.shape.stone_keys[part][cell])
     cdef uint64_t turn = 2 * search.forcing + role
     return key_xor(search.key, Key(turn, turn << 39))
 
 
-cdef inline Bounds recall(Search* search, Node* node, Key key) noexcept nogil:
+cdef inline Bounds probe(SearchState* search, Node* node, Key key) noexcept nogil:
     # What is known of the number of moves that the attacker needs.
     cdef Bounds bounds
-    search.meter.table_probes += 1
-    search.meter.table_hits += wide_find(search.table, key, &bounds)
+    search.counters.table_probes += 1
+    search.counters.table_hits += wide_probe(search.table, key, &bounds)
     if node.ply <= search.book.depth:
         consult_book(search, node, &bounds)
     return bounds
 
 
-cdef void consult_book(Search* search, Node* node, Bounds* bounds) noexcept nogil:
+cdef void consult_book(SearchState* search, Node* node, Bounds* bounds) noexcept nogil:
     cdef Key key, least = stones_key(search, node, 0)
     cdef int symmetry, score
-    for symmetry in range(1, search.grid.shape.symmetries):
+    for symmetry in range(1, search.sets.shape.symmetries):
         key = stones_key(search, node, symmetry)
         if key_before(key, least):
             least = key
-    if book_find(search.book, least, &score):
+    if book_probe(search.book, least, &score):
         if node.ply & 1 != search.attacker:
             score = -score
         bounds.lower = NEVER
         if score > 0:
-            bounds.lower = moves_to_score(search.grid.shape, node.ply, search.attacker, score)
+            bounds.lower = moves_to_score(search.sets.shape, node.ply, search.attacker, score)
         bounds.upper = bounds.lower
 
 
-cdef Key stones_key(Search* search, Node* node, int symmetry) noexcept nogil:
+cdef Key stones_key(SearchState* search, Node* node, int symmetry) noexcept nogil:
     # The Zobrist key that a Board would have.
-    cdef const Shape* shape = search.grid.shape
+    cdef const Shape* shape = search.sets.shape
     cdef Key key = Key(0, 0)
     cdef int cell, player
     for cell in range(shape.cells):

@@ -1,11 +1,11 @@
-# Bitboards (_board.pxd draws their layout) and the geometry of lines on them.
+# Bitboards (core/position.pxd draws their layout) and the geometry of lines on them.
 #
 # `bits` is one bitboard, of as many words as this kernel was built for. `lanes` is several side by side:
 # the search puts each of a position's moves in a lane, and so plays them all at once.
 
 from libc.stdint cimport uint64_t
 
-from inarow.native.core.position cimport MAX_SIDE, Key, Shape
+from inarow.native.core.position cimport MAX_SIDE, Key, Shape, win_score
 
 
 cdef extern from "core/primitives.h" namespace "inarow" nogil:
@@ -42,11 +42,11 @@ cdef extern from *:
 cdef struct Square:
     Key keys[2]  # of the first player's stone here, and of the second's
     Key mirror_keys[2]
-    bits lines  # see Tally
+    bits lines  # see LinesHeld
     int column
 
 
-cdef struct Grid:
+cdef struct Masks:
     int width, height, k
     bits board
     bits bottom
@@ -57,115 +57,114 @@ cdef struct Grid:
     Square squares[64 * WORDS]  # by bit
 
 
-cdef inline int width_of(const Grid* grid) noexcept nogil:
-    return FIXED_WIDTH if FIXED_WIDTH else grid.width
+cdef inline int width_of(const Masks* masks) noexcept nogil:
+    return FIXED_WIDTH if FIXED_WIDTH else masks.width
 
 
-cdef inline int height_of(const Grid* grid) noexcept nogil:
-    return FIXED_HEIGHT if FIXED_HEIGHT else grid.height
+cdef inline int height_of(const Masks* masks) noexcept nogil:
+    return FIXED_HEIGHT if FIXED_HEIGHT else masks.height
 
 
-cdef inline int k_of(const Grid* grid) noexcept nogil:
-    return FIXED_K if FIXED_K else grid.k
+cdef inline int k_of(const Masks* masks) noexcept nogil:
+    return FIXED_K if FIXED_K else masks.k
 
 
-cdef inline int cells_of(const Grid* grid) noexcept nogil:
-    return width_of(grid) * height_of(grid)
+cdef inline int cells_of(const Masks* masks) noexcept nogil:
+    return width_of(masks) * height_of(masks)
 
 
-cdef void lay_out(Grid* grid, const Shape* shape) noexcept nogil:
+cdef void lay_out(Masks* masks, const Shape* shape) noexcept nogil:
     cdef int cell, row, column, player
     cdef bits bit
     cdef Square* square
-    grid.width, grid.height, grid.k = shape.width, shape.height, shape.k
+    masks.width, masks.height, masks.k = shape.width, shape.height, shape.k
     for cell in range(shape.cells):
         row, column = cell // shape.width, cell % shape.width
-        bit, square = single_bit(shape.bit[cell]), &grid.squares[shape.bit[cell]]
-        grid.board |= bit
+        bit, square = single_bit(shape.bit[cell]), &masks.squares[shape.bit[cell]]
+        masks.board |= bit
         if row == 0:
-            grid.roof |= bit << 1
+            masks.roof |= bit << 1
         if row == shape.height - 1:
-            grid.bottom |= bit
+            masks.bottom |= bit
         if row % 2 == 0:
-            grid.claim_rows |= bit
+            masks.claim_rows |= bit
         if 2 * column < shape.width:
-            grid.left_half |= bit
+            masks.left_half |= bit
         square.column = column
-        grid.columns[column] |= bit
+        masks.columns[column] |= bit
         for player in range(2):
             square.keys[player] = shape.stone_keys[player][cell]
             square.mirror_keys[player] = shape.stone_keys[player][shape.image[1][cell]]
 
 
-cdef inline int groups_of(const Grid* grid) noexcept nogil:
-    return (width_of(grid) + LANES - 1) // LANES
+cdef inline int groups_of(const Masks* masks) noexcept nogil:
+    return (width_of(masks) + LANES - 1) // LANES
 
 
-cdef inline int win_on(const Grid* grid, int stone) noexcept nogil:
-    # The score of a win with the game's n-th stone: 0 for the two numbers past the last.
-    return (cells_of(grid) + 2 - stone) >> 1
+cdef inline int win_on(const Masks* masks, int stone) noexcept nogil:
+    return win_score(cells_of(masks), stone)
 
 
 cdef inline bits lowest_cell(bits cells) noexcept nogil:
     return cells & ~(cells - 1)
 
 
-cdef inline bits playable_cells(const Grid* grid, bits taken) noexcept nogil:
-    return (taken << 1 | grid.bottom) & grid.board & ~taken
+cdef inline bits playable_cells(const Masks* masks, bits taken) noexcept nogil:
+    return (taken << 1 | masks.bottom) & masks.board & ~taken
 
 
-cdef inline lanes cells_above(const Grid* grid, lanes cells) noexcept nogil:
+cdef inline lanes cells_above(const Masks* masks, lanes cells) noexcept nogil:
     # In each column, all that lies above the lowest of the cells. The roof stops the borrow.
-    return ((spread(grid.roof) - cells) ^ cells) & spread(grid.board)
+    return ((spread(masks.roof) - cells) ^ cells) & spread(masks.board)
 
 
-cdef inline lanes first_column(const Grid* grid, lanes cells) noexcept nogil:
+cdef inline lanes first_column(const Masks* masks, lanes cells) noexcept nogil:
     # The whole of the first column that has one of the cells.
-    cdef lanes roof = spread(grid.roof)
+    cdef lanes roof = spread(masks.roof)
     roof &= ~(roof - (cells & ~(cells - 1)))
-    return roof - (roof >> height_of(grid))
+    return roof - (roof >> height_of(masks))
 
 
-cdef inline lanes line_ends(const Grid* grid, lanes stones) noexcept nogil:
+cdef inline lanes line_ends(const Masks* masks, lanes stones) noexcept nogil:
     # Not empty where the stones hold k in a row.
-    cdef int height = height_of(grid)
+    cdef int height = height_of(masks)
     return (
-        runs(grid, stones, 1)
-        | runs(grid, stones, height)
-        | runs(grid, stones, height + 1)
-        | runs(grid, stones, height + 2)
+        runs(masks, stones, 1)
+        | runs(masks, stones, height)
+        | runs(masks, stones, height + 1)
+        | runs(masks, stones, height + 2)
     )
 
 
-cdef inline lanes runs(const Grid* grid, lanes stones, int step) noexcept nogil:
+cdef inline lanes runs(const Masks* masks, lanes stones, int step) noexcept nogil:
     if FIXED_K == 4:
         stones &= stones >> step
         return stones & stones >> 2 * step
-    for _ in range(k_of(grid) - 1):
+    for _ in range(k_of(masks) - 1):
         stones &= stones >> step
     return stones
 
 
-cdef inline lanes winning_cells(const Grid* grid, lanes stones) noexcept nogil:
+cdef inline lanes winning_cells(const Masks* masks, lanes stones) noexcept nogil:
     # Where one more stone would make k in a row. The caller keeps the empty cells: those are the threats.
-    cdef int height = height_of(grid)
+    cdef int height = height_of(masks)
     return (
-        runs_below(grid, stones)
-        | gaps(grid, stones, height)
-        | gaps(grid, stones, height + 1)
-        | gaps(grid, stones, height + 2)
+        runs_below(masks, stones)
+        | gaps(masks, stones, height)
+        | gaps(masks, stones, height + 1)
+        | gaps(masks, stones, height + 2)
     )
 
 
-cdef inline lanes runs_below(const Grid* grid, lanes stones) noexcept nogil:
+cdef inline lanes runs_below(const Masks* masks, lanes stones) noexcept nogil:
     if FIXED_K == 4:
         return stones << 1 & stones << 2 & stones << 3
-    for _ in range(k_of(grid) - 2):
+    for _ in range(k_of(masks) - 2):
         stones &= stones << 1
     return stones << 1
 
 
-cdef inline lanes gaps(const Grid* grid, lanes stones, int step) noexcept nogil:
+cdef inline lanes gaps(const Masks* masks, lanes stones, int step) noexcept nogil:
     # Cells with n stones on one side and k - 1 - n on the other.
     cdef lanes before, after, found
     cdef lanes runs_before[MAX_SIDE]
@@ -175,11 +174,11 @@ cdef inline lanes gaps(const Grid* grid, lanes stones, int step) noexcept nogil:
         after = stones >> step & stones >> 2 * step
         return before & (before << step | stones >> step) | after & (after >> step | stones << step)
     before = after = ~spread(0)
-    for n in range(k_of(grid) - 1):
+    for n in range(k_of(masks) - 1):
         runs_before[n] = before
         before = (before & stones) << step
     found = before
-    for n in range(k_of(grid) - 2, -1, -1):
+    for n in range(k_of(masks) - 2, -1, -1):
         after = (after & stones) >> step
         found |= after & runs_before[n]
     return found

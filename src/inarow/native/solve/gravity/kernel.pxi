@@ -2,8 +2,8 @@
 
 from libc.string cimport memset
 
-from inarow.native.solve.solver cimport Solver
-from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, corner_of
+from inarow.native.solve.solver cimport Solver, is_open_question
+from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, shallow_table
 
 from inarow.native.solve.gravity.weights import WEIGHTS
 
@@ -16,42 +16,49 @@ include "search.pxi"
 
 
 cdef class Kernel(Solver):
-    cdef Grid grid
-    cdef Taste tastes[TASTES]
+    cdef Masks masks
+    cdef OrderingWeights weight_sets[WEIGHT_SETS]
     cdef Buckets buckets
 
     def __cinit__(self, game, table, book):
         cdef const Shape* shape = &self.rules.shape
-        lay_out(&self.grid, shape)
-        number_lines(&self.grid, game, shape)
+        lay_out(&self.masks, shape)
+        number_lines(&self.masks, game, shape)
         self.weigh(WEIGHTS)
         self.buckets = self.table.claim(self.token, bucket_words(), shape.key_bits)
 
     def weigh(self, weights):
         """Orders moves by these weights from now on. They are laid out as in weights.py."""
-        for index in range(TASTES):
-            acquire(&self.tastes[index], &self.grid, {name: row[index] for name, row in weights.items()})
+        for index in range(WEIGHT_SETS):
+            load_weights(
+                &self.weight_sets[index], &self.masks, {name: row[index] for name, row in weights.items()}
+            )
 
-    cdef int probe(self, const Position* position, int guess, int* move, Meter* meter) noexcept nogil:
-        cdef const Grid* grid = &self.grid
-        cdef Search search
+    cdef int null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept nogil:
+        require(is_open_question(position, guess))
+        cdef const Masks* masks = &self.masks
+        cdef SearchState search
         memset(&search, 0, sizeof(search))
-        search.grid, search.tastes, search.book, search.meter = grid, self.tastes, &self.book, meter
-        search.tables[0], search.tables[1] = self.buckets, corner_of(self.buckets, bucket_words(), meter.seat)
-        if meter.race_over != NULL:
-            search.marks = self.marks
+        search.masks, search.weight_sets = masks, self.weight_sets
+        search.book, search.counters = &self.book, counters
+        search.tables[0] = self.buckets
+        search.tables[1] = shallow_table(self.buckets, bucket_words(), counters.thread)
+        if counters.answered != NULL:
+            search.busy = self.busy
         cdef Node root
         cdef int score
-        set_root(grid, &root, position)
-        cdef bits playable = playable_cells(grid, root.own | root.other)
+        set_root(masks, &root, position)
+        cdef bits playable = playable_cells(masks, root.own | root.other)
         cdef bits blocks = playable & root.other_threats
         if any_bit(root.safe):
             score = alphabeta(&search, &root, guess)
         else:  # All is lost, but block a threat if there is one.
-            tick(meter)
+            tick(counters)
             search.move = first_bit(blocks if any_bit(blocks) else playable)
-            score = -win_on(grid, root.ply + 2)
-        move[0] = grid.squares[search.move].column
+            score = -win_on(masks, root.ply + 2)
+        move[0] = masks.squares[search.move].column
         return score
 
 

@@ -3,11 +3,11 @@
 from libc.stdint cimport uint16_t
 
 from inarow.native.core.position cimport Position, key_before, key_xor
-from inarow.native.solve.solver cimport BookIndex, book_find
+from inarow.native.solve.solver cimport BookIndex, book_probe
 from inarow.native.tt.table cimport (
-    Bounds, Buckets, narrow_bucket, narrow_find, narrow_store, wide_bucket, wide_find, wide_store
+    Bounds, Buckets, narrow_bucket, narrow_probe, narrow_store, wide_bucket, wide_probe, wide_store
 )
-from inarow.native.core.control cimport Meter
+from inarow.native.core.control cimport Counters
 from inarow.native.core.primitives cimport prefetch
 
 
@@ -15,11 +15,12 @@ from inarow.native.core.primitives cimport prefetch
 cdef enum:
     # With fewer plies than this, a search is quicker than a visit to the table.
     TABLE_HORIZON = 5
-    # With fewer than this, it is quicker than a visit to memory, so it uses a corner that stays in cache.
-    CORNER_HORIZON = 16
+    # With fewer than this, it is quicker than a visit to memory, so it uses the shallow table, which stays in
+    # cache.
+    SHALLOW_HORIZON = 16
 
 
-cdef struct Tally:
+cdef struct LinesHeld:
     # Sets of lines, a bit for each, that guide the order of moves and nothing else.
     bits some  # lines in which the player has a stone
     bits more  # lines in which it has at least two
@@ -29,7 +30,7 @@ cdef struct Node:  # `own` is the side to move. It has no win in one.
     bits own, other
     bits own_threats, other_threats
     bits safe  # the moves that do not lose at once: never empty
-    Tally own_tally, other_tally
+    LinesHeld own_lines, other_lines
     Key key, mirror_key
     Bounds known  # what the table held
     int ply
@@ -45,21 +46,21 @@ cdef struct Children:  # A node's safe moves, in column order.
     int count
 
 
-cdef struct Search:  # One thread's view of a probe.
-    const Grid* grid
-    const Taste* tastes
-    Buckets tables[2]  # the whole table, and this thread's corner of it
+cdef struct SearchState:  # One thread's view of a search.
+    const Masks* masks
+    const OrderingWeights* weight_sets
+    Buckets tables[2]  # the whole table, and this thread's shallow table
     const BookIndex* book
-    uint64_t* marks  # NULL unless threads are racing
-    Meter* meter
+    uint64_t* busy  # NULL unless threads share the search
+    Counters* counters
     int move  # the best move of the node that was last left
     uint16_t killers[64 * WORDS]  # by ply: the last move that beat its guess
 
 
-cdef inline Tally tallied(Tally tally, bits lines) noexcept nogil:
-    tally.more |= tally.some & lines
-    tally.some |= lines
-    return tally
+cdef inline LinesHeld with_lines(LinesHeld held, bits lines) noexcept nogil:
+    held.more |= held.some & lines
+    held.some |= lines
+    return held
 
 
 cdef inline Key with_stone(Key key, Key stone) noexcept nogil:
@@ -73,23 +74,23 @@ cdef inline Key least(Key a, Key b) noexcept nogil:
 
 
 cdef inline void enter(
-    const Grid* grid, Node* child, const Node* node, const Children* children, int index
+    const Masks* masks, Node* child, const Node* node, const Children* children, int index
 ) noexcept nogil:
-    cdef const Square* square = &grid.squares[children.bit[index]]
+    cdef const Square* square = &masks.squares[children.bit[index]]
     cdef bits move = single_bit(children.bit[index])
     child.own, child.other = node.other, node.own | move
     child.own_threats, child.other_threats = node.other_threats & ~move, lane(children.threats, index)
     child.safe = lane(children.replies, index)
-    child.own_tally, child.other_tally = node.other_tally, tallied(node.own_tally, square.lines)
+    child.own_lines, child.other_lines = node.other_lines, with_lines(node.own_lines, square.lines)
     child.key = with_stone(node.key, square.keys[node.ply & 1])
     child.mirror_key = with_stone(node.mirror_key, square.mirror_keys[node.ply & 1])
     child.known = children.known[index]
     child.ply, child.last = node.ply + 1, children.bit[index]
-    skip_mirrored(grid, child)
+    skip_mirrored(masks, child)
 
 
 cdef inline void list_moves(
-    const Search* search, const Node* node, Children* children, int horizon
+    const SearchState* search, const Node* node, Children* children, int horizon
 ) noexcept nogil:
     # Asks for each child's bucket now, so that it has arrived when the rules have had their say.
     cdef bits moves = node.safe
@@ -97,7 +98,7 @@ cdef inline void list_moves(
     cdef int count = 0
     while any_bit(moves):
         children.bit[count] = first_bit(moves)
-        square = &search.grid.squares[children.bit[count]]
+        square = &search.masks.squares[children.bit[count]]
         children.keys[count] = least(
             with_stone(node.key, square.keys[node.ply & 1]),
             with_stone(node.mirror_key, square.mirror_keys[node.ply & 1]),
@@ -108,63 +109,65 @@ cdef inline void list_moves(
     children.count = count
 
 
-cdef void set_root(const Grid* grid, Node* node, const Position* position) noexcept nogil:
+cdef void set_root(const Masks* masks, Node* node, const Position* position) noexcept nogil:
     # Unlike other nodes, a root may have no safe move.
     node.ply, node.last = position.ply, -2
     node.own = load_bits(position.stones[node.ply & 1])
     node.other = load_bits(position.stones[~node.ply & 1])
     cdef bits taken = node.own | node.other
-    cdef lanes own_threats = winning_cells(grid, spread(node.own)) & spread(grid.board & ~taken)
-    cdef lanes other_threats = winning_cells(grid, spread(node.other)) & spread(grid.board & ~taken)
+    cdef lanes own_threats = winning_cells(masks, spread(node.own)) & spread(masks.board & ~taken)
+    cdef lanes other_threats = winning_cells(masks, spread(node.other)) & spread(masks.board & ~taken)
     node.own_threats, node.other_threats = lane(&own_threats, 0), lane(&other_threats, 0)
-    node.safe = safe_cells(grid, taken, node.other_threats)
+    node.safe = safe_cells(masks, taken, node.other_threats)
     node.known = nothing_known()
-    node.own_tally, node.other_tally = tally_of(grid, node.own), tally_of(grid, node.other)
+    node.own_lines, node.other_lines = lines_held(masks, node.own), lines_held(masks, node.other)
     node.key, node.mirror_key = position.keys[0], position.keys[1]
-    skip_mirrored(grid, node)
+    skip_mirrored(masks, node)
 
 
-cdef inline void skip_mirrored(const Grid* grid, Node* node) noexcept nogil:
+cdef inline void skip_mirrored(const Masks* masks, Node* node) noexcept nogil:
     # In a position that is its own mirror image, each move is worth the same as its twin.
     if node.key.low == node.mirror_key.low and (WORDS == 1 or node.key.high == node.mirror_key.high):
-        node.safe &= grid.left_half
+        node.safe &= masks.left_half
 
 
-cdef inline Tally tally_of(const Grid* grid, bits stones) noexcept nogil:
-    cdef Tally tally
-    tally.some = tally.more = 0
+cdef inline LinesHeld lines_held(const Masks* masks, bits stones) noexcept nogil:
+    cdef LinesHeld held
+    held.some = held.more = 0
     while any_bit(stones):
-        tally = tallied(tally, grid.squares[first_bit(stones)].lines)
+        held = with_lines(held, masks.squares[first_bit(stones)].lines)
         stones &= stones - 1
-    return tally
+    return held
 
 
-cdef inline const Buckets* table_for(const Search* search, int horizon) noexcept nogil:
-    return &search.tables[horizon < CORNER_HORIZON]
+cdef inline const Buckets* table_for(const SearchState* search, int horizon) noexcept nogil:
+    return &search.tables[horizon < SHALLOW_HORIZON]
 
 
 cdef inline void fetch(const Buckets* table, Key key) noexcept nogil:
     prefetch(narrow_bucket(table, key.low) if WORDS == 1 else wide_bucket(table, key))
 
 
-cdef inline void recall(Search* search, Key key, int ply, int horizon, Bounds* bounds) noexcept nogil:
+cdef inline void probe(SearchState* search, Key key, int ply, int horizon, Bounds* bounds) noexcept nogil:
     cdef int score
-    if ply <= search.book.depth and book_find(search.book, key, &score):
+    if ply <= search.book.depth and book_probe(search.book, key, &score):
         bounds[0] = Bounds(score, score)
     elif horizon < TABLE_HORIZON:
         bounds[0] = nothing_known()
     else:
-        search.meter.table_probes += 1
+        search.counters.table_probes += 1
         if WORDS == 1:
-            search.meter.table_hits += narrow_find(table_for(search, horizon), key.low, bounds)
+            search.counters.table_hits += narrow_probe(table_for(search, horizon), key.low, bounds)
         else:
-            search.meter.table_hits += wide_find(table_for(search, horizon), key, bounds)
+            search.counters.table_hits += wide_probe(table_for(search, horizon), key, bounds)
 
 
-cdef inline void remember(const Search* search, Key key, int horizon, Bounds bounds, int work) noexcept nogil:
+cdef inline void store(
+    const SearchState* search, Key key, int horizon, Bounds bounds, int work
+) noexcept nogil:
     if horizon < TABLE_HORIZON:
         return
-    if horizon < CORNER_HORIZON:  # Such a node is met again soon or never, so the newest entry should stay.
+    if horizon < SHALLOW_HORIZON:  # Such a node is met again soon or never, so the newest entry should stay.
         work = 0
     if WORDS == 1:
         narrow_store(table_for(search, horizon), key.low, bounds, work)

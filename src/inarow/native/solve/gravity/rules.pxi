@@ -17,34 +17,34 @@ cdef struct Sequel:  # What follows a move in each lane.
     lanes replies  # the opponent's safe moves
 
 
-cdef inline Sequel play(const Grid* grid, bits own, bits taken, lanes moves) noexcept nogil:
+cdef inline Sequel play(const Masks* masks, bits own, bits taken, lanes moves) noexcept nogil:
     cdef Sequel after
-    after.own, after.empty = spread(own) | moves, spread(grid.board & ~taken) ^ moves
-    after.playable = (spread(playable_cells(grid, taken)) | moves << 1) & after.empty
-    after.threats = winning_cells(grid, after.own) & after.empty
+    after.own, after.empty = spread(own) | moves, spread(masks.board & ~taken) ^ moves
+    after.playable = (spread(playable_cells(masks, taken)) | moves << 1) & after.empty
+    after.threats = winning_cells(masks, after.own) & after.empty
     after.replies = safe_moves(after.playable, after.threats)
     return after
 
 
-cdef inline bits safe_cells(const Grid* grid, bits taken, bits enemy_threats) noexcept nogil:
-    cdef lanes safe = safe_moves(spread(playable_cells(grid, taken)), spread(enemy_threats & ~taken))
+cdef inline bits safe_cells(const Masks* masks, bits taken, bits enemy_threats) noexcept nogil:
+    cdef lanes safe = safe_moves(spread(playable_cells(masks, taken)), spread(enemy_threats & ~taken))
     return lane(&safe, 0)
 
 
-cdef inline bits find_fork(const Grid* grid, bits own, bits taken, bits enemy_threats) noexcept nogil:
+cdef inline bits find_fork(const Masks* masks, bits own, bits taken, bits enemy_threats) noexcept nogil:
     # A fork is a safe move that leaves no safe reply. Returns one, or no cell if there is none.
-    cdef bits safe = safe_cells(grid, taken, enemy_threats)
+    cdef bits safe = safe_cells(masks, taken, enemy_threats)
     cdef lanes moves
     cdef unsigned found = 0
     cdef int group
-    for group in range(groups_of(grid)):
-        moves = spread(safe) & load_lanes(&grid.columns[group * LANES])
-        found |= (empty_lanes(play(grid, own, taken, moves).replies) & ~empty_lanes(moves)) << group * LANES
-    return safe & grid.columns[lowest_bit(found | 1u << 23)]
+    for group in range(groups_of(masks)):
+        moves = spread(safe) & load_lanes(&masks.columns[group * LANES])
+        found |= (empty_lanes(play(masks, own, taken, moves).replies) & ~empty_lanes(moves)) << group * LANES
+    return safe & masks.columns[lowest_bit(found | 1u << 23)]
 
 
 cdef inline bint is_parried(
-    const Grid* grid, bits own, bits taken, bits move, bits replies, bits enemy_threats
+    const Masks* masks, bits own, bits taken, bits move, bits replies, bits enemy_threats
 ) noexcept nogil:
     # True only if the move wins with none of the mover's next two stones.
     #
@@ -55,21 +55,22 @@ cdef inline bint is_parried(
     own, taken = own | move, taken | move
     if not any_bit(reply):
         reply = lowest_cell(replies)
-    cdef bits fork = find_fork(grid, own, taken | reply, enemy_threats)
+    cdef bits fork = find_fork(masks, own, taken | reply, enemy_threats)
     if any_bit(fork & replies):
-        fork = find_fork(grid, own, taken | fork, enemy_threats)
+        fork = find_fork(masks, own, taken | fork, enemy_threats)
     return not any_bit(fork)
 
 
-cdef struct FollowUp:
+cdef struct Claimeven:
     lanes claimed  # empty cells that the follower is sure to get, unless it wins sooner
     lanes unreached  # empty cells that the game is sure to end before
     lanes spares  # playable cells outside the pairs
     lanes exposed  # the leader's stones and the cells that it may get, apart from the spares
 
 
-cdef inline FollowUp follow_up(const Grid* grid, const Sequel* after, bint even) noexcept nogil:
-    # The follower has just moved, and from now on answers every move in a fixed way.
+cdef inline Claimeven claimeven(const Masks* masks, const Sequel* after, bint even) noexcept nogil:
+    # Allis's claimeven and baseinverse, played as one follow-up strategy: the follower has just moved, and
+    # from now on answers every move in a fixed way.
     #
     # Pair each column's empty cells from the top down. A column with an odd number has its playable cell
     # to spare, and with an even number of empty cells in all, the spares are even in number too. The
@@ -81,26 +82,28 @@ cdef inline FollowUp follow_up(const Grid* grid, const Sequel* after, bint even)
     # The game cannot go on above that threat if the follower gets it, so let the column end there. That
     # removes an odd number of cells, and shifts the column's pairs by one so that the threat is claimed.
     # Without such a threat, nothing is claimed.
-    cdef lanes rows = spread(grid.claim_rows), shifted
-    cdef FollowUp plan
+    cdef lanes rows = spread(masks.claim_rows), shifted
+    cdef Claimeven plan
     if not even:
-        shifted = first_column(grid, after.threats & ~rows & ~after.playable)
+        shifted = first_column(masks, after.threats & ~rows & ~after.playable)
         rows = (rows ^ shifted) & ~where_empty(shifted)
     plan.claimed = rows & after.empty & ~after.playable
     plan.spares = rows & after.playable
-    plan.unreached = cells_above(grid, after.threats & plan.claimed)
-    plan.exposed = spread(grid.board) & ~(after.own | plan.claimed | plan.unreached | plan.spares)
+    plan.unreached = cells_above(masks, after.threats & plan.claimed)
+    plan.exposed = spread(masks.board) & ~(after.own | plan.claimed | plan.unreached | plan.spares)
     return plan
 
 
-cdef inline unsigned follower_is_safe(const Grid* grid, const FollowUp* plan) noexcept nogil:
+cdef inline unsigned follower_is_safe(const Masks* masks, const Claimeven* plan) noexcept nogil:
     # The lanes where the leader has no line even with every cell that it may get, and so cannot win.
-    return empty_lanes(line_ends(grid, plan.exposed | plan.spares))
+    return empty_lanes(line_ends(masks, plan.exposed | plan.spares))
 
 
-cdef inline int follower_score(const Grid* grid, const FollowUp* plan, lanes own, int index) noexcept nogil:
+cdef inline int follower_score(
+    const Masks* masks, const Claimeven* plan, lanes own, int index
+) noexcept nogil:
     # What a safe follower is sure of. If its stones and claims hold a line, it wins by the time that all
     # cells within reach are full.
-    if empty_lanes(line_ends(grid, own | plan.claimed)) >> index & 1:
+    if empty_lanes(line_ends(masks, own | plan.claimed)) >> index & 1:
         return 0
-    return win_on(grid, cells_of(grid) - count_bits(lane(&plan.unreached, index)))
+    return win_on(masks, cells_of(masks) - count_bits(lane(&plan.unreached, index)))

@@ -3,7 +3,7 @@
 from inarow._core import geometry
 
 cdef enum:
-    TASTES = 4
+    WEIGHT_SETS = 4
 
 
 cdef struct Outlook:  # Of what one side's next move could do.
@@ -25,13 +25,13 @@ cdef struct Weights:
     Outlook theirs, ours
 
 
-cdef struct Taste:
+cdef struct OrderingWeights:
     Weights weights
     short of_square[64 * WORDS]
     short of_stack[512]
 
 
-cdef inline int taste_for(int guess) noexcept nogil:
+cdef inline int weight_set_for(int guess) noexcept nogil:
     # A side that must win plays unlike one that must hold. Who gets which rows matters most in long games.
     return (guess >= 0) + 2 * (max(guess, -1 - guess) >= 3)
 
@@ -47,22 +47,22 @@ cdef inline unsigned stack_at(bits own, bits other, bits threats, bits other_thr
     )
 
 
-cdef int acquire(Taste* taste, const Grid* grid, dict values) except -1:
+cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values) except -1:
     for side in ("theirs", "ours"):
         values[side] = {name.removeprefix(f"{side}."): values[name] for name in values if f"{side}." in name}
     cdef Weights weights = values
     cdef int row, column, stack
-    taste.weights = weights
-    for column in range(grid.width):
-        for row in range(grid.height):
-            taste.of_square[column * (grid.height + 1) + row] = (
+    ordering.weights = weights
+    for column in range(masks.width):
+        for row in range(masks.height):
+            ordering.of_square[column * (masks.height + 1) + row] = (
                 weights.odd_row * (row & 1)
                 + weights.row * row
-                + weights.top_row * (row == grid.height - 1)
-                + weights.off_centre * abs(2 * column + 1 - grid.width) // 2
+                + weights.top_row * (row == masks.height - 1)
+                + weights.off_centre * abs(2 * column + 1 - masks.width) // 2
             )
     for stack in range(512):
-        taste.of_stack[stack] = (
+        ordering.of_stack[stack] = (
             weights.on_own * (stack >> 1 & 1)
             + weights.on_two_own * (stack & 3 == 3)
             + weights.on_two_others * (stack >> 2 & 3 == 3)
@@ -75,13 +75,13 @@ cdef int acquire(Taste* taste, const Grid* grid, dict values) except -1:
     return 0
 
 
-cdef int number_lines(Grid* grid, game, const Shape* shape) except -1:
-    # Gives each line that is not upright a bit for the tallies. Where they outnumber the bits, those
+cdef int number_lines(Masks* masks, game, const Shape* shape) except -1:
+    # Gives each line that is not upright a bit for the LinesHeld sets. Where they outnumber the bits, those
     # nearest the middle of the floor get one.
     width = game.width
     lines = [line for line in geometry.lines(game) if line[0] % width != line[1] % width]
     lines.sort(key=lambda line: sum([abs(2 * (cell % width) + 1 - width) - cell // width for cell in line]))
     for number, line in enumerate(lines[: 64 * WORDS]):
         for cell in line:
-            grid.squares[shape.bit[cell]].lines |= single_bit(number)
+            masks.squares[shape.bit[cell]].lines |= single_bit(number)
     return 0

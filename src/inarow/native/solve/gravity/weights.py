@@ -1,6 +1,6 @@
 """The weights of the move order, as fitting/move_order.py wrote them.
 
-taste.pxi says what each one weighs. The columns are for a side that must hold a long game, win a long one,
+weights.pxi says what each one weighs. The columns are for a side that must hold a long game, win a long one,
 hold a short one, and win a short one.
 """
 

@@ -1,0 +1,91 @@
+"""Scoring rows of cells on several threads."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inarow._core.book import Book
+from inarow.game import Game
+from inarow.native.bulk.job import Job, SearchWorker, SolveWorker, Worker
+from inarow.native.core.control import SearchControl
+from inarow.native.core.position import rules_of
+from inarow.native.minimax.deepening import MinimaxSearcher
+from inarow.native.resources import SIDE_TABLE_BYTES
+from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.solver import Solver
+from inarow.native.tt.table import Table
+
+ILLEGAL = -1000
+
+_REPORT_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Question:
+    """What to find for each position: one score, or with `per_move` one for each move."""
+
+    game: Game
+    per_move: bool = False
+    weak: bool = False
+    depth: int | None = None
+    """For values of a depth-limited search, with these weights, in place of exact scores."""
+    weights: tuple[int, ...] = ()
+
+    def blank_scores(self, count: int) -> NDArray[np.int16]:
+        return np.full((count, self.game.move_count if self.per_move else 1), ILLEGAL, np.int16)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """A table and its solver, made on first use and shared by all threads. Only its settings are pickled."""
+
+    game: Game
+    table_bytes: int
+    book: bool | Book
+
+    def run(
+        self,
+        question: Question,
+        threads: int,
+        cells: NDArray[np.uint8],
+        rows: NDArray[np.int64],
+        scores: NDArray[np.int16],
+        report: Callable[[int], object],
+    ) -> None:
+        """Scores `cells[rows]` into `scores[rows]`, telling `report` now and then how many are finished."""
+        job = Job(rules_of(question.game), cells, rows, scores, question.per_move, threads)
+        workers = [self._worker(question, job.control, threads) for _ in range(min(threads, len(rows)))]
+        # The caller's thread only waits, so it is free for Ctrl-C and for progress.
+        with ThreadPoolExecutor(threads, "inarow") as pool:
+            try:
+                futures = [pool.submit(job.work, worker) for worker in workers]
+                while wait(futures, _REPORT_SECONDS).not_done:
+                    report(job.done)
+            finally:
+                job.control.stop()
+        for future in futures:
+            future.result()
+
+    @cached_property
+    def _solver(self) -> Solver:
+        return make_solver(self.game, Table(self.table_bytes), self.book)
+
+    def _worker(self, question: Question, control: SearchControl, threads: int) -> Worker:
+        if question.depth is None:
+            return SolveWorker(control, self._solver, question.weak)
+        table = Table(min(self.table_bytes // threads, SIDE_TABLE_BYTES))  # Searchers cannot share one.
+        return SearchWorker(control, MinimaxSearcher(self.game, table, question.weights), question.depth)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _kept_scorer, (self.game, self.table_bytes, self.book)
+
+
+@lru_cache(maxsize=1)
+def _kept_scorer(game: Game, table_bytes: int, book: bool | Book) -> Scorer:
+    """A worker process keeps one scorer from piece to piece, until one with other settings arrives."""
+    return Scorer(game, table_bytes, book)
