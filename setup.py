@@ -1,4 +1,4 @@
-"""Builds the Cython modules: each .pyx once, and the gravity solver once for every kernel."""
+"""Builds the Cython modules: each .pyx once, and each kernel.pxi once for every variant."""
 
 import os
 import platform
@@ -17,8 +17,7 @@ FLAGS += ["-mcx16"] * ON_X86  # for atomic table entries of two words
 CALLERS_FLAGS = os.environ.get("INAROW_CXXFLAGS", "").split()
 # With its generic tuning GCC parks integers in vector registers, which costs up to a tenth on AMD too.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt", "-mtune=icelake-server"]
-AVX512 = [*AVX2, "-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl"]
-INSTRUCTIONS = {"portable": [], "avx2": AVX2, "avx512": AVX512}
+INSTRUCTIONS = {"portable": [], "avx2": AVX2}
 DIRECTIVES = {
     "language_level": 3,
     "auto_pickle": False,
@@ -36,7 +35,7 @@ def extension(name: str, source: Path, flags: list[str]) -> Extension:
         [str(source)],
         language="c++",
         include_dirs=[str(NATIVE)],
-        depends=[str(NATIVE / "core/primitives.h")],
+        depends=[str(header) for header in NATIVE.rglob("*.h")],
         extra_compile_args=[*FLAGS, *flags, *CALLERS_FLAGS],
         extra_link_args=CALLERS_FLAGS,
     )
@@ -47,20 +46,21 @@ def plain_modules() -> list[Extension]:
     return [extension(".".join(source.with_suffix("").parts[1:]), source, []) for source in sources]
 
 
-def gravity_kernels() -> list[Extension]:
-    GENERATED.mkdir(parents=True, exist_ok=True)
-    modules = []
-    for kernel in runpy.run_path(str(NATIVE / "solve/gravity/variants.py"))["VARIANTS"]:
+def kernels() -> list[Extension]:
+    variants, modules = runpy.run_path(str(NATIVE / "core/variants.py")), []
+    for kernel in (*variants["GRAVITY"], *variants["FREE"], *variants["PLAY"]):
         if kernel.instructions != "portable" and not ON_X86:
             continue
-        stub = GENERATED / f"_{kernel.name}.pyx"
+        folder = kernel.package.replace(".", "/")
+        stub = GENERATED / folder / f"_{kernel.name}.pyx"
         if not stub.exists():
-            stub.write_text('include "inarow/native/solve/gravity/kernel.pxi"\n')
+            stub.parent.mkdir(parents=True, exist_ok=True)
+            stub.write_text(f'include "inarow/native/{folder}/kernel.pxi"\n')
         defines = [
             f"-DINAROW_{key.upper()}={getattr(kernel, key)}" for key in ("words", "k", "width", "height")
         ]
         # GCC finds two-word vector code too long to inline, and the calls cost a tenth of the speed.
-        inlining = ["--param=max-inline-insns-single=3000"] * (kernel.words == 2)
+        inlining = ["--param=max-inline-insns-single=3000"] * (kernel.words == 2 and kernel.k > 0)
         modules.append(extension(kernel.module, stub, INSTRUCTIONS[kernel.instructions] + defines + inlining))
     return modules
 
@@ -70,7 +70,8 @@ def modules() -> list[Extension]:
     if os.environ.get("INAROW_SKIP_BUILD"):
         return []
     built: list[Extension] = cythonize(
-        plain_modules() + gravity_kernels(),
+        plain_modules() + kernels(),
+        nthreads=os.cpu_count() or 0,
         build_dir=str(GENERATED),
         include_path=["src"],
         compiler_directives=DIRECTIVES,
@@ -78,4 +79,5 @@ def modules() -> list[Extension]:
     return built
 
 
-setup(ext_modules=modules(), options={"build_ext": {"parallel": os.cpu_count()}})
+if __name__ == "__main__":
+    setup(ext_modules=modules(), options={"build_ext": {"parallel": os.cpu_count()}})

@@ -23,18 +23,18 @@ from inarow.native.tt.table import Table
 SOURCE = Path(__file__).parents[1] / "src"
 FLAGS = (
     "-O3 -std=c++17 -DNDEBUG -shared -fPIC -fvisibility=hidden "
-    "-mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=icelake-server"
+    "-mcx16 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=icelake-server"
 )
 KERNEL = "-DINAROW_WORDS=1 -DINAROW_K=4 -DINAROW_WIDTH=7 -DINAROW_HEIGHT=6"
-ROUNDS = 7
+ROUNDS = 3
 # The text that holds a technique, and what replaces it.
 EDITS = {
     "nothing": ("", ""),
+    "the network": ("if WORDS <= 2 and search.network != NULL", "if False"),
     "fitted weights": (
-        "self.weigh(WEIGHTS)",
-        "self.weigh({n: [(n == 'threats') * 9 - (n == 'off_centre')] * 4 for n in WEIGHTS})",
+        "Layout(game, WEIGHTS,",
+        "Layout(game, {n: [(n == 'threats') * 9 - (n == 'off_centre')] * 4 for n in WEIGHTS},",
     ),
-    "foresight": ("horizon >= FORESIGHT_HORIZON", "False"),
     "claimeven": ("guess < CLAIMEVEN_LIMIT", "False"),
     "parries": ("if_parried <= guess and", "False and"),
     "the shallow table": ("horizon < SHALLOW_HORIZON", "0"),

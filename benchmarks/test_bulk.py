@@ -1,6 +1,5 @@
 """Batches, `inarow label` and the book: `ci/dev pytest -s benchmarks/test_bulk.py`."""
 
-import random
 import statistics
 import subprocess
 import sys
@@ -9,8 +8,7 @@ from time import perf_counter
 import numpy as np
 import pytest
 
-from inarow import Board, Engine, Game, batch
-from inarow._matches.openings import quiet_positions
+from inarow import batch
 from tests.pipes import INAROW
 
 MILLION = 1_000_000
@@ -108,25 +106,3 @@ def test_label(benchmark, late, tmp_path, rows):
     seconds, peak = benchmark.pedantic(timed, [lambda: subprocess.check_output(command)], rounds=1)
     assert output.read_text().count("\n") == rows + 1
     report(benchmark, seconds=seconds, peak_megabytes=int(peak) / 1024)
-
-
-def test_analyse_with_the_book_through_whole_games(benchmark):
-    """Each position of 40 games between two players of level 4, from an empty table."""
-    player, engine, seconds = Engine(), Engine(), []
-
-    def analyse_games():
-        for seed, board in enumerate(quiet_positions(Game(), range(4), 40, random.Random(0))):
-            while not board.is_over:
-                engine.clear()
-                seconds.append(timed(lambda board=board: engine.analyse(board))[0])
-                board.push(player.play(board, level=4, seed=seed))
-
-    engine.solve(Board())
-    benchmark.pedantic(analyse_games, rounds=1)
-    assert len(seconds) > 500
-    report(
-        benchmark,
-        positions=len(seconds),
-        median_ms=1e3 * statistics.median(seconds),
-        worst_ms=1e3 * max(seconds),
-    )

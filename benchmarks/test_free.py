@@ -5,8 +5,7 @@ import pytest
 from inarow import Board, Engine, SearchStopped
 from inarow.native.core.control import SearchControl
 from inarow.native.solve.driver import Driver
-from inarow.native.solve.free._solver import TECHNIQUES, Kernel
-from inarow.native.tt.table import Table
+from tests.native.solve.free.kernels import TECHNIQUES, make
 
 CAP_SECONDS = 60
 EMPTY_BOARDS = {"5x5:4": 0, "6x6:5": 0, "6x5:4": 1, "7x7:5": 0}
@@ -51,7 +50,7 @@ def test_worth(benchmark, trial, without):
     game, moves, weak = TRIALS[trial]
     board = Board(game, moves)
     expected = Engine(book=False).solve(board, weak=weak).score
-    driver = Driver(SearchControl(), lambda game: Kernel(game, Table(64 << 20), None, [without]))
+    driver = Driver(SearchControl(), lambda game: make(game, 64 << 20, [without]))
 
     def solve():
         try:

@@ -22,7 +22,7 @@ from inarow._root.choice import choose
 from inarow._root.options import Handicap, Request
 from inarow.native import play
 from inarow.native.core.control import SearchControl
-from inarow.native.play.searcher import PlaySearcher
+from inarow.native.play.searcher import make_searcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.solve.kernels import make_solver
 from inarow.native.tt.table import Table
@@ -53,7 +53,7 @@ class Teacher:
         self._solver = make_solver(game, Table(8 << 20), False)
         self._control = SearchControl()
         solvers = Solvers(game, lambda game: self._solver, False)
-        self._searcher = PlaySearcher(game, Table(1 << 20), self._control, solvers, network)
+        self._searcher = make_searcher(game, Table(1 << 20), self._control, solvers, network)
         self.rows: list[list[float]] = []
 
     def play(self) -> None:

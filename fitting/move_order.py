@@ -58,20 +58,6 @@ START = {
     "threat_1_up": (-20, 8),
     "threat_2_up": (30, 8),
     "threat_3_up": (15, 8),
-    "theirs.fork": (-200, 20),
-    "theirs.forcing_moves": (0, 8),
-    "theirs.most_threats": (-10, 8),
-    "theirs.good_threats": (-10, 8),
-    "theirs.poor_threats": (0, 8),
-    "theirs.any_good_threat": (0, 8),
-    "theirs.any_stacked_threat": (-10, 8),
-    "ours.fork": (40, 20),
-    "ours.forcing_moves": (5, 8),
-    "ours.most_threats": (10, 8),
-    "ours.good_threats": (10, 8),
-    "ours.poor_threats": (0, 8),
-    "ours.any_good_threat": (0, 8),
-    "ours.any_stacked_threat": (10, 8),
 }
 WEIGHT_SETS = 4
 
@@ -90,7 +76,7 @@ class Prover:
         self._solver = make_solver(GAME, self._table, False)
 
     def weigh(self, weights: Weights) -> None:
-        self._solver.weigh(as_table(weights))  # type: ignore[attr-defined]
+        self._solver.order_by(as_table(weights), None)  # type: ignore[attr-defined]
 
     def score(self, board: Board) -> int | None:
         """None if a question takes too many nodes."""

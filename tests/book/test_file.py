@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inarow import Board, BookError, Engine, book
+from inarow import Board, BookError, Engine, OptionError, book
 
 BOOK = book.build("tictactoe", 2)
 
@@ -43,8 +43,8 @@ def test_every_changed_byte_and_every_cut_is_refused(saved):
 def test_foreign_and_missing_files_are_refused(saved):
     with pytest.raises(BookError, match="not an inarow opening book"):
         load_bytes(saved, b"4453 -2\n" * 100)
-    with pytest.raises(BookError, match="format version 2"):
-        load_bytes(saved, saved.read_bytes().replace(b"\n\1\0", b"\n\2\0", 1))
+    with pytest.raises(BookError, match="format version 3"):
+        load_bytes(saved, saved.read_bytes().replace(b"\n\1\0", b"\n\3\0", 1))
     for path in saved.parent, saved.with_name("absent"):
         with pytest.raises(BookError, match="cannot read the book"):
             book.load(path)
@@ -56,3 +56,12 @@ def test_damage_under_a_good_checksum_is_refused_or_found_by_verify(saved, data)
     body[data.draw(st.integers(12, len(body) - 1))] ^= data.draw(st.integers(2, 255))
     with pytest.raises(BookError):
         book.verify(load_bytes(saved, body + sha256(body).digest()), sample=None)
+
+
+def test_a_build_overwrites_only_a_book(tmp_path):
+    (path := tmp_path / "thesis.txt").write_text("a year's work")
+    with pytest.raises(OptionError, match="exists and is not a book"):
+        book.build("tictactoe", 1, path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("a year's work", [path])
+    BOOK.save(path)
+    assert book.build("tictactoe", 1, path) == book.load(path)

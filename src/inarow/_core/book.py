@@ -1,6 +1,6 @@
 """Opening books in memory and on disk.
 
-Format version 1, with little-endian integers:
+A file, with little-endian integers:
 
     offset  size
     0       12    b"inarow book\\n"
@@ -8,47 +8,47 @@ Format version 1, with little-endian integers:
     14      4     width, height, k and gravity, a byte each
     18      2     depth: the most stones in any position of the book
     20      8     n, the number of positions
-    28      n*s   their canonical keys, ascending; s is the game's key width in whole bytes
-    ...     n*2   their exact scores, signed
+    28      ...   the body: book_sorted.py describes version 1's, and book_ranked.py version 2's
     ...     32    SHA-256 of everything before it
 """
 
 import os
 import struct
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from inarow._core.board import BaseBoard
-from inarow._core.zobrist import key_bits
+from inarow._core.book_ranked import RankedScores
+from inarow._core.book_sorted import SortedScores, key_size
 from inarow._io.atomic import replacing
 from inarow.errors import BookError, GameError, OptionError, PositionError, brief
 from inarow.game import Game
 
-FORMAT_VERSION = 1
+_FORMATS: dict[int, type[SortedScores | RankedScores]] = {1: SortedScores, 2: RankedScores}
 _MAGIC = b"inarow book\n"
 _HEADER = struct.Struct("<12sHBBB?HQ")
 _DIGEST_SIZE = 32
 _SHIPPED = {Game(): Path(__file__).parents[1] / "data" / "connect4.book"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Book:
     """Exact scores of one game's opening positions, by `Board.canonical_key`."""
 
     game: Game
     depth: int
-    _keys: bytes = field(repr=False)
-    _scores: bytes = field(repr=False)
+    _store: SortedScores | RankedScores = field(repr=False)
 
     @classmethod
     def from_scores(cls, game: Game, depth: int, scores: Mapping[int, int]) -> "Book":
         keys = sorted(scores)
-        packed = b"".join(key.to_bytes(key_size(game), "little") for key in keys)
-        return cls(game, depth, packed, struct.pack(f"<{len(keys)}h", *(scores[key] for key in keys)))
+        body = b"".join(key.to_bytes(key_size(game), "little") for key in keys)
+        body += struct.pack(f"<{len(keys)}h", *(scores[key] for key in keys))
+        return cls(game, depth, SortedScores(game, len(keys), body))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Book":
@@ -58,31 +58,53 @@ class Book:
         try:
             with Path(path).open("rb") as file:
                 header = file.read(_HEADER.size)
-                game, depth, count = _read_header(header)
-                size = _HEADER.size + count * (key_size(game) + 2) + _DIGEST_SIZE
-                if (found := os.fstat(file.fileno()).st_size) != size:
-                    raise BookError(f"the book is damaged: it has {found:,} bytes instead of {size:,}")
-                keys, scores, digest = file.read(count * key_size(game)), file.read(count * 2), file.read()
-            if sha256(header + keys + scores).digest() != digest:
-                raise BookError("the book is damaged: its checksum does not match")
-            if max(map(abs, set(struct.unpack(f"<{count}h", scores))), default=0) > game.win_score(1):
-                raise BookError(f"the book is damaged: it holds a score that {game} cannot have")
+                version, game, depth, count = _read_header(header)
+                body = file.read(max(os.fstat(file.fileno()).st_size - _HEADER.size - _DIGEST_SIZE, 0))
+                digest = sha256(header)
+                digest.update(body)
+                if digest.digest() != file.read(_DIGEST_SIZE):
+                    raise BookError("the book is damaged or cut short: its checksum does not match")
+            return cls(game, depth, _FORMATS[version](game, count, body))
         except BookError as error:
             raise BookError(f"{path}: {error}") from None
         except (OSError, ValueError) as error:
             raise BookError(f"cannot read the book {path}: {getattr(error, 'strerror', error)}") from None
-        return cls(game, depth, keys, scores)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the book. A file already at `path` stays whole until the new one is."""
         game = self.game
         rules = game.width, game.height, game.k, game.gravity
-        body = _HEADER.pack(_MAGIC, FORMAT_VERSION, *rules, self.depth, len(self)) + self._keys + self._scores
+        body = _HEADER.pack(_MAGIC, self.version, *rules, self.depth, len(self)) + self._store.body
         with replacing(Path(path)) as file:
             file.write(body + sha256(body).digest())
 
     def __len__(self) -> int:
-        return len(self._scores) // 2
+        return self._store.count
+
+    def __eq__(self, other: object) -> bool:
+        """Books are equal when their scores are, in whichever format."""
+        if not isinstance(other, Book):
+            return NotImplemented
+        if (self.game, self.depth, len(self)) != (other.game, other.depth, len(other)):
+            return False
+        if self.version == other.version:
+            return self._store.body == other._store.body
+        ours, theirs = self._store.entries(), other._store.entries()
+        return bool((ours.keys == theirs.keys).all() and (ours.scores == theirs.scores).all())
+
+    def __hash__(self) -> int:
+        return hash((self.game, self.depth, len(self)))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_keys" in state:  # Version 1 of pickles.
+            keys, scores = state.pop("_keys"), state.pop("_scores")
+            state["_store"] = SortedScores(state["game"], len(scores) // 2, keys + scores)
+        vars(self).update(state)
+
+    @property
+    def version(self) -> int:
+        """The format that it is saved in."""
+        return self._store.version
 
     def score(self, board: BaseBoard) -> int | None:
         """The board's exact score for the side to move, if the book has it."""
@@ -92,27 +114,23 @@ class Book:
 
     def get(self, key: int) -> int | None:
         """The score of the position with this canonical key, if the book has it."""
-        index = bisect_left(range(len(self)), key, key=self._key)
-        return self._score(index) if index < len(self) and self._key(index) == key else None
+        return self._store.get(key)
 
     def items(self) -> Iterator[tuple[int, int]]:
         """Every canonical key with its score, in ascending order of key."""
-        return ((self._key(index), self._score(index)) for index in range(len(self)))
-
-    def _key(self, index: int) -> int:
-        size = key_size(self.game)
-        return int.from_bytes(self._keys[index * size : (index + 1) * size], "little")
-
-    def _score(self, index: int) -> int:
-        return int.from_bytes(self._scores[index * 2 : index * 2 + 2], "little", signed=True)
+        keys, scores = self._store.entries()
+        pairs = zip(keys, scores, strict=True)
+        return ((int(key[1]) << 64 | int(key[0]), int(score)) for key, score in pairs)
 
 
 BookOption = bool | str | os.PathLike[str] | Book
 """What `book=` takes: True for the shipped books, False for none, or a book of one's own or its path."""
 
 
-def key_size(game: Game) -> int:
-    return (key_bits(game) + 7) // 8
+def is_book(path: Path) -> bool:
+    """Does the file start as a book does? It may still be damaged."""
+    with path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
 
 
 def open_option(book: object) -> bool | Book:
@@ -136,16 +154,16 @@ def _shipped(game: Game) -> Book:
     return Book.load(_SHIPPED[game])
 
 
-def _read_header(header: bytes) -> tuple[Game, int, int]:
+def _read_header(header: bytes) -> tuple[int, Game, int, int]:
     if len(header) < _HEADER.size or not header.startswith(_MAGIC):
         raise BookError("this is not an inarow opening book")
     _, version, width, height, k, gravity, depth, count = _HEADER.unpack(header)
-    if version != FORMAT_VERSION:
-        raise BookError(f"the book has format version {version}, and this inarow reads {FORMAT_VERSION}")
+    if version not in _FORMATS:
+        raise BookError(f"the book has format version {version}, and this inarow reads 1 and 2")
     try:
         game = Game(width, height, k, gravity)
     except GameError as error:
         raise BookError(f"the book is damaged: {error}") from None
     if depth > game.cells:
         raise BookError(f"the book is damaged: {game} cannot last {depth} plies")
-    return game, depth, count
+    return version, game, depth, count

@@ -29,13 +29,30 @@ def key_bits(game: Game) -> int:
 @lru_cache(maxsize=64)
 def stone_keys(game: Game) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """What a stone on each cell adds to the key: for the first player, then for the second."""
-    vectors = _vectors(_position_bits(game))
+    vectors = key_vectors(game)
     if not game.gravity:
         return tuple(vectors[0::2]), tuple(vectors[1::2])
     places = [divmod(cell, game.width) for cell in range(game.cells)]
     bits = [column * (game.height + 1) + game.height - 1 - row for row, column in places]
     # A stone moves its column's marker up one bit. The first player's stone takes the marker's old place.
     return tuple(vectors[bit + 1] for bit in bits), tuple(vectors[bit] ^ vectors[bit + 1] for bit in bits)
+
+
+@lru_cache(maxsize=64)
+def key_vectors(game: Game) -> tuple[int, ...]:
+    """The vector of each of a position's bits."""
+    return tuple(_vectors(_position_bits(game)))
+
+
+def key_inverse(game: Game) -> list[int]:
+    """For each bit of a key, the position's bits that flip it alone. The game has at most 128 of them."""
+    size = key_bits(game)
+    rows = [vector | 1 << size + index for index, vector in enumerate(key_vectors(game))]
+    for bit in range(size):  # Gauss-Jordan elimination
+        pivot = rows.pop(next(index for index in range(bit, size) if rows[index] >> bit & 1))
+        rows = [row ^ pivot if row >> bit & 1 else row for row in rows]
+        rows.insert(bit, pivot)
+    return [row >> size for row in rows]
 
 
 def _position_bits(game: Game) -> int:

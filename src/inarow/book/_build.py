@@ -10,7 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from inarow import _checks
-from inarow._core.book import Book
+from inarow._core.book import Book, is_book
+from inarow._core.book_arrays import MAX_SLOTS, Entries, key_order, pack_ranked, pack_sorted, slot_count
+from inarow._core.book_ranked import can_rank
 from inarow._io.journal import Journal, ResumeError, read_entries, resume_path
 from inarow.batch._positions import Scores
 from inarow.batch._runners import Runner
@@ -20,6 +22,8 @@ from inarow.game import Game
 from inarow.native.bulk import ILLEGAL, Question
 
 _SAVE_SECONDS = 3.0
+_LARGE_BOOK = 100_000  # positions
+_SLOTS_A_KEY = 16  # About this many take the room of one key and its score.
 _ENTRY_SCORES = 200  # With the longest keys, an entry stays within a line's limit.
 
 
@@ -32,18 +36,27 @@ def build(
     executor: Executor | None = None,
     progress: Callable[[int, int], object] | None = None,
     hash_mb: float = 64,
+    version: int | None = None,
 ) -> Book:
     """The book of every position with at most `depth` stones, solved without the help of any other book.
 
     With `path`, the book is saved there. Until it is, scores are kept in that path plus `.resume`, and the
     same call carries on from them. `progress` gets the number of the deepest positions solved, and their
-    total. The other options are those of `batch.solve`.
+    total. `version` is the format's: by default 2 for a large book that it serves. The other options are
+    those of `batch.solve`.
     """
     game = Game.parse(game)
     depth = _checks.whole("depth", depth, 0, game.cells)
     _checks.callback("progress", progress)
     if path is not None and (not isinstance(path, str | os.PathLike) or Path(path).is_dir()):
         raise OptionError(f"a book is saved to the path of a file, not {brief(path)}")
+    if path is not None and Path(path).is_file() and Path(path).stat().st_size and not is_book(Path(path)):
+        raise OptionError(f"{path} exists and is not a book: move it away, or choose another name")
+    if version is not None and _checks.whole("version", version, 1, 2) == 2 and not _can_rank(game, depth):
+        raise OptionError(
+            f"format version 2 cannot hold {game} through ply {depth}: it needs gravity, "
+            f"width * (height + 1) of at most 64, and at most {MAX_SLOTS:,} ways to place the stones"
+        )
     runner = Runner(Question(game), threads, hash_mb, False, executor)
     layers = grow(game, depth)
     deepest = layers[-1]
@@ -59,10 +72,7 @@ def build(
         # A layer is in depth-first order, so neighbours share most of their subtrees through the table.
         runner.run(deepest.cells, np.flatnonzero(scores == ILLEGAL), scores, report)
         report(0)
-        by_key: dict[int, int] = {}
-        for layer, backed_up in zip(layers, back_up(game, layers, scores[:, 0]), strict=True):
-            by_key.update(zip(layer.key_list(), backed_up.tolist(), strict=True))
-        return Book.from_scores(game, depth, by_key)
+        return _pack(game, layers, back_up(game, layers, scores[:, 0]), version)
 
     if path is None:
         return solve(lambda: None)
@@ -76,6 +86,21 @@ def build(
         book.save(path)
         journal.path.unlink()
     return book
+
+
+def _can_rank(game: Game, depth: int) -> bool:
+    return can_rank(game) and slot_count(game, depth) <= MAX_SLOTS
+
+
+def _pack(game: Game, layers: list[Layer], scores: list[Scores], version: int | None) -> Book:
+    depth, keys = len(layers) - 1, np.concatenate([layer.keys for layer in layers])
+    order = key_order(keys)
+    entries = Entries(keys[order], np.concatenate(scores)[order])
+    if version is None and len(keys) >= _LARGE_BOOK and _can_rank(game, depth):
+        version = 2 if slot_count(game, depth) < _SLOTS_A_KEY * len(keys) else 1
+    return Book(
+        game, depth, pack_ranked(game, depth, entries) if version == 2 else pack_sorted(game, entries)
+    )
 
 
 class Unfinished(NamedTuple):

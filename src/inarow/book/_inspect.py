@@ -5,9 +5,12 @@ from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inarow import _checks
 from inarow._core.book import Book
+from inarow._core.book_arrays import key_order, unpack_ranked
+from inarow._core.book_ranked import RankedScores
 from inarow.batch._positions import Scores
 from inarow.batch._runners import Runner
 from inarow.book._tree import Layer, back_up, grow
@@ -29,8 +32,8 @@ class PlyCounts(NamedTuple):
 def counts(book: Book) -> list[PlyCounts]:
     """The wins, draws and losses at each ply of the book."""
     rows = []
-    for ply, (layer, scores) in enumerate(zip(*_lay_out(book), strict=True)):
-        results, images = np.sign(scores) * (-1) ** ply, layer.images(book.game)
+    for ply, (scores, images) in enumerate(_by_ply(book)):
+        results = np.sign(scores) * (-1) ** ply
         won, drawn, lost = (int(images[results == result].sum()) for result in (1, 0, -1))
         rows.append(PlyCounts(ply, won, drawn, lost, len(scores)))
     return rows
@@ -67,18 +70,28 @@ def verify(
     return len(rows)
 
 
+def _by_ply(book: Book) -> list[tuple[Scores, NDArray[np.integer]]]:
+    """The scores at each ply, and the number of positions that each stands for."""
+    if isinstance(book, Book) and isinstance(book._store, RankedScores):  # It needs no tree of moves.
+        entries, plies, images = unpack_ranked(book._store)
+        return [(entries.scores[plies == ply], images[plies == ply]) for ply in range(book.depth + 1)]
+    return [(scores, layer.images(book.game)) for layer, scores in zip(*_lay_out(book), strict=True)]
+
+
 def _lay_out(book: Book) -> tuple[list[Layer], list[Scores]]:
     """The positions that the book must hold, and its scores for them."""
     if not isinstance(book, Book):
         raise OptionError(f"expected a Book, such as book.load(path), not {brief(book)}")
-    layers, by_key = grow(book.game, book.depth), dict(book.items())
-    try:
-        scores = [np.array([by_key[key] for key in layer.key_list()], np.int16) for layer in layers]
-    except KeyError:
-        raise BookError(f"the book is incomplete: it lacks positions within its {book.depth} plies") from None
-    if sum(map(len, scores)) != len(book) or list(by_key) != sorted(by_key):
+    layers, stored = grow(book.game, book.depth), book._store.entries()
+    keys = np.concatenate([layer.keys for layer in layers])
+    if len(stored.keys) < len(keys):
+        raise BookError(f"the book is incomplete: it lacks positions within its {book.depth} plies")
+    order = key_order(keys)
+    if len(book) != len(keys) or not np.array_equal(stored.keys, keys[order]):
         raise BookError("the book is damaged: it has entries out of order, or for no position")
-    return layers, scores
+    scores = np.empty(len(keys), np.int16)
+    scores[order] = stored.scores
+    return layers, np.split(scores, np.cumsum([len(layer.keys) for layer in layers[:-1]], dtype=int))
 
 
 def _compare(ply: int, stored: Scores, right: Scores, claim: str) -> None:

@@ -31,6 +31,13 @@ def command() -> None:
 @_options.game
 @click.option("--depth", type=click.IntRange(0), metavar="PLIES", required=True, help="The most stones.")
 @click.option("-o", "--output", type=_FILE, required=True, help="Where to save the book.")
+@click.option(
+    "--format-version",
+    "version",
+    type=click.IntRange(1, 2),
+    metavar="1|2",
+    help="2 stores no keys, and serves gravity up to 8x7.  [default: 2 for a large book that it serves]",
+)
 @_bulk.threads
 @_options.hash_mb
 @_bulk.scheduler

@@ -7,7 +7,7 @@ from inarow.native.core.control import SearchControl
 from inarow.native.core.position import Board
 from inarow.native.minimax.deepening import MinimaxSearcher
 from inarow.native.play.network import NETWORK
-from inarow.native.play.searcher import PlaySearcher
+from inarow.native.play.searcher import PlaySearcher, make_searcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.solve.kernels import make_solver
 from inarow.native.solve.solver import Solver
@@ -52,7 +52,7 @@ class EngineResources:
         if searcher is None or searcher.rules.game != board.game:
             table = Table(LEVEL_TABLE_BYTES if limited else self._side_table.size)
             solvers = Solvers(board.game, self.solver, self._book)
-            searcher = self._play_searchers[limited] = PlaySearcher(
+            searcher = self._play_searchers[limited] = make_searcher(
                 board.game, table, control, solvers, NETWORK
             )
         elif limited:

@@ -9,14 +9,14 @@ from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._matches.openings import quiet_positions
 from inarow.native.core.control import SearchControl
 from inarow.native.play.network import NETWORK
-from inarow.native.play.searcher import PlaySearcher
+from inarow.native.play.searcher import make_searcher
 from inarow.native.tt.table import Table
 
 
 def estimate(board, move):
     """The value of a move for its player, with no search beyond forced replies."""
     control = SearchControl()
-    searcher = PlaySearcher(board.game, Table(1 << 16), control, None, NETWORK)
+    searcher = make_searcher(board.game, Table(1 << 16), control, None, NETWORK)
     searcher.set_root(board, False)
 
     def search_move():

@@ -24,6 +24,13 @@ cdef struct Counters:  # One for each thread.
     Limits* limits
 
 
+cdef class Blank:  # Makes instances of a dataclass with slots. Their __init__ takes as long as an endgame.
+    cdef type kind
+    cdef tuple slots
+
+    cdef object filled(self, tuple values)
+
+
 cdef class SearchControl:
     cdef Limits limits
     cdef Counters counters  # the calling thread's

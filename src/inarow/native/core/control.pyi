@@ -5,6 +5,11 @@ from inarow.results import Stats
 
 _T = TypeVar("_T")
 
+def supported_level() -> int: ...
+
+class Blank:
+    def __new__(cls, kind: type) -> Self: ...
+
 class SearchControl:
     @property
     def helpers(self) -> list[HelperCounters]: ...

@@ -4,7 +4,9 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport UINT64_MAX
 from libc.string cimport memset
 
-from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
+from inarow.native.core.primitives cimport clock_seconds, instruction_level, load_shared, store_shared
+
+from dataclasses import fields
 
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
@@ -14,7 +16,35 @@ cdef double POLL_SECONDS = 0.0002
 cdef uint64_t FIRST_STRIDE = 16, LONGEST_STRIDE = 512
 cdef double VISIT_SECONDS = 0.02
 cdef double REPORT_SECONDS = 0.1
-cdef object blank = object.__new__
+
+
+cdef extern from *:
+    """
+    #define INAROW_ALLOCATE(kind) ((PyTypeObject*)(kind))->tp_alloc((PyTypeObject*)(kind), 0)
+    #define INAROW_SET_SLOT(slot, owner, value) Py_TYPE(slot)->tp_descr_set(slot, owner, value)
+    """
+    object allocate "INAROW_ALLOCATE"(object kind)
+    int set_slot "INAROW_SET_SLOT"(object slot, object owner, object value) except -1
+
+
+cdef class Blank:
+    def __cinit__(self, type kind not None):
+        self.kind, self.slots = kind, tuple([vars(kind)[field.name] for field in fields(kind)])
+
+    cdef object filled(self, tuple values):
+        made = allocate(self.kind)
+        cdef Py_ssize_t index
+        for index in range(len(values)):
+            set_slot(self.slots[index], made, values[index])
+        return made
+
+
+cdef Blank blank_stats = Blank(Stats)
+
+
+def supported_level():
+    """0 if this processor runs only the portable kernels, and 1 with AVX2."""
+    return instruction_level()
 
 
 cdef class SearchControl:
@@ -63,11 +93,10 @@ cdef class SearchControl:
         cdef HelperCounters helper
         for helper in self.helpers:
             total.nodes += load_shared(&helper.counters.shared_nodes)
-        stats = blank(Stats)  # Its __init__ is Python, and takes as long as an endgame.
-        stats.nodes, stats.seconds, stats.cutoffs = total.nodes, clock_seconds() - self.start, total.cutoffs
-        stats.table_probes, stats.table_hits = total.table_probes, total.table_hits
-        stats.leaves, stats.first_move_cutoffs = total.leaves, total.first_move_cutoffs
-        return stats
+        return blank_stats.filled((
+            total.nodes, clock_seconds() - self.start, total.cutoffs, total.table_probes, total.table_hits,
+            total.leaves, total.first_move_cutoffs,
+        ))
 
 
 cdef class HelperCounters:

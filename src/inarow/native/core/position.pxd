@@ -64,7 +64,8 @@ cdef void empty_position(Position* position, const Shape* shape) noexcept nogil
 # Puts a stone on an empty cell, and notes a win. `lift` undoes the last `place`.
 cdef void place(Position* position, int cell, int player) noexcept nogil
 cdef void lift(Position* position, int cell) noexcept nogil
-# Would the player's stone on this cell make k in a row?
+# Would the player's stone on this cell make k in a row? A player who has a line already may get either
+# answer.
 cdef bint completes_line(const Position* position, int cell, int player) noexcept nogil
 
 

@@ -75,6 +75,14 @@ cdef bint completes_line(const Position* position, int cell, int player) noexcep
     cdef const uint64_t* stones = position.stones[player - 1]
     cdef int bit = position.shape.bit[cell], height = position.shape.height, step
     cdef int[4] steps = [1, height, height + 1, height + 2]
+    cdef uint64_t starts, found = 0
+    if position.shape.width * (height + 1) <= 64:  # One word needs no branch for each stone.
+        for step in steps:
+            starts = stones[0] | <uint64_t>1 << bit
+            for _ in range(position.shape.k - 1):
+                starts &= starts >> step
+            found |= starts
+        return found != 0
     for step in steps:
         if 1 + run_length(stones, bit, step) + run_length(stones, bit, -step) >= position.shape.k:
             return True

@@ -8,8 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#if defined(INAROW_WORDS) && defined(__SSE2__)
-#include <immintrin.h>
+#ifdef __x86_64__
+#include <cpuid.h>
 #endif
 
 #define INAROW_INLINE inline __attribute__((always_inline))
@@ -34,6 +34,9 @@ INAROW_INLINE void prefetch(const void* address) { __builtin_prefetch(address); 
 // ---- Words that threads share
 
 INAROW_INLINE uint64_t load_shared(const uint64_t* word) { return __atomic_load_n(word, __ATOMIC_RELAXED); }
+// A flag that tells other threads that what was written before it is there to read.
+INAROW_INLINE void publish(uint64_t* flag) { __atomic_store_n(flag, 1, __ATOMIC_RELEASE); }
+INAROW_INLINE bool is_published(const uint64_t* flag) { return __atomic_load_n(flag, __ATOMIC_ACQUIRE); }
 INAROW_INLINE void store_shared(uint64_t* word, uint64_t value) { __atomic_store_n(word, value, __ATOMIC_RELAXED); }
 
 // Two words that are read and written as one. They are aligned to 16 bytes.
@@ -110,168 +113,18 @@ inline void avoid_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size
 // Brings a page into memory by a write that changes nothing: a read would map none.
 inline void touch(uint64_t* word) { __sync_bool_compare_and_swap(word, 0, 0); }
 
-// 0: the baseline only. 1: also AVX2 and BMI2. 2: also AVX-512.
+// 0: the baseline only. 1: also everything that setup.py compiles the AVX2 kernels with.
 inline int instruction_level() {
 #ifdef __x86_64__
-    if (!(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")))
-        return 0;
-    return 1 + (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
-                __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"));
+    static const bool has_lzcnt = [] {  // Asking is slow in a virtual machine.
+        unsigned a, b, c, d;
+        return __get_cpuid(0x80000001, &a, &b, &c, &d) && c & bit_LZCNT;
+    }();
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("popcnt") && has_lzcnt;
 #else
     return 0;
 #endif
 }
-
-#ifdef INAROW_WORDS  // The rest is for the gravity kernels, which are compiled with the size of their bitboards.
-
-// ---- Bitboards
-
-constexpr int WORDS = INAROW_WORDS;
-
-// A number of WORDS words, lowest first. With a vector as the word, it is one such number in each lane.
-template <class Word>
-struct Wide {
-    Word word[WORDS];
-
-    Wide() = default;
-    INAROW_INLINE Wide(uint64_t low) : word{} { word[0] += low; }
-
-#define INAROW_WORDWISE(op)                                                   \
-    INAROW_INLINE Wide operator op(const Wide& other) const {                 \
-        Wide result;                                                          \
-        for (int i = 0; i < WORDS; i++) result.word[i] = word[i] op other.word[i]; \
-        return result;                                                        \
-    }                                                                         \
-    INAROW_INLINE Wide& operator op##=(const Wide& other) { return *this = *this op other; }
-    INAROW_WORDWISE(&)
-    INAROW_WORDWISE(|)
-    INAROW_WORDWISE(^)
-
-    INAROW_INLINE Wide operator~() const {
-        Wide result;
-        for (int i = 0; i < WORDS; i++) result.word[i] = ~word[i];
-        return result;
-    }
-    // Shifts are by 1 to 63 places.
-    INAROW_INLINE Wide operator<<(int places) const {
-        Wide result;
-        result.word[0] = word[0] << places;
-        for (int i = 1; i < WORDS; i++) result.word[i] = word[i] << places | word[i - 1] >> (64 - places);
-        return result;
-    }
-    INAROW_INLINE Wide operator>>(int places) const {
-        Wide result;
-        for (int i = 0; i < WORDS - 1; i++) result.word[i] = word[i] >> places | word[i + 1] << (64 - places);
-        result.word[WORDS - 1] = word[WORDS - 1] >> places;
-        return result;
-    }
-    INAROW_INLINE Wide operator-(const Wide& other) const {
-        Wide result;
-        Word borrow{};
-        for (int i = 0; i < WORDS; i++) {
-            result.word[i] = word[i] - other.word[i] - borrow;
-            borrow = ((~word[i] & other.word[i]) | (~(word[i] ^ other.word[i]) & result.word[i])) >> 63;
-        }
-        return result;
-    }
-    INAROW_INLINE Word merged() const {
-        Word all = word[0];
-        for (int i = 1; i < WORDS; i++) all |= word[i];
-        return all;
-    }
-};
-
-using bits = Wide<uint64_t>;
-
-INAROW_INLINE bool any_bit(const bits& set) { return set.merged() != 0; }
-INAROW_INLINE int count_bits(const bits& set) {
-    int count = 0;
-    for (int i = 0; i < WORDS; i++) count += popcount(set.word[i]);
-    return count;
-}
-INAROW_INLINE int first_bit(const bits& set) {
-    int i = 0;
-    while (i < WORDS - 1 && !set.word[i]) i++;
-    return 64 * i + lowest_bit(set.word[i]);
-}
-INAROW_INLINE bits single_bit(int index) {
-    bits result;
-    for (int i = 0; i < WORDS; i++) result.word[i] = uint64_t(WORDS == 1 || index >> 6 == i) << (index & 63);
-    return result;
-}
-// The 8 bits from `index` upwards.
-INAROW_INLINE unsigned byte_at(const bits& set, unsigned index) {
-    unsigned i = WORDS == 1 ? 0 : index >> 6;
-    uint64_t next = i + 1 < WORDS ? set.word[i + 1] : 0;
-    return (set.word[i] >> (index & 63) | next << 1 << (~index & 63)) & 255;
-}
-INAROW_INLINE bits load_bits(const uint64_t* words) {
-    bits result;
-    for (int i = 0; i < WORDS; i++) result.word[i] = words[i];
-    return result;
-}
-
-// ---- Bitboards side by side in vector lanes
-
-#if INAROW_WORDS > 2
-constexpr int LANES = 1;
-#elif defined(__AVX2__)
-// With AVX-512 too, whose gain here is three-input logic. Eight lanes are a tenth slower: most nodes have few
-// moves, and the search waits on each comparison, which then goes through a mask register.
-constexpr int LANES = 4;
-#else
-constexpr int LANES = 2;
-#endif
-
-typedef uint64_t Vector __attribute__((vector_size(8 * LANES)));
-using lanes = Wide<Vector>;
-
-INAROW_INLINE lanes spread(const bits& set) {
-    lanes result;
-    for (int i = 0; i < WORDS; i++) result.word[i] = Vector{} + set.word[i];
-    return result;
-}
-INAROW_INLINE bits lane(const lanes* group, unsigned index) {
-    bits result;
-    for (int i = 0; i < WORDS; i++)
-        result.word[i] = reinterpret_cast<const uint64_t*>(&group[index / LANES].word[i])[index % LANES];
-    return result;
-}
-INAROW_INLINE lanes load_lanes(const bits* sets) {
-    lanes result;
-    for (int i = 0; i < WORDS; i++)
-        for (int index = 0; index < LANES; index++) result.word[i][index] = sets[index].word[i];
-    return result;
-}
-// Moves the set's lowest bits out of it, one into each lane. Lanes past the last bit are empty.
-INAROW_INLINE lanes deal(bits* set) {
-    lanes result = 0;
-#pragma GCC unroll 8
-    for (int index = 0; index < LANES; index++) {
-        bits rest = *set & (*set - 1);
-        for (int i = 0; i < WORDS; i++) result.word[i][index] = set->word[i] ^ rest.word[i];
-        *set = rest;
-    }
-    return result;
-}
-// All ones in each lane that is empty, and zeros in the others.
-INAROW_INLINE lanes where_empty(const lanes& group) {
-    lanes result;
-    for (int i = 0; i < WORDS; i++) result.word[i] = Vector(group.merged() == 0);
-    return result;
-}
-// Bit n is set if lane n is empty.
-INAROW_INLINE unsigned empty_lanes(const lanes& group) {
-    Vector empty = Vector(group.merged() == 0);
-#if INAROW_WORDS <= 2 && defined(__AVX2__)
-    return _mm256_movemask_pd(__m256d(empty));
-#else
-    unsigned mask = 0;
-    for (int index = 0; index < LANES; index++) mask |= (empty[index] & 1) << index;
-    return mask;
-#endif
-}
-
-#endif  // INAROW_WORDS
 
 }  // namespace inarow

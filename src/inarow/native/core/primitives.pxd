@@ -13,6 +13,8 @@ cdef extern from "core/primitives.h" namespace "inarow" nogil:
 
     uint64_t load_shared(const uint64_t* word)
     void store_shared(uint64_t* word, uint64_t value)
+    void publish(uint64_t* flag)
+    bint is_published(const uint64_t* flag)
     struct Pair:
         uint64_t low, high
     Pair load_pair(uint64_t* words)

@@ -2,12 +2,12 @@
 
 from inarow.native.core.position cimport Board, Position, Rules, cell_of, is_over, lift, place, turn
 from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
-from inarow.native.core.control cimport SearchControl
+from inarow.native.core.control cimport Blank, SearchControl
 
 from inarow.errors import SearchStopped
 from inarow.results import Progress, Solution
 
-cdef object blank = object.__new__
+cdef Blank blank_solution = Blank(Solution)
 
 
 cdef class Driver:
@@ -27,11 +27,9 @@ cdef class Driver:
         self.begin(board, seconds, progress)
         try:
             self.narrow(&self.proof, weak, True)
-            found = blank(Solution)  # Its __init__ is Python, and takes as long as an endgame.
-            found.score, found.move = self.proof.lower, as_move(self.proof.move)
-            found.plies = None if weak else plies_left(&self.position, self.proof.lower)
-            found.stats = self.control.read()
-            return found
+            plies = None if weak else plies_left(&self.position, self.proof.lower)
+            move, stats = as_move(self.proof.move), self.control.read()
+            return blank_solution.filled((self.proof.lower, move, plies, stats))
         finally:
             self.end()
 
@@ -76,16 +74,16 @@ cdef class Driver:
         self.progress(Progress(self.proof.lower, self.proof.upper, self.control.read()))
 
     cdef int begin(self, Board board, double seconds, progress) except -1:
-        cdef Position position = board.checked()[0]
+        cdef const Position* position = board.checked()
         cdef Rules rules = board.rules
         self.control.begin(seconds, None if progress is None else self._report)
+        self.position, self.progress = position[0], progress
         try:
             if not self.serves(rules):
                 self.solver = <Solver?>self.make_solver(rules.game)
         except BaseException:
-            self.control.end()
+            self.end()
             raise
-        self.position, self.progress = position, progress
         self.position.shape = &self.solver.rules.shape
         return 0
 

@@ -1,8 +1,9 @@
 # What every exact solver is, and how its yes-or-no answers become a score.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from inarow.native.core.position cimport Key, Position, Rules
+from inarow.native.core.position cimport Position, Rules
+from inarow.native.solve.book cimport BookIndex
 from inarow.native.tt.table cimport Table
 from inarow.native.core.control cimport Counters
 from inarow.native.core.primitives cimport load_shared, store_shared
@@ -11,14 +12,6 @@ from inarow.native.core.primitives cimport load_shared, store_shared
 cdef enum:
     NO_MOVE = -1
     BUSY_SLOTS = 4096
-
-
-cdef struct BookIndex:  # A Book's own bytes: sorted keys, and a score for each.
-    const uint8_t* keys
-    const uint8_t* scores
-    Py_ssize_t count
-    int key_size
-    int depth  # -1 without a book
 
 
 cdef struct Proof:  # The score lies in lower..upper, and the move, if there is one, reaches lower.
@@ -54,8 +47,6 @@ cdef void prove(
 ) noexcept nogil
 # What `null_window` asks of its caller.
 cdef bint is_open_question(const Position* position, int guess) noexcept nogil
-# Looks up a canonical key.
-cdef bint book_probe(const BookIndex* book, Key key, int* score) noexcept nogil
 
 
 # ABDADA (Weill), with the busy positions in a small table of their own. A node's first move is searched by

@@ -5,8 +5,6 @@ from inarow.game import Game
 from inarow.native.core.position import Board, Rules
 from inarow.native.tt.table import Table
 
-def supported_level() -> int: ...
-
 class Solver:
     def __new__(cls, game: Game, table: Table, book: Book | None, *_: object) -> Self: ...
     @property

@@ -1,34 +1,23 @@
 """The base of the exact solvers, and the guesses that drive them."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport UINT64_MAX, int16_t
+from libc.stdint cimport UINT64_MAX
 
 from inarow.native.core.position cimport (
-    Board, canonical_key, cell_of, completes_line, is_over, key_before, rules_of, turn, win_score
+    Board, canonical_key, cell_of, completes_line, is_over, rules_of, turn, win_score
 )
 from inarow.native.core.control cimport SearchControl, limit_nodes, tick
-from inarow.native.core.primitives cimport instruction_level
-
-from inarow._core.book import key_size
+from inarow.native.solve.book cimport book_probe, open_book
 
 cdef enum:
     FIRST_HORIZON = 12  # how many plies ahead the first guess looks for a win
     STEP = 3
 
 
-def supported_level():
-    """0 if this processor runs only the portable kernels, 1 with AVX2, 2 with AVX-512."""
-    return instruction_level()
-
-
 cdef class Solver:
     def __cinit__(self, game, Table table not None, book, *_):
         self.rules, self.table, self.token = rules_of(game), table, object()
-        self.book.depth = -1
-        if book is not None:
-            keys, scores = self.book_bytes = <bytes?>book._keys, <bytes?>book._scores
-            count = min(len(keys) // key_size(game), len(scores) // 2)
-            self.book = BookIndex(<bytes>keys, <bytes>scores, count, key_size(game), book.depth)
+        self.book_bytes = open_book(&self.book, book)
 
     def ask(self, Board board not None, int guess, uint64_t node_limit=UINT64_MAX):
         """`null_window` on any position, for tests and fitting: (bound, move, nodes), or None if too long."""
@@ -139,27 +128,3 @@ cdef int first_legal_move(const Position* position) noexcept nogil:
     while position.cells[move]:
         move += 1
     return move
-
-
-cdef bint book_probe(const BookIndex* book, Key key, int* score) noexcept nogil:
-    cdef Py_ssize_t low = 0, high = book.count, middle
-    cdef Key found
-    while low < high:
-        middle = (low + high) // 2
-        found = book_key(book, middle)
-        if key_before(found, key):
-            low = middle + 1
-        elif key_before(key, found):
-            high = middle
-        else:
-            score[0] = <int16_t>(book.scores[2 * middle] | book.scores[2 * middle + 1] << 8)
-            return True
-    return False
-
-
-cdef inline Key book_key(const BookIndex* book, Py_ssize_t index) noexcept nogil:
-    cdef uint64_t[2] words = [0, 0]
-    cdef int byte
-    for byte in range(book.key_size):
-        words[byte >> 3] |= <uint64_t>book.keys[index * book.key_size + byte] << 8 * (byte & 7)
-    return Key(words[0], words[1])

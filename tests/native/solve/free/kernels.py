@@ -1,14 +1,19 @@
 """The free-placement solver with techniques left out, and positions to try it on."""
 
 import math
+from importlib import import_module
 
 from inarow import Board
 from inarow._core.geometry import lines_through
 from inarow.native.core.control import SearchControl
+from inarow.native.core.kernels import fastest, instruction_sets
+from inarow.native.core.variants import FREE
 from inarow.native.solve.driver import Driver
-from inarow.native.solve.free._solver import SIZES, TECHNIQUES, Kernel
+from inarow.native.solve.kernels import words_for
 from inarow.native.tt.table import Table
 
+TECHNIQUES = import_module(FREE[-1].module).TECHNIQUES
+RUNNABLE = [variant for variant in FREE if variant.instructions in instruction_sets()]
 # What to leave out. A rule is tried alone, where no other can hide its fault, and missing from the rest.
 MIXES = {
     "all": (),
@@ -18,11 +23,14 @@ MIXES = {
 }
 
 
+def make(game, table_bytes, without, variants=FREE):
+    kernel = import_module(fastest(variants, game, words_for(game)).module).Kernel
+    return kernel(game, Table(table_bytes), None, without)
+
+
 class Solver:
-    def __init__(self, without=(), sizes=SIZES, table_bytes=1 << 20):
-        self._driver = Driver(
-            SearchControl(), lambda game: Kernel(game, Table(table_bytes), None, without, sizes)
-        )
+    def __init__(self, without=(), variants=FREE, table_bytes=1 << 20):
+        self._driver = Driver(SearchControl(), lambda game: make(game, table_bytes, without, variants))
 
     def solve(self, board, weak=False):
         return self._driver.solve(board, weak, math.inf, None)

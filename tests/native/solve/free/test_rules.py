@@ -6,8 +6,7 @@ from functools import cache
 import pytest
 
 from inarow import WIN, Board, Engine, Game, reference
-from inarow.native.solve.free._solver import SIZES, TECHNIQUES
-from tests.native.solve.free.kernels import MIXES, Solver, check, quiet_position, sign
+from tests.native.solve.free.kernels import MIXES, RUNNABLE, TECHNIQUES, Solver, check, quiet_position, sign
 
 SMALL = ["3x3:2", "3x3:3", "5x2:3", "4x3:3", "1x10:3", "5x2:4", "1x10:5"]
 # Each with the number of empty cells that the reference, and then the native minimax search, has time for.
@@ -117,10 +116,10 @@ def test_the_samples_hold_long_wins_draws_and_losses():
         assert any(score and board.game.plies_left(board.ply, score) >= 7 for board, score in best)
 
 
-@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("variant", RUNNABLE, ids=lambda variant: variant.name)
 @pytest.mark.parametrize("table_bytes", [64, 1 << 20])
-def test_each_build_with_a_table_of_any_size(size, table_bytes):
-    solver = Solver(sizes=[size], table_bytes=table_bytes)
+def test_each_build_with_a_table_of_any_size(variant, table_bytes):
+    solver = Solver(variants=[variant], table_bytes=table_bytes)
     for board, scores in [*every_position("3x3:3"), *samples("5x5:4"), *samples("8x8:6"), *openings()]:
         check(solver, board, scores)
 

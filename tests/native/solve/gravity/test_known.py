@@ -7,7 +7,7 @@ import pytest
 
 from inarow import Board, Engine, Game
 from inarow._matches.openings import quiet_positions
-from inarow.native.solve.kernels import instruction_sets
+from inarow.native.core.kernels import instruction_sets
 
 FULL = bool(os.environ.get("INAROW_FULL_TESTS"))
 # The plies of perfect play from the empty board: Tromp's and Steininger's results. A draw fills the board.

@@ -8,18 +8,19 @@ import pytest
 
 from inarow import Board, Game, reference
 from inarow._matches.openings import quiet_positions
-from inarow.native.solve.gravity.variants import VARIANTS
-from inarow.native.solve.kernels import instruction_sets, words_for
+from inarow.native.core.kernels import instruction_sets
+from inarow.native.core.variants import GRAVITY
+from inarow.native.solve.kernels import words_for
 from inarow.native.tt.table import Table
 from tests.strategies import endgame
 
-RUNNABLE = [variant for variant in VARIANTS if variant.instructions in instruction_sets()]
+RUNNABLE = [variant for variant in GRAVITY if variant.instructions in instruction_sets()]
 SMALL = ["4x3:3", "3x4:3", "5x2:3", "3x5:3", "4x3:4", "5x2:4", "2x6:4", "3x4:4", "3x3:2"]
 # Odd and even heights, several k, and each size of bitboard, with the number of empty cells.
 SAMPLED = {
     **{"4x4:4": 14, "5x4:4": 14, "4x5:4": 14, "5x5:4": 14, "6x4:4": 14, "7x6:4": 15, "6x7:4": 14},
     **{"9x5:4": 13, "8x7:4": 13, "5x4:3": 17, "6x5:5": 13, "7x6:5": 13},
-    **{"10x6:4": 12, "9x9:4": 12, "12x8:5": 12, "20x5:4": 10, "14x11:4": 12, "20x19:5": 11},
+    **{"10x6:4": 12, "9x9:4": 12, "12x8:5": 12, "20x5:4": 10, "14x11:4": 12, "12x10:5": 12, "20x19:5": 11},
 }
 
 

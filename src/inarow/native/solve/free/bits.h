@@ -3,6 +3,9 @@
 
 #include "core/primitives.h"
 
+// Room for 128 lines with 64 cells, and otherwise for those of any game.
+#define INAROW_LINE_WORDS (INAROW_WORDS == 1 ? 2 : 24)
+
 namespace inarow {
 
 template <int WORDS>

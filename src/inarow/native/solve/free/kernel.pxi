@@ -1,4 +1,4 @@
-# The solver for one size of board: it turns a guess at the score into questions for the search.
+"""The exact solver for games without gravity. It turns a guess at the score into questions for the search."""
 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
@@ -17,7 +17,8 @@ include "vcf.pxi"
 include "ordering.pxi"
 include "search.pxi"
 
-CELLS, LINES = CELL_ROOM, LINE_ROOM
+# In the order of their bits in state.pxi.
+TECHNIQUES = ("vcf", "pairing", "zones", "domination", "symmetry", "short wins")
 
 
 cdef enum:
@@ -36,8 +37,11 @@ cdef class Kernel(Solver):
     cdef Buckets buckets
     cdef int techniques
 
-    def __cinit__(self, game, table, book, int techniques):
-        self.techniques = techniques
+    def __cinit__(self, game, table, book, without=()):
+        # Tests and benchmarks may name techniques to leave out.
+        if game.cells > CELL_ROOM or len(geometry.lines(game)) > LINE_ROOM:
+            raise ValueError(f"this kernel has no room for {game}")
+        self.techniques = sum([1 << bit for bit, name in enumerate(TECHNIQUES) if name not in without])
         self.buckets = self.table.claim(self.token, WIDE_BUCKET_WORDS, self.rules.shape.key_bits)
         lay_out(&self.sets, &self.rules.shape, game)
 

@@ -29,10 +29,10 @@ cdef extern from "solve/free/bits.h" nogil:
         Bits operator^(const Bits&)
         Bits operator-(const Bits&)
 
-    cdef cppclass CellWords "INAROW_CELL_WORDS"
+    cdef cppclass CellWords "INAROW_WORDS"
     cdef cppclass LineWords "INAROW_LINE_WORDS"
     enum:
-        CELL_ROOM "(64 * INAROW_CELL_WORDS)"
+        CELL_ROOM "(64 * INAROW_WORDS)"
         LINE_ROOM "(64 * INAROW_LINE_WORDS)"
 
 ctypedef Bits[CellWords] Cells

@@ -3,12 +3,12 @@
 from libc.stdint cimport uint64_t
 
 from inarow.native.core.position cimport Key, key_before, key_xor
-from inarow.native.solve.solver cimport BookIndex, book_probe
+from inarow.native.solve.book cimport BookIndex, book_probe
 from inarow.native.tt.table cimport Bounds, Buckets, wide_probe
 from inarow.native.core.control cimport Counters, tick
 
 
-cdef enum:  # Techniques that can be left out, to test them and to measure their worth. See _solver.pyx.
+cdef enum:  # Techniques that can be left out, to test them and to measure their worth.
     VCF = 1
     PAIRING = 2
     ZONES = 4

@@ -8,7 +8,7 @@ from libc.stdint cimport uint64_t
 from inarow.native.core.position cimport MAX_SIDE, Key, Shape, win_score
 
 
-cdef extern from "core/primitives.h" namespace "inarow" nogil:
+cdef extern from "solve/gravity/lanes.h" namespace "inarow" nogil:
     ctypedef unsigned long long bits
     ctypedef unsigned long long lanes
     enum:
@@ -18,6 +18,7 @@ cdef extern from "core/primitives.h" namespace "inarow" nogil:
     bint any_bit(bits set)
     int count_bits(bits set)
     int first_bit(bits set)
+    bint has_bit(bits set, int index)
     bits single_bit(int index)
     bits load_bits(const uint64_t* words)
     unsigned byte_at(bits set, int index)
@@ -43,7 +44,7 @@ cdef struct Square:
     Key keys[2]  # of the first player's stone here, and of the second's
     Key mirror_keys[2]
     bits lines  # see LinesHeld
-    int column
+    int column, row_from_top
 
 
 cdef struct Masks:
@@ -90,7 +91,7 @@ cdef void lay_out(Masks* masks, const Shape* shape) noexcept nogil:
             masks.claim_rows |= bit
         if 2 * column < shape.width:
             masks.left_half |= bit
-        square.column = column
+        square.column, square.row_from_top = column, row
         masks.columns[column] |= bit
         for player in range(2):
             square.keys[player] = shape.stone_keys[player][cell]
@@ -103,6 +104,11 @@ cdef inline int groups_of(const Masks* masks) noexcept nogil:
 
 cdef inline int win_on(const Masks* masks, int stone) noexcept nogil:
     return win_score(cells_of(masks), stone)
+
+
+cdef inline int horizon_of(const Masks* masks, int ply, int guess) noexcept nogil:
+    # The number of plies after which the guess is settled, whatever is played.
+    return cells_of(masks) - 2 * max(guess, -1 - guess) - ply
 
 
 cdef inline bits lowest_cell(bits cells) noexcept nogil:
@@ -137,9 +143,11 @@ cdef inline lanes line_ends(const Masks* masks, lanes stones) noexcept nogil:
 
 
 cdef inline lanes runs(const Masks* masks, lanes stones, int step) noexcept nogil:
+    cdef lanes pairs = stones & stones >> step
     if FIXED_K == 4:
-        stones &= stones >> step
-        return stones & stones >> 2 * step
+        return pairs & pairs >> 2 * step
+    if FIXED_K == 5:
+        return pairs & (pairs & pairs >> step) >> 2 * step
     for _ in range(k_of(masks) - 1):
         stones &= stones >> step
     return stones
@@ -173,6 +181,14 @@ cdef inline lanes gaps(const Masks* masks, lanes stones, int step) noexcept nogi
         before = stones << step & stones << 2 * step
         after = stones >> step & stones >> 2 * step
         return before & (before << step | stones >> step) | after & (after >> step | stones << step)
+    if FIXED_K == 5:
+        before, after = stones << step, stones >> step
+        found = before & after
+        before, after = before & before << step, after & after >> step
+        return (
+            before & (after | before << step & found | before << 2 * step)
+            | after & (after >> step & found | after >> 2 * step)
+        )
     before = after = ~spread(0)
     for n in range(k_of(masks) - 1):
         runs_before[n] = before
@@ -182,3 +198,22 @@ cdef inline lanes gaps(const Masks* masks, lanes stones, int step) noexcept nogi
         after = (after & stones) >> step
         found |= after & runs_before[n]
     return found
+
+
+cdef inline lanes lines_lacking_two(const Masks* masks, lanes stones, lanes room, int step) noexcept nogil:
+    # The cells of the lines that lie within the room and lack at most two of the stones.
+    cdef lanes both, either, starts, gap, one, two, three
+    if FIXED_K == 4:
+        both, either = stones & stones >> step, stones | stones >> step
+        starts = (both | both >> 2 * step | either & either >> 2 * step) & runs(masks, room, step)
+        starts |= starts << step
+        return starts | starts << 2 * step
+    gap = one = ~stones
+    two = three = spread(0)
+    for _ in range(k_of(masks) - 1):
+        gap = gap >> step
+        three, two, one = three | two & gap, two | one & gap, one | gap
+    starts = runs(masks, room, step) & ~three
+    for _ in range(k_of(masks) - 1):
+        starts |= starts << step
+    return starts

@@ -1,52 +1,128 @@
 """The exact solver for games with gravity. The includes give the order in which to read it."""
 
-from libc.string cimport memset
+import zlib
+from functools import lru_cache
 
+from libc.string cimport memcpy, memset
+
+from inarow.native.core.control cimport limit_nodes
+from inarow.native.core.position cimport Rules, rules_of
+from inarow.native.core.primitives cimport is_published, load_shared, publish, store_shared
 from inarow.native.solve.solver cimport Solver, is_open_question
 from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, shallow_table
 
+from inarow.native.solve.gravity.networks import network_for
 from inarow.native.solve.gravity.weights import WEIGHTS
 
 include "bitboard.pxi"
-include "rules.pxi"
 include "weights.pxi"
+include "features.pxi"
+include "network.pxi"
 include "node.pxi"
+include "rules.pxi"
 include "ordering.pxi"
+include "samples.pxi"
 include "search.pxi"
 
 
-cdef class Kernel(Solver):
+cdef enum:
+    # Bringing the whole table into memory takes as long as this many nodes, so they use the shallow one.
+    WARM_UP_NODES = 50_000
+
+
+cdef class Layout:
+    """What all solvers of one game share."""
+
     cdef Masks masks
     cdef OrderingWeights weight_sets[WEIGHT_SETS]
+    cdef object network_file  # None if the game has no network
+    cdef uint64_t loaded
+    cdef Network network
+
+    def __cinit__(self, game, weights, network):
+        cdef Rules rules = rules_of(game)
+        lay_out(&self.masks, &rules.shape)
+        number_lines(&self.masks, game, &rules.shape)
+        for index in range(WEIGHT_SETS):
+            values = {name: row[index] for name, row in weights.items()}
+            load_weights(&self.weight_sets[index], &self.masks, values)
+        self.network_file = network
+
+    cdef const Network* network_for(self, int horizon) noexcept nogil:
+        # Unpacking it takes as long as five hundred endgames, so that waits for a search that can use it.
+        if self.network_file is None or horizon < CUT_NODE_HORIZON:
+            return NULL
+        if not is_published(&self.loaded):
+            with gil:
+                weights = zlib.decompress(self.network_file)
+                if not self.loaded:
+                    load_network(&self.network, weights)
+                    publish(&self.loaded)
+        return &self.network
+
+
+cdef object fitted_layout = lru_cache(maxsize=8)(lambda game: Layout(game, WEIGHTS, network_for(game)))
+
+
+cdef class Kernel(Solver):
+    cdef Layout layout
     cdef Buckets buckets
+    cdef uint64_t warm_up  # the nodes searched so far, until they pass WARM_UP_NODES
+    cdef Samples samples
 
     def __cinit__(self, game, table, book):
-        cdef const Shape* shape = &self.rules.shape
-        lay_out(&self.masks, shape)
-        number_lines(&self.masks, game, shape)
-        self.weigh(WEIGHTS)
-        self.buckets = self.table.claim(self.token, bucket_words(), shape.key_bits)
+        self.layout = fitted_layout(game)
+        self.buckets = self.table.claim(self.token, bucket_words(), self.rules.shape.key_bits)
 
-    def weigh(self, weights):
-        """Orders moves by these weights from now on. They are laid out as in weights.py."""
-        for index in range(WEIGHT_SETS):
-            load_weights(
-                &self.weight_sets[index], &self.masks, {name: row[index] for name, row in weights.items()}
-            )
+    def order_by(self, weights, network):
+        """For fitting: orders moves by weights laid out as in weights.py, and a network's bytes or None."""
+        self.layout = Layout(self.rules.game, weights, network)
+
+    def sample(self, unsigned char[::1] room not None, search):
+        """Calls `search`, which uses one thread, and fills zeroed `room` with Samples. Returns how many."""
+        cdef Sample* start = <Sample*>&room[0]
+        self.samples = Samples(start, start + room.shape[0] // sizeof(Sample))
+        try:
+            search()
+            return self.samples.next - start
+        finally:
+            self.samples = Samples(NULL, NULL)
 
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
     ) noexcept nogil:
         require(is_open_question(position, guess))
-        cdef const Masks* masks = &self.masks
+        cdef uint64_t start = counters.nodes, limit = counters.node_limit, spent = load_shared(&self.warm_up)
+        cdef Buckets shallow = shallow_table(self.buckets, bucket_words(), counters.thread)
+        cdef int score
+        if spent < WARM_UP_NODES and counters.answered == NULL:
+            counters.node_limit = min(limit, start + WARM_UP_NODES - spent)
+            counters.next_poll = min(counters.next_poll, counters.node_limit + 1)
+            score = self.search(position, guess, move, counters, shallow, shallow)
+            counters.node_limit = limit
+            store_shared(&self.warm_up, spent + counters.nodes - start)
+            if not counters.aborted:
+                return score
+            limit_nodes(counters, limit)
+        return self.search(position, guess, move, counters, self.buckets, shallow)
+
+    cdef int search(
+        self, const Position* position, int guess, int* move, Counters* counters, Buckets deep,
+        Buckets shallow
+    ) noexcept nogil:
+        cdef const Masks* masks = &self.layout.masks
         cdef SearchState search
-        memset(&search, 0, sizeof(search))
-        search.masks, search.weight_sets = masks, self.weight_sets
-        search.book, search.counters = &self.book, counters
-        search.tables[0] = self.buckets
-        search.tables[1] = shallow_table(self.buckets, bucket_words(), counters.thread)
+        search.masks, search.weight_sets, search.book = masks, self.layout.weight_sets, &self.book
+        search.tables[0], search.tables[1], search.counters = deep, shallow, counters
+        search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
+        search.busy = NULL
+        search.samples = NULL
+        search.accumulating, search.move = False, 0
         if counters.answered != NULL:
             search.busy = self.busy
+        if self.samples.next != NULL:
+            search.samples = &self.samples
+        memset(search.killers, 0, sizeof(search.killers))
         cdef Node root
         cdef int score
         set_root(masks, &root, position)

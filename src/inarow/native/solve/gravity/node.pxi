@@ -2,8 +2,8 @@
 
 from libc.stdint cimport uint16_t
 
-from inarow.native.core.position cimport Position, key_before, key_xor
-from inarow.native.solve.solver cimport BookIndex, book_probe
+from inarow.native.core.position cimport Position, key_xor
+from inarow.native.solve.book cimport BookIndex, book_probe
 from inarow.native.tt.table cimport (
     Bounds, Buckets, narrow_bucket, narrow_probe, narrow_store, wide_bucket, wide_probe, wide_store
 )
@@ -11,7 +11,6 @@ from inarow.native.core.control cimport Counters
 from inarow.native.core.primitives cimport prefetch
 
 
-# A node's horizon is the number of plies after which its guess is settled, whatever is played.
 cdef enum:
     # With fewer plies than this, a search is quicker than a visit to the table.
     TABLE_HORIZON = 5
@@ -35,11 +34,13 @@ cdef struct Node:  # `own` is the side to move. It has no win in one.
     Bounds known  # what the table held
     int ply
     int last  # the bit of the opponent's last move
+    bint cut_node  # Is it expected to beat its guess, if the moves on the way here were well ordered?
 
 
 cdef struct Children:  # A node's safe moves, in column order.
     lanes threats[GROUPS]  # the mover's, after each move
     lanes replies[GROUPS]  # the opponent's safe moves
+    lanes threatening[GROUPS]  # where the mover could make more, if parries are in question
     Key keys[MAX_SIDE]  # canonical
     Bounds known[MAX_SIDE]  # for the opponent
     int bit[MAX_SIDE]
@@ -53,8 +54,19 @@ cdef struct SearchState:  # One thread's view of a search.
     const BookIndex* book
     uint64_t* busy  # NULL unless threads share the search
     Counters* counters
+    const Network* network  # NULL unless the game has one
+    bint accumulating  # Easy searches never need the accumulator, so it is cleared on first use.
+    Samples* samples  # NULL unless the network is being trained
     int move  # the best move of the node that was last left
     uint16_t killers[64 * WORDS]  # by ply: the last move that beat its guess
+    Accumulator sums
+
+
+cdef inline Accumulator* accumulator(SearchState* search) noexcept nogil:
+    if not search.accumulating:
+        memset(&search.sums, 0, sizeof(Accumulator))
+        search.accumulating = True
+    return &search.sums
 
 
 cdef inline LinesHeld with_lines(LinesHeld held, bits lines) noexcept nogil:
@@ -70,7 +82,8 @@ cdef inline Key with_stone(Key key, Key stone) noexcept nogil:
 cdef inline Key least(Key a, Key b) noexcept nogil:
     if WORDS == 1:
         return Key(min(a.low, b.low), 0)
-    return a if key_before(a, b) else b
+    cdef uint64_t first = -<uint64_t>((a.high < b.high) | (a.high == b.high) & (a.low < b.low))
+    return Key(a.low & first | b.low & ~first, a.high & first | b.high & ~first)  # A branch would be a guess.
 
 
 cdef inline void enter(
@@ -96,14 +109,16 @@ cdef inline void list_moves(
     cdef bits moves = node.safe
     cdef const Square* square
     cdef int count = 0
+    cdef bint needs_keys = horizon > TABLE_HORIZON or node.ply < search.book.depth
     while any_bit(moves):
         children.bit[count] = first_bit(moves)
-        square = &search.masks.squares[children.bit[count]]
-        children.keys[count] = least(
-            with_stone(node.key, square.keys[node.ply & 1]),
-            with_stone(node.mirror_key, square.mirror_keys[node.ply & 1]),
-        )
-        fetch(table_for(search, horizon - 1), children.keys[count])
+        if needs_keys:
+            square = &search.masks.squares[children.bit[count]]
+            children.keys[count] = least(
+                with_stone(node.key, square.keys[node.ply & 1]),
+                with_stone(node.mirror_key, square.mirror_keys[node.ply & 1]),
+            )
+            fetch(table_for(search, horizon - 1), children.keys[count])
         moves &= moves - 1
         count += 1
     children.count = count
@@ -112,6 +127,7 @@ cdef inline void list_moves(
 cdef void set_root(const Masks* masks, Node* node, const Position* position) noexcept nogil:
     # Unlike other nodes, a root may have no safe move.
     node.ply, node.last = position.ply, -2
+    node.cut_node = True
     node.own = load_bits(position.stones[node.ply & 1])
     node.other = load_bits(position.stones[~node.ply & 1])
     cdef bits taken = node.own | node.other

@@ -1,11 +1,12 @@
 # The order in which moves are tried. It decides how long a proof takes, and never what it proves.
 
-from inarow.native.core.primitives cimport popcount
-
 cdef enum:
-    # From this horizon up, a wrong first move costs enough to pay for looking a ply further.
-    FORESIGHT_HORIZON = 18
-    PUT_OFF = 1 << 20
+    # From this horizon up, a wrong first move costs enough to pay for the network. At an all-node the order
+    # matters only if the expectation is wrong.
+    CUT_NODE_HORIZON = 18
+    ALL_NODE_HORIZON = 24
+    MERIT_UNIT = 20  # what one point of `move_score` is worth in `merit`
+    PUT_OFF = 1 << 26
 
 
 cdef struct Queue:  # The moves yet to be tried.
@@ -38,17 +39,40 @@ cdef void regroup(
 
 
 cdef inline void rank_moves(
-    const SearchState* search, const Node* node, const Children* children, Queue* queue, int guess,
+    SearchState* search, const Node* node, const Children* children, Queue* queue, int guess,
     int horizon
 ) noexcept nogil:
     cdef const OrderingWeights* ordering = &search.weight_sets[weight_set_for(guess)]
-    cdef int place, index
+    cdef int place
     for place in range(queue.count):
         queue.ranks[place] += 32 * move_score(search, ordering, node, children, queue.ranks[place])
-    if horizon >= FORESIGHT_HORIZON:
-        for place in range(queue.count):
-            index = queue.ranks[place] & 31
-            queue.ranks[place] += 32 * foresight(search.masks, ordering, node, children, index)
+    if horizon < (CUT_NODE_HORIZON if node.cut_node else ALL_NODE_HORIZON):
+        return
+    if WORDS <= 2 and search.network != NULL:
+        consult_network(search, node, children, queue, guess)
+
+
+cdef void consult_network(
+    SearchState* search, const Node* node, const Children* children, Queue* queue, int guess
+) noexcept nogil:
+    # The queue is still in column order, as `deal` is.
+    cdef const Masks* masks = search.masks
+    cdef Accumulator* sums = accumulator(search)
+    cdef bits moves = 0
+    cdef lanes own
+    cdef Planes planes
+    cdef int place
+    for place in range(queue.count):
+        moves |= single_bit(children.bit[queue.ranks[place] & 31])
+    for place in range(queue.count):
+        if place % LANES == 0:
+            own = spread(node.own) | deal(&moves)
+            if (cells_of(masks) - node.ply) & 1:
+                draw_planes(masks, &planes, spread(node.other), own)
+            else:
+                draw_planes(masks, &planes, own, spread(node.other))
+        show(masks, search.network, sums, &planes, place % LANES)
+        queue.ranks[place] += 32 * (merit(masks, search.network, sums, node.ply, guess) // MERIT_UNIT)
 
 
 cdef inline bits good_rows(const Masks* masks, const Node* node) noexcept nogil:
@@ -80,48 +104,4 @@ cdef inline int move_score(
         + ordering.weights.in_table * (children.known[index].upper < nothing_known().upper)
         + ordering.weights.on_last_move * (bit == node.last + 1)
         + ordering.weights.killer * (bit == search.killers[node.ply])
-    )
-
-
-cdef int foresight(
-    const Masks* masks, const OrderingWeights* ordering, const Node* node, const Children* children, int index
-) noexcept nogil:
-    # What each side could do next after the move: the mover, once any forced block has been made.
-    cdef bits move = single_bit(children.bit[index]), rows = good_rows(masks, node)
-    cdef bits taken = node.own | node.other | move
-    cdef bits threats = lane(children.threats, index), replies = lane(children.replies, index)
-    cdef const Weights* weights = &ordering.weights
-    cdef int theirs = outlook(masks, &weights.theirs, node.other, taken, node.other_threats, replies, ~rows)
-    taken |= replies & threats
-    cdef bits safe = safe_cells(masks, taken, node.other_threats)
-    return theirs + outlook(masks, &weights.ours, node.own | move, taken, threats, safe, rows)
-
-
-cdef int outlook(
-    const Masks* masks, const Outlook* weights, bits own, bits taken, bits threats, bits safe, bits rows
-) noexcept nogil:
-    # Weighs the threats that a player's safe moves would make.
-    cdef lanes moves, distant
-    cdef Sequel after
-    cdef bits fresh = 0
-    cdef unsigned forks = 0
-    cdef int group, index, most = 0, forcing = 0
-    for group in range(groups_of(masks)):
-        moves = spread(safe) & load_lanes(&masks.columns[group * LANES])
-        after = play(masks, own, taken, moves)
-        after.threats &= ~where_empty(moves)
-        forks |= empty_lanes(after.replies) & ~empty_lanes(moves)
-        forcing += LANES - popcount(empty_lanes(after.threats & after.playable))
-        distant = after.threats & ~after.playable & ~spread(threats)
-        for index in range(LANES):
-            most = max(most, count_bits(lane(&distant, index)))
-            fresh |= lane(&distant, index)
-    return (
-        weights.fork * (forks != 0)
-        + weights.forcing_moves * forcing
-        + weights.most_threats * most
-        + weights.good_threats * count_bits(fresh & rows)
-        + weights.poor_threats * count_bits(fresh & ~rows)
-        + weights.any_good_threat * any_bit(fresh & rows)
-        + weights.any_stacked_threat * any_bit(fresh & (threats << 1 | threats >> 1))
     )

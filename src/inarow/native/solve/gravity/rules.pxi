@@ -27,37 +27,70 @@ cdef inline Sequel play(const Masks* masks, bits own, bits taken, lanes moves) n
 
 
 cdef inline bits safe_cells(const Masks* masks, bits taken, bits enemy_threats) noexcept nogil:
-    cdef lanes safe = safe_moves(spread(playable_cells(masks, taken)), spread(enemy_threats & ~taken))
-    return lane(&safe, 0)
+    # `safe_moves` for one position.
+    cdef bits playable = playable_cells(masks, taken), urgent = playable & enemy_threats
+    if any_bit(urgent):
+        playable = urgent
+        if any_bit(urgent & (urgent - 1)):
+            playable = 0
+    return playable & ~((enemy_threats & ~taken) >> 1)
 
 
-cdef inline bits find_fork(const Masks* masks, bits own, bits taken, bits enemy_threats) noexcept nogil:
+cdef inline lanes threatening_cells(const Masks* masks, lanes own, lanes empty) noexcept nogil:
+    # At least the empty cells on which a stone would make a new threat: those of open lines that lack two.
+    cdef lanes cells = own << 1 & own << 2 if FIXED_K == 4 else ~spread(0)
+    cdef int direction
+    if FIXED_K != 4:
+        for _ in range(k_of(masks) - 2):
+            cells = (cells & own) << 1
+    for direction in range(3):
+        cells |= lines_lacking_two(masks, own, own | empty, height_of(masks) + direction)
+    return cells & empty
+
+
+cdef inline bits find_fork(
+    const Masks* masks, bits own, bits taken, bits threats, bits threatening, bits enemy_threats
+) noexcept nogil:
     # A fork is a safe move that leaves no safe reply. Returns one, or no cell if there is none.
-    cdef bits safe = safe_cells(masks, taken, enemy_threats)
-    cdef lanes moves
-    cdef unsigned found = 0
-    cdef int group
-    for group in range(groups_of(masks)):
-        moves = spread(safe) & load_lanes(&masks.columns[group * LANES])
-        found |= (empty_lanes(play(masks, own, taken, moves).replies) & ~empty_lanes(moves)) << group * LANES
-    return safe & masks.columns[lowest_bit(found | 1u << 23)]
+    #
+    # A move that makes no new threat and uncovers none leaves the other playable cells as they are. So it is
+    # a fork only if all of those lie under threats already.
+    cdef bits playable = playable_cells(masks, taken), under = (threats & ~taken) >> 1
+    cdef bits uncovered = playable & ~under, moves = threatening | under
+    if not any_bit(uncovered & (uncovered - 1)):
+        moves |= uncovered
+    moves &= safe_cells(masks, taken, enemy_threats)
+    cdef lanes tried
+    cdef unsigned found
+    while any_bit(moves):
+        tried = deal(&moves)
+        found = empty_lanes(play(masks, own, taken, tried).replies) & ~empty_lanes(tried)
+        if found:
+            return lane(&tried, lowest_bit(found))
+    return moves
+
+
+cdef inline int parry_bound(const Masks* masks, const Node* node) noexcept nogil:
+    # The most that a parried move can be worth.
+    return max(win_on(masks, node.ply + 7), 0)
 
 
 cdef inline bint is_parried(
-    const Masks* masks, bits own, bits taken, bits move, bits replies, bits enemy_threats
+    const Masks* masks, const Node* node, const Children* children, int index
 ) noexcept nogil:
     # True only if the move wins with none of the mover's next two stones.
     #
     # After a safe reply the first of them cannot win, and the second can only if the first is a fork. So a
     # safe reply that leaves no fork is proof. Two are tried: on top of the move, and where the fork would be.
     # Threats that the reply makes are left out, which can only add forks that are not real.
-    cdef bits reply = replies & move << 1
-    own, taken = own | move, taken | move
+    cdef bits move = single_bit(children.bit[index]), own = node.own | move, taken = own | node.other
+    cdef bits threats = lane(children.threats, index), threatening = lane(children.threatening, index)
+    cdef bits replies = lane(children.replies, index), reply = replies & move << 1
     if not any_bit(reply):
         reply = lowest_cell(replies)
-    cdef bits fork = find_fork(masks, own, taken | reply, enemy_threats)
+    cdef bits fork = find_fork(masks, own, taken | reply, threats, threatening, node.other_threats)
     if any_bit(fork & replies):
-        fork = find_fork(masks, own, taken | fork, enemy_threats)
+        fork = find_fork(masks, own, taken | fork, threats, threatening, node.other_threats)
     return not any_bit(fork)
 
 

@@ -30,7 +30,7 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
     if score > guess:
         return score
 
-    cdef int horizon = cells_of(masks) - 2 * max(guess, -1 - guess) - node.ply
+    cdef int horizon = horizon_of(masks, node.ply, guess)
     cdef Children children
     list_moves(search, node, &children, horizon)
     score = look_ahead(search, node, &children, guess)
@@ -39,6 +39,8 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
         if counters.aborted:
             return 0
     counters.cutoffs += score > guess
+    if search.samples != NULL:
+        keep_sample(search.samples, node, guess, horizon, score, counters.nodes - nodes_before)
 
     cdef Bounds bounds = Bounds(score, node.known.upper) if score > guess else Bounds(node.known.lower, score)
     store(search, least(node.key, node.mirror_key), horizon, bounds, work_of(counters.nodes - nodes_before))
@@ -63,6 +65,8 @@ cdef inline int look_ahead(
             search.move = children.bit[group * LANES + lowest_bit(found)]
             return win_on(masks, node.ply + 3)
         children.threats[group], children.replies[group] = after.threats, after.replies
+        if parry_bound(masks, node) <= guess:
+            children.threatening[group] = threatening_cells(masks, after.own, after.empty)
 
         if guess < CLAIMEVEN_LIMIT:
             plan = claimeven(masks, &after, even)
@@ -84,7 +88,7 @@ cdef inline int try_moves(
 ) noexcept nogil:
     cdef const Masks* masks = search.masks
     cdef int index, score, best = -win_on(masks, node.ply + 4), best_move = children.bit[0]
-    cdef int if_parried = max(win_on(masks, node.ply + 7), 0)
+    cdef int if_parried = parry_bound(masks, node)
     cdef Queue queue
     queue.count = 0
     for index in range(children.count):  # Enhanced transposition cutoffs, and moves that need no search.
@@ -94,16 +98,15 @@ cdef inline int try_moves(
             return -children.known[index].upper
         if -children.known[index].lower <= guess:
             best = max(best, -children.known[index].lower)
-        elif if_parried <= guess and is_parried(
-            masks, node.own, node.own | node.other, single_bit(children.bit[index]),
-            lane(children.replies, index), node.other_threats,
-        ):
+        elif if_parried <= guess and is_parried(masks, node, children, index):
             best = max(best, if_parried)
         else:
             queue.ranks[queue.count] = index
             queue.count += 1
     if queue.count > 1:
         rank_moves(search, node, children, &queue, guess, horizon)
+        if search.samples != NULL:
+            explore(node, &queue, guess, horizon)
 
     cdef Node child
     cdef int waiting = queue.count
@@ -113,6 +116,7 @@ cdef inline int try_moves(
             regroup(search, node, children, &queue, guess, horizon)
         index = take_best(&queue)
         enter(masks, &child, node, children, index)
+        child.cut_node = not node.cut_node or queue.count + 1 < waiting
         if shared:
             score = -abdada(search, &child, -1 - guess, horizon - 1)
         else:

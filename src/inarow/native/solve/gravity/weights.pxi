@@ -6,10 +6,6 @@ cdef enum:
     WEIGHT_SETS = 4
 
 
-cdef struct Outlook:  # Of what one side's next move could do.
-    int fork, forcing_moves, most_threats, good_threats, poor_threats, any_good_threat, any_stacked_threat
-
-
 cdef struct Weights:
     # The mover's threats after the move, and the safe replies to it.
     int threats, good_threats, forcing_threats, stacked_threats, replies
@@ -22,7 +18,6 @@ cdef struct Weights:
     # The stones below the cell, and the threats above it.
     int on_own, on_two_own, on_two_others
     int other_threat_2_up, other_threat_3_up, threat_1_up, threat_2_up, threat_3_up
-    Outlook theirs, ours
 
 
 cdef struct OrderingWeights:
@@ -48,8 +43,6 @@ cdef inline unsigned stack_at(bits own, bits other, bits threats, bits other_thr
 
 
 cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values) except -1:
-    for side in ("theirs", "ours"):
-        values[side] = {name.removeprefix(f"{side}."): values[name] for name in values if f"{side}." in name}
     cdef Weights weights = values
     cdef int row, column, stack
     ordering.weights = weights

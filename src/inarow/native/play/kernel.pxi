@@ -17,7 +17,8 @@ from inarow.native.tt.values cimport (
     value_bucket,
     settles, store_value
 )
-from inarow.native.solve.solver cimport Proof, Solver, book_probe, plain_bounds
+from inarow.native.solve.book cimport book_probe
+from inarow.native.solve.solver cimport Proof, Solver, plain_bounds
 from inarow.native.tt.table cimport Buckets, Table
 from inarow.native.core.control cimport Counters, SearchControl, limit_nodes, tick
 from inarow.native.core.primitives cimport clock_seconds, highest_bit, load_shared, prefetch, require
@@ -49,7 +50,7 @@ include "vct.pxi"
 include "search.pxi"
 
 
-cdef class PlaySearcher:
+cdef class Kernel:
     """Serves one game, with a table that is its alone."""
 
     cdef readonly Rules rules

@@ -1,0 +1,29 @@
+"""Picks the build of a kernel that is fastest for a game on this processor."""
+
+import os
+from collections.abc import Iterable
+
+from inarow.errors import OptionError, brief
+from inarow.game import Game
+from inarow.native.core.control import supported_level
+from inarow.native.core.variants import INSTRUCTION_SETS, Variant
+
+
+def instruction_sets() -> tuple[str, ...]:
+    """The instruction sets that this processor runs, oldest first, up to the one in INAROW_KERNEL."""
+    supported = INSTRUCTION_SETS[: supported_level() + 1]
+    chosen = os.environ.get("INAROW_KERNEL") or supported[-1]
+    if chosen == "avx512" and "avx2" in supported:  # It is an upper limit, and no build needs more than AVX2.
+        return supported
+    if chosen not in supported:
+        raise OptionError(f"INAROW_KERNEL is {brief(chosen)}, but this processor runs {', '.join(supported)}")
+    return supported[: supported.index(chosen) + 1]
+
+
+def fastest(variants: Iterable[Variant], game: Game, words: int = 1) -> Variant:
+    usable = instruction_sets()
+    return next(
+        variant
+        for variant in variants
+        if variant.instructions in usable and variant.serves(words, game.k, game.width, game.height)
+    )
