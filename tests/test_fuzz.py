@@ -15,10 +15,10 @@ import pytest
 
 import inarow
 from inarow import Game, InputError, reference, textbook
-from inarow._datasets.positionfile import BadLine, read_positions
-from inarow._io.text import read_lines
+from inarow._datasets.reader import BadRow
 from inarow.notation import format_moves
 from inarow.textbook._lists import parse_tree
+from tests.datasets import running
 from tests.datasets.running import label
 
 ROUNDS = 1000 * int(os.environ.get("INAROW_FUZZ", "1"))
@@ -90,12 +90,12 @@ def test_position_files(game):
         data = damaged(files, rng).encode(rng.choice(["utf-8", "utf-8", "utf-16", "utf-32-be"]), "replace")
         if rng.random() < 0.3:
             data = damaged([data], rng, [rng.randbytes(1), rng.randbytes(3)])
-        base, lines = rng.randrange(2), read_lines(io.BytesIO(data))
-        entries = list(read_positions(lines, Game.parse(game), base=base, scored=rng.random() < 0.5))
+        base = rng.randrange(2)
+        entries = list(running.read(io.BytesIO(data), game, base, scored=rng.random() < 0.5))
         numbers = [entry.number for entry in entries]
         assert numbers == sorted(set(numbers))
         for entry in entries:
-            if isinstance(entry, BadLine):
+            if isinstance(entry, BadRow):
                 check_refusal(entry.error)
             else:
                 read += 1
@@ -145,7 +145,7 @@ def test_trees():
 
 
 def read_file(data):
-    return [*read_positions(read_lines(io.BytesIO(data)), Game())]
+    return [*running.read(io.BytesIO(data))]
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_huge_input_takes_little_memory(parse, unit):
     huge = unit * 10_000_000
     tracemalloc.start()
     with suppress(InputError):
-        assert isinstance(parse(huge)[0], BadLine)
+        assert isinstance(parse(huge)[0], BadRow)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 1_000_000

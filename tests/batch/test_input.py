@@ -53,7 +53,7 @@ def test_no_positions(nothing):
 
 @pytest.mark.parametrize(
     ("kind", "value"),
-    [("i1", -1), ("u1", 3), ("i2", 256), ("i8", 2**32), ("f4", 0.5), ("f8", np.nan), ("f8", np.inf)],
+    [("i1", -2), ("u1", 3), ("i2", 256), ("i8", 2**32), ("f4", 0.5), ("f8", np.nan), ("f8", np.inf)],
 )
 def test_a_bad_cell_is_named_before_any_work(kind, value):
     cells = np.zeros((30_000, 6, 7), kind)  # The empty board would take seconds to solve.
@@ -134,3 +134,17 @@ def test_native_checks_agree_on_finished_games_with_cells_swapped(game, seed):
         cells[one], cells[other] = cells[other], cells[one]
         rows.append(cells)
     assert_survey_agrees_with_the_reference(game, rows)
+
+
+@pytest.mark.parametrize("dtype", ["i1", "i8", "f4"])
+def test_boards_of_plus_and_minus_one(dtype):
+    boards = [Board("connect4", moves) for moves in ("4453", "4455", "")]
+    signed = np.array([0, 1, -1], dtype)[np.array([board.to_array() for board in boards])]
+    assert [Board.from_array("connect4", grid) for grid in signed] == boards
+    assert (
+        batch.solve("connect4", signed).tolist()
+        == batch.solve("connect4", list(signed)).tolist()
+        == [-2, 18, 1]
+    )
+    signed[0, 5, 2] = 2
+    assert batch.solve("connect4", signed, errors="mask").tolist() == [None, 18, 1]

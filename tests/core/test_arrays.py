@@ -51,7 +51,7 @@ def test_any_layout_and_number_type_is_read(backend, cells):
         ("tictactoe", [[0, 0, 0], [0, 0], [0, 0, 0]], "the rows differ"),
         *(
             ("tictactoe", [0, 0, 0, 0, 0, cell, 0, 0, 0], "row 1, column 2 holds .*: cells must be 0, 1 or 2")
-            for cell in [1.7, -1, 3, 257, 10**30, float("nan"), None, True, "1", 1j]
+            for cell in [1.7, -2, 3, 257, 10**30, float("nan"), None, True, "1", 1j]
         ),
         ("tictactoe", np.zeros(9, bool), "holds False"),
         ("connect:4x3:3", grid("0000 0100 2000"), "row 1, column 1 is floating$"),

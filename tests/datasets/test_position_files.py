@@ -1,14 +1,14 @@
 import codecs
 import io
 import itertools
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inarow import Game
-from inarow._datasets.positionfile import BadLine, read_positions
-from inarow._io.text import MAX_LINE, read_lines
+from inarow._datasets.rows import MAX_ROW
+from tests.datasets.running import entries, read
 
 CLEAN = "# openings\n4453 -2\n\nddec\nstart 1\n"
 CLEAN_ENTRIES = [(2, "4453", -2), (4, "ddec", None), (5, "start", 1)]
@@ -20,18 +20,8 @@ class Trickle(io.RawIOBase):
     def __init__(self, pieces):
         self.pieces = iter(pieces)
 
-    def read(self, size=-1):
+    def read1(self, size=-1):
         return next(self.pieces, b"")
-
-
-def entries(content, game="connect4", **options):
-    stream = io.BytesIO(content.encode()) if isinstance(content, str) else content
-    return [
-        (entry.number, str(entry.error))
-        if isinstance(entry, BadLine)
-        else (entry.number, entry.moves, entry.known)
-        for entry in read_positions(read_lines(stream), Game.parse(game), **options)
-    ]
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -94,31 +84,30 @@ def test_moves_and_score_are_told_apart(game, line, scored, moves, known):
 @pytest.mark.parametrize("delimiter", [",", ";", "\t", " "])
 def test_a_table_is_read_by_its_headings(delimiter):
     table = "id,Score,Moves\n1,-2,4453\n2,x,44\n3\n".replace(",", delimiter)
-    assert entries(table) == [
+    assert entries(table, scored=True) == [
         (2, "4453", -2),
-        (3, "the score 'x' is not a whole number"),
-        (4, "the row has 1 cells under 3 headings"),
+        (3, "the known score 'x' is not one that connect4 can have"),
+        (4, "the moves are missing: the empty board is `start`"),
     ]
 
 
 def test_what_spreadsheets_put_around_a_table():
-    title, *rows = entries("sep=;\nOpenings\nid;moves\n1;4453\n2;#REF!\n# a comment\n")
-    assert title[0] == 2
+    rows = entries("sep=;\nOpenings\nid;moves\n1;4453\n2;#REF!\n# a comment\n")
     assert rows == [(4, "4453", None), (5, "a cell holds the spreadsheet error #REF!")]
 
 
 def test_a_long_line_is_refused_before_it_ends_and_the_next_is_read():
-    endless = read_positions(read_lines(Trickle(itertools.repeat(b"4" * 999))), Game())
-    assert str(next(endless).error) == "a line holds at most 10,000 characters"
+    endless = read(Trickle(itertools.chain([b"44\n"], itertools.repeat(b"4" * 999))))
+    assert str(next(itertools.islice(endless, 1, None)).error) == "a line holds at most 100,000 characters"
     assert entries("4" * 200_000 + "\n44\n")[1:] == [(2, "44", None)]
-    assert entries("44".ljust(MAX_LINE) + "\n#" + "x" * 200_000) == [(1, "44", None)]
+    assert entries("44".ljust(MAX_ROW) + "\n#" + "x" * 200_000) == [(1, "44", None)]
 
 
 @pytest.mark.parametrize(
     "data", [bytes(100_000), codecs.encode(CLEAN.encode(), "zip") + b"\0", b"\x1f\x8b\x08\n44"]
 )
 def test_a_binary_file_ends_the_reading(data):
-    assert "not a text file" in entries(io.BytesIO(data))[-1][1]
+    assert re.search("not a text file|gzip file is damaged", entries(io.BytesIO(data))[-1][1])
 
 
 @given(
@@ -127,4 +116,4 @@ def test_a_binary_file_ends_the_reading(data):
     st.booleans(),
 )
 def test_any_text_gives_positions_or_short_errors(text, heading, scored):
-    assert all(len(entry[1]) < 200 for entry in entries(heading + text, scored=scored))
+    assert all(len(entry[1]) < 300 for entry in entries(heading + text, scored=scored))

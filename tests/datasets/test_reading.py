@@ -173,7 +173,7 @@ def test_a_bad_board_says_why(tmp_path):
         (npy(grids(BOARDS))[:-5], "cannot map"),
         (npy(np.zeros(42)), "shape (n, height, width)"),
         (npy(np.zeros((3, 7, 6))), "6 rows of 7 cells"),
-        ('[\n  {\n    "moves": "4455"\n  }\n]\n', "a whole row on each line"),
+        ('[\n  {\n    "moves": "4455"\n  }\n', "record 2 is not JSON"),
     ],
     ids=range(7),
 )

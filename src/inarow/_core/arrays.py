@@ -23,10 +23,18 @@ def read_cells(game: Game, array: Any) -> tuple[int, ...]:
         raise PositionError(f"{game} needs an array of shape {shapes}, not {values.shape}")
     # A list keeps its own items, since NumPy would turn a True among ints into a stone.
     flat = (np.asarray(array, dtype=object) if isinstance(array, Sequence) else values).ravel().tolist()
+    numbers = [value for value in flat if isinstance(value, int | float | np.number)]
+    second = -1 if -1 in numbers and 2 not in numbers else 2
     for cell, value in enumerate(flat):
-        if type(value) is bool or not isinstance(value, int | float | np.number) or value not in (0, 1, 2):
-            raise PositionError(f"{_place(game, cell)} holds {brief(value)}: cells must be 0, 1 or 2")
-    cells = tuple(map(int, flat))
+        if (
+            type(value) is bool
+            or not isinstance(value, int | float | np.number)
+            or value not in (0, 1, second)
+        ):
+            raise PositionError(
+                f"{_place(game, cell)} holds {brief(value)}: cells must be 0, 1 or 2, or else 0, 1 or -1"
+            )
+    cells = tuple(2 if value == -1 else int(value) for value in flat)
     check_position(game, cells)
     return cells
 

@@ -63,7 +63,10 @@ class BaseBoard:
 
     @classmethod
     def from_array(cls, game: Game | str, cells: "ArrayLike") -> Self:
-        """The position with these cells: 0, 1 or 2, of shape (height, width) or flat, top row first."""
+        """The position with these cells, of shape (height, width) or flat, top row first.
+
+        0 is empty, 1 is the first player, and the second is either 2 or -1.
+        """
         game = Game.parse(game)
         return cls._restore(game, read_cells(game, cells), ())
 

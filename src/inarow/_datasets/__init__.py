@@ -1,7 +1,9 @@
-"""`inarow label`: a data set in, and the same rows out with their scores.
+"""Files of positions: the one reader behind every command, and `inarow label`.
 
-readers, tables   a file's columns and rows
-positions, cells  where in a row the position is, and how it is written
-job               scoring the rows a chunk at a time, with a resume file
+reader            opens a file or a pipe, and gives its positions
+formats, tables   its columns and rows: binary formats and JSON, and text
+layouts           which columns hold the position
+moves, cells      how moves, and boards, are written
+job, checkpoint   labelling a chunk at a time, with a resume file
 writers           the output formats
 """

@@ -1,14 +1,17 @@
 """How a file writes a board: which code stands for whose stone, and in which order the cells come."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from inarow._datasets.rows import plain_name
+from inarow._datasets.rows import ABSENT, DatasetError, plain_name
+from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.batch._positions import BAD_CELL, Cells
 from inarow.errors import OptionError, brief
 from inarow.game import Game
@@ -40,6 +43,53 @@ def parse_codes(text: str) -> tuple[str, str, str]:
         case [empty, first, second] if len({empty, first, second}) == 3:
             return empty, first, second
     raise OptionError(f"give three different codes as EMPTY,FIRST,SECOND, such as 0,1,2, not {brief(text)}")
+
+
+def parse_json(text: str) -> Any:
+    if nests_deeper(text):
+        raise DatasetError(f"JSON nests at most {MAX_NESTING} deep")
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise DatasetError(f"this is not JSON: {getattr(error, 'msg', 'a number is too long')}") from None
+
+
+def parse_list(text: str) -> Any:
+    """A list as JSON, Python or NumPy prints it."""
+    try:
+        return parse_json(text)
+    except DatasetError:
+        text = re.sub(r"np\.\w+\(([^()]*)\)|array|,\s*dtype=[^)]*", lambda found: found[1] or "", text)
+        text = re.sub(r"(?<=[^\s,\[])\s+(?=[^\s,\]])", ",", text.replace("(", "[").replace(")", "]"))
+        text = re.sub(r"(?<=[0-9])\.(?![0-9])|,(?=\s*])", "", text.replace("'", '"'))
+        found = parse_json(text)
+        while isinstance(found, list) and len(found) == 1 and isinstance(found[0], list):
+            (found,) = found
+        return found
+
+
+def flat_board(game: Game, board: Any, order: str) -> list[Any]:
+    """The cells of a board in one field: a list, a list of lists, or text with a code for each cell."""
+    if isinstance(board, str):
+        board = board.strip().lstrip("'")
+        if board.startswith(("[", "(", "array(")):
+            board = parse_list(board)
+        elif len(board := re.split(r"[\s,;/|]+", board)) != game.cells:
+            board = list("".join(board))
+    if not isinstance(board, list):
+        raise DatasetError("the board is missing" if board is ABSENT else f"{brief(board)} is not a board")
+    length = game.width if order.startswith("rows") else game.height
+    if board and all(isinstance(part, list) and len(part) == length for part in board):
+        board = [cell for part in board for cell in part]
+    if len(board) != game.cells:
+        raise DatasetError(f"a board of {game} is {game.height} rows of {game.width} cells: is --game right?")
+    return list(board)
+
+
+def is_board(game: Game, value: Any) -> bool:
+    with suppress(DatasetError):
+        return len({code_of(cell) for cell in flat_board(game, value, "rows")}) <= 3
+    return False
 
 
 def named_cells(game: Game, headings: Iterable[str]) -> list[int] | None:

@@ -1,30 +1,39 @@
-"""A data set as named columns and a stream of rows, whatever file it came from."""
+"""A file as named columns and a stream of rows, whatever its format."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
-from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.errors import InputError
 
 MAX_ROW = 100_000
-"""Characters in a line of a data set."""
+"""Characters in a line."""
 MAX_COLUMNS = 2_000
 TOO_LONG = f"a line holds at most {MAX_ROW:,} characters"
-MOVES_NAMES = ("moves", "position")
-BOARD_NAMES = ("board", "cells")
+MOVES_NAMES = ("moves", "position", "positions")
+BOARD_NAMES = ("board", "cells", "boards")
 
 ABSENT: Any = ...
 """The value of a key that a JSON object lacks."""
 
-_CHUNK_ROWS = 4096
-_CHUNK_CHARACTERS = 4 << 20
+CHUNK_ROWS = 4096
+CHUNK_CHARACTERS = 4 << 20
 
 
 class DatasetError(InputError):
-    """A file that cannot be read as a data set, or can be read in more than one way."""
+    """A file or a row that cannot be read, or can be read in more than one way."""
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the user says of the file, in the options of the same names."""
+
+    base: int = 1
+    column: str | None = None
+    cells: tuple[str, str, str] | None = None
+    order: str | None = None
+    sheet: str | None = None
 
 
 class Row(NamedTuple):
@@ -35,14 +44,29 @@ class Row(NamedTuple):
     size: int
     """About how many characters it holds."""
     fault: str | None = None
+    doubt: str | None = None
+    """A note for the user, if the row could have meant something else."""
 
 
-@dataclass
-class Dataset:
-    columns: list[str]
-    rows: Iterator[Row]
-    unit: str = "line"
-    """What a row's number counts."""
+class Table:
+    """`sample` is sound rows from the start, to judge by. `unit` is what a row's number counts."""
+
+    is_list = False
+    """Is it a list of moves? Its columns are then `moves` and `known`."""
+    may_grow = False
+    """May later rows add columns?"""
+    length: int | None = None
+    """The number of rows, where the file tells it."""
+
+    def __init__(
+        self, columns: list[str], rows: Iterator[Row], sample: Iterable[Row] | None = None, unit: str = "line"
+    ) -> None:
+        check_width(columns)
+        self.columns, self.rows, self.unit = columns, rows, unit
+        if sample is None:
+            sample = next(self.chunks(), [])
+            self.rows = chain(sample, rows)
+        self.sample = [row for row in sample if row.fault is None]
 
     def chunks(self) -> Iterator[list[Row]]:
         """The rows, in lists of bounded size."""
@@ -51,34 +75,23 @@ class Dataset:
         for row in self.rows:
             chunk.append(row)
             size += row.size + len(row.values)
-            if len(chunk) == _CHUNK_ROWS or size > _CHUNK_CHARACTERS:
+            if len(chunk) == CHUNK_ROWS or size > CHUNK_CHARACTERS:
                 yield chunk
                 chunk, size = [], 0
         if chunk:
             yield chunk
 
-    def sample(self) -> list[Row]:
-        """The sound rows of the first chunk, which stays unread."""
-        chunk = next(self.chunks(), [])
-        self.rows = chain(chunk, self.rows)
-        return [row for row in chunk if row.fault is None]
+
+def check_width(columns: list[str]) -> None:
+    if len(columns) > MAX_COLUMNS:
+        raise DatasetError(f"a file has at most {MAX_COLUMNS:,} columns")
 
 
 def plain_name(heading: str) -> str:
     return heading.strip().lower()
 
 
-def find_column(columns: Iterable[str], *wanted: str) -> int | None:
-    """The index of the first of the wanted headings, in any case."""
+def find_columns(columns: Iterable[str], *wanted: str) -> list[int]:
+    """The columns with the wanted headings, in any case, in the order that they are wanted."""
     names = [plain_name(column) for column in columns]
-    return next((names.index(name) for name in map(plain_name, wanted) if name in names), None)
-
-
-def parse_json(text: str) -> Any:
-    """The value that the text spells, or a DatasetError."""
-    if nests_deeper(text):
-        raise DatasetError(f"JSON nests at most {MAX_NESTING} deep")
-    try:
-        return json.loads(text)
-    except ValueError as error:
-        raise DatasetError(f"this is not JSON: {getattr(error, 'msg', 'a number is too long')}") from None
+    return [index for each in map(plain_name, wanted) for index, name in enumerate(names) if name == each]

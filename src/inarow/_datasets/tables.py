@@ -1,65 +1,225 @@
-"""CSV and its relatives: finding the delimiter and the headings, and reading the rows under them."""
+"""Text as rows: a table with its delimiter and its headings, or else a list with a position on each line."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import dropwhile
+from contextlib import suppress
+from itertools import chain, dropwhile
 
-from inarow._datasets.cells import is_code, named_cells
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._datasets.cells import is_board, is_code, named_cells
+from inarow._datasets.moves import SPREADSHEET_ERROR, best_score, is_moves, plain, score_in, split_line
 from inarow._datasets.rows import (
+    ABSENT,
     BOARD_NAMES,
-    MAX_COLUMNS,
     MOVES_NAMES,
     TOO_LONG,
-    Dataset,
-    DatasetError,
+    Hints,
     Row,
-    find_column,
-    plain_name,
+    Table,
+    find_columns,
 )
 from inarow._io.text import Line
+from inarow.errors import InputError
 from inarow.game import Game
 
+HEAD_LINES = 50
+"""The headings lie within this many lines that are not empty."""
+
 _DELIMITERS = "\t;,| "
+_COMMENT = re.compile(r"\s*(#\s+[^\W\d]|#+\s*$|sep=.$)")
+_TOTAL = re.compile(r"\W*(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 
 
-def read_table(head: list[Line], lines: Iterator[Line], game: Game, column: str | None) -> Dataset | None:
-    """The table whose first lines are `head`, or None for a plain list of positions.
+class TextReader:
+    """`scored` says that lines end in known scores, and `largest` is the largest that one can be."""
 
-    Whatever stands above the headings is a title.
-    """
-    readings = [(mark, [row for row in _split(head, mark) if row.fault is None]) for mark in _DELIMITERS]
-    readings.sort(key=lambda reading: (reading[0] == " ", -_usual_width(reading[1])))
-    wanted = [*MOVES_NAMES, *BOARD_NAMES, *filter(None, [column])]
-    for mark, rows in readings:
-        width = _usual_width(rows)
-        for row in rows:
-            # The words of a title or a comment are not headings.
-            if mark == " " and (len(row.values) != width or row.values[0].startswith("#")):
+    def __init__(self, game: Game, hints: Hints, scored: bool, largest: int | None) -> None:
+        self._game, self._hints, self._scored = game, hints, scored
+        self._best, self._largest = best_score(game), largest or best_score(game)
+
+    def has_position(self, line: Line) -> bool:
+        """Is the line a row of data, in some reading? A pipe's writer may be waiting for its answer."""
+        cells = [line.text, *re.split(r"[\t;,|]", line.text), *line.text.split()[-1:]]
+        return not _is_comment(line.text) and (
+            line.too_long
+            or self._is_listed(line)
+            or any(self._is_position(cell) for cell in cells)
+            or sum(map(is_code, re.split(r"[\s;,|]", line.text))) >= self._game.cells
+        )
+
+    def table(self, head: list[Line], rest: Iterator[Line]) -> Table:
+        """Judges by the lines that have arrived. Whatever stands above the headings is a title."""
+        top = [line for line in head if line.text.strip() and not line.too_long][:HEAD_LINES]
+        readings = [(mark, [row for row in _split(top, mark) if not row.fault]) for mark in _DELIMITERS]
+        readings.sort(key=lambda reading: (reading[0] == " ", -_usual_width(reading[1])))
+        found = (
+            self._headings(top, readings) or self._cell_columns(readings) or self._unnamed(top, *readings[0])
+        )
+        if found is None:
+            empty_board = self._scored or any(row.values[1] is not ABSENT for row in self._list(top, False))
+            empty_board &= self._scored or not all(line.text[0].isspace() for line in top[1:] or top)
+            rows = self._list(chain(head, rest), empty_board)
+            table = Table(["moves", "known"], rows, self._list(head, empty_board))
+            table.is_list = True
+            return table
+        _, first, headed = found
+        columns = first.values if headed else [f"column{n}" for n in range(1, len(first.values) + 1)]
+        return Table(columns, self._rows(chain(head, rest), *found), self._rows(head, *found))
+
+    def _is_position(self, cell: str) -> bool:
+        return is_moves(self._game, cell, self._hints.base) or is_board(self._game, cell)
+
+    def _is_possible(self, known: int) -> bool:
+        if self._scored or known <= self._best:
+            return abs(known) <= self._largest
+        # A search value can be large, but one that nobody asked for may as well be moves.
+        return (
+            known <= self._largest and not 100 <= known <= MAX_ESTIMATE and not self._is_position(str(known))
+        )
+
+    def _is_listed(self, line: Line) -> bool:
+        row = next(self._list([line], False), None)
+        return row is not None and not row.fault and is_moves(self._game, row.values[0], self._hints.base)
+
+    def _headings(
+        self, top: list[Line], readings: list[tuple[str, list[Row]]]
+    ) -> tuple[str, Row, bool] | None:
+        wanted = [*MOVES_NAMES, *BOARD_NAMES, *filter(None, [self._hints.column])]
+        if (self._hints.column or "").isdigit():
+            wanted.pop()
+        for mark, rows in readings:
+            named = [
+                row
+                for row in rows
+                if find_columns(row.values, *wanted) or named_cells(self._game, row.values)
+            ]
+            for row, after in zip(rows, [*rows[1:], None], strict=False):
+                # The words of a title or a comment are not headings.
+                wordy = mark == " " or row.values[0].lstrip().startswith("#")
+                if row not in named or (after in named and after.values != row.values):
+                    continue
+                if wordy and len(row.values) != _usual_width(rows[rows.index(row) + 1 :] or [row]):
+                    continue
+                if not any(self._is_listed(line) for line in top if line.number < row.number):
+                    return "," if len(row.values) == 1 else mark, row, True
+        return None
+
+    def _cell_columns(self, readings: list[tuple[str, list[Row]]]) -> tuple[str, Row, bool] | None:
+        cells = self._game.cells
+        for mark, rows in readings:
+            width = _usual_width(rows)
+            full = [row for row in rows if len(row.values) == width]
+            data = [row for row in full if sum(map(is_code, row.values)) >= cells and _filled(row) > 1]
+            if 2 * len(data) >= max(len(full), 1):
+                above = [row for row in full if row.number < data[0].number and 2 * _filled(row) > width]
+                # Headings that number the columns hold a few codes, and a damaged row holds mostly codes.
+                headings = [
+                    row for row in above if sum(map(is_code, row.values)) <= max(4, width - cells + 3)
+                ]
+                return mark, (headings or above or data)[0], bool(headings)
+        return None
+
+    def _unnamed(self, top: list[Line], mark: str, rows: list[Row]) -> tuple[str, Row, bool] | None:
+        """A table without any heading that we know, unless its lines read as a list."""
+        rows = [row for row in rows if not _is_comment(row.values[0])]
+        if _usual_width(rows) < 2 and mark != " ":
+            return self._unnamed(top, " ", list(_split(top, " ")))
+        full = [row for row in rows if len(row.values) == _usual_width(rows)]
+        data = [row for row in full if any(map(self._is_position, row.values))]
+        if not data:
+            return (mark, full[0], False) if full and self._hints.column else None
+        numbers = {row.number for row in data}
+        listed = sum(self._is_listed(line) for line in top if line.number in numbers)
+        last_is_moves = len(data[0].values) > 1 and all(self._is_position(row.values[-1]) for row in data)
+        headed = full[0].number < data[0].number and len(full[0].values) > 1
+        if self._hints.column or 2 * listed < len(data) or (listed < len(data) and last_is_moves):
+            headed = full[0].number < data[0].number and not any(score_in(cell) for cell in full[0].values)
+            return mark, full[0], headed
+        # Under headings such as `id,opening`, a short last field is no known score.
+        if headed and last_is_moves and all(cell.strip().isidentifier() for cell in full[0].values):
+            return mark, full[0], True
+        return None
+
+    def _list(self, lines: Iterable[Line], empty_board: bool) -> Iterator[Row]:
+        """With `empty_board`, a score that follows a separator alone is that board's, as Pons writes it."""
+        for number, text, too_long, _ in lines:
+            if text.isalnum() and text.isascii() and not too_long and self._game.width < 10:
+                yield Row(number, [text.lower(), ABSENT], len(text))
                 continue
-            if find_column(row.values, *wanted) is not None or named_cells(game, row.values):
-                return _table(lines, mark, row, headed=True)
-    for mark, rows in readings:
-        width = _usual_width(rows)
-        full = [row for row in rows if len(row.values) == width]
-        data = [row for row in full if sum(map(is_code, row.values)) >= game.cells and _filled(row) > 1]
-        if 2 * len(data) >= max(len(full), 1):
-            above = [row for row in full if row.number < data[0].number and 2 * _filled(row) > width]
-            # Headings that number the columns hold a few codes, and a damaged row holds mostly codes.
-            most = max(4, width - game.cells + 3)
-            headings = [row for row in above if sum(map(is_code, row.values)) <= most]
-            return _table(lines, mark, (headings or above or data)[0], headed=bool(headings))
-    mark, rows = readings[0]
-    full = [row for row in rows if len(row.values) == _usual_width(rows) > 1]
-    if full and (column or any(map(_is_word, full[0].values))):
-        return _table(lines, mark, full[0], headed=all(map(_is_word, filter(None, full[0].values))))
-    return None
+            body, comment, _ = plain(text).partition("#")
+            if SPREADSHEET_ERROR.match(text):
+                body = text
+            if not body.strip(" \t,;\"'") or _COMMENT.match(body):
+                continue
+            alone = score_in(body[1:]) if empty_board and body[0] in " \t,;" else None
+            try:
+                if too_long and not comment:
+                    raise InputError(TOO_LONG)
+                if alone is not None and abs(alone) <= self._largest:
+                    body = f"start {alone}"
+                moves, known, doubt = split_line(self._game, body, self._hints.base, self._scored)
+                if known is not None and not self._is_possible(known):
+                    raise InputError(
+                        f"{self._game} has no score of {known}: write the moves as one word, "
+                        "or say which field holds them with --column"
+                    )
+                yield Row(number, [moves, ABSENT if known is None else known], len(text), None, doubt)
+            except InputError as error:
+                yield Row(number, [text, ABSENT], len(text), str(error))
+
+    def _rows(self, lines: Iterable[Line], mark: str, first: Row, headed: bool) -> Iterator[Row]:
+        width, numbered = len(first.values), False
+        leads = width == 1 or find_columns(first.values[:1], *MOVES_NAMES, *BOARD_NAMES)
+        sums = dict.fromkeys(range(1, min(width, 20)), 0)  # of the columns that hold short numbers
+        for row in _split(dropwhile(lambda line: line.number < first.number, lines), mark):
+            values, start = row.values, row.values[0].strip()
+            if headed and values == first.values:  # Files that were joined repeat their headings.
+                continue
+            # A `#` may also start an id, but not a position.
+            if (
+                "#" in start
+                and _is_comment(start)
+                and (len(values) != width or leads or _COMMENT.match(start))
+            ):
+                continue
+            if (
+                width == 1
+                and (len(values) > 1 or " " in start)
+                and not is_board(self._game, ",".join(values))
+            ):
+                with suppress(InputError):
+                    split_line(self._game, ",".join(values), self._hints.base, None)
+                    yield row._replace(values=[",".join(values)])
+                    continue
+                values = values if len(values) > 1 or _is_one_cell(start) else start.split()
+            if len(values) != width:
+                spills = "".join(values[width:]).strip()
+                fault = f"the row has {len(values)} cells, and the table {width} columns" if spills else None
+                values = (values + [""] * width)[:width]
+                row = row._replace(values=values, fault=row.fault or fault)
+            if not start.isdigit() and width > 1:
+                label = start or next((value for value in values if value.strip()), "")
+                adds_up = numbered and any(score_in(values[at]) == total > 0 for at, total in sums.items())
+                if adds_up or _TOTAL.fullmatch(label):
+                    row = row._replace(fault="this row holds a total, and no position")
+            numbered = start.isdigit()
+            if sums:
+                sums = {at: total + int(values[at]) for at, total in sums.items() if _is_short(values[at])}
+            yield row
 
 
-def _is_word(text: str) -> bool:
-    """Could this be a heading or a label, and not moves or a score?"""
-    name = plain_name(text)
-    return name != "start" and any(letter in name for letter in "_opqrstuvwxyz") and not name.startswith("#")
+def _is_comment(text: str) -> bool:
+    return text.lstrip().startswith(("#", "sep=")) and not SPREADSHEET_ERROR.match(text.lstrip())
+
+
+def _is_one_cell(text: str) -> bool:
+    return " #" in text or "[" in text or bool(re.fullmatch(r"[0-9]{1,3}( [0-9]{3})+", text))
+
+
+def _is_short(text: str) -> bool:
+    return len(text) < 10 and text.isdecimal()
 
 
 def _usual_width(rows: list[Row]) -> int:
@@ -69,29 +229,6 @@ def _usual_width(rows: list[Row]) -> int:
 
 def _filled(row: Row) -> int:
     return sum(1 for value in row.values if value.strip())
-
-
-def _table(lines: Iterator[Line], mark: str, first: Row, *, headed: bool) -> Dataset:
-    width = len(first.values)
-    if width > MAX_COLUMNS:
-        raise DatasetError(f"a data set has at most {MAX_COLUMNS:,} columns")
-
-    def rows() -> Iterator[Row]:
-        for row in _split(dropwhile(lambda line: line.number < first.number, lines), mark):
-            values = row.values
-            if headed and values == first.values:  # Files that were joined repeat their headings.
-                continue
-            if len(values) == 1 and values[0].lstrip().startswith("# "):
-                continue
-            if len(values) != width:
-                fault = f"the row has {len(values)} cells, and the table {width} columns"
-                spills = "".join(values[width:]).strip()
-                values = (values + [""] * width)[:width]
-                row = row._replace(values=values, fault=row.fault or (fault if spills else None))
-            yield row
-
-    columns = first.values if headed else [f"column{number}" for number in range(1, width + 1)]
-    return Dataset(columns, rows())
 
 
 def _split(lines: Iterable[Line], mark: str) -> Iterator[Row]:

@@ -7,7 +7,7 @@ import json
 import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from inarow._datasets.formats import library
 from inarow._datasets.rows import ABSENT, Row
 from inarow.batch._positions import Mask, Scores
 from inarow.errors import OptionError
@@ -75,8 +76,13 @@ def writer_for(path: Path) -> Writer:
     suffix = Path(name.removesuffix(".gz")).suffix
     if name.endswith(".npz"):
         return _write_npz
+    if name.endswith(".parquet"):
+        library("pyarrow.parquet", "Parquet")
+        return _write_parquet
     if suffix not in (".csv", ".tsv", ".jsonl", ".ndjson"):
-        raise OptionError(f"{path.name} must end in .csv, .tsv or .jsonl, with or without .gz, or in .npz")
+        raise OptionError(
+            f"{path.name} must end in .csv, .tsv or .jsonl, with or without .gz, or in .npz or .parquet"
+        )
 
     def write(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> None:
         packed = gzip.GzipFile("", "wb", 6, file, mtime=0) if name.endswith(".gz") else nullcontext(file)
@@ -91,10 +97,18 @@ def writer_for(path: Path) -> Writer:
     return write
 
 
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def _as_json(value: Any) -> str:
+    """Dates and the like, which Parquet can hold, are their text."""
+    return _encode(value) if isinstance(value, bool | int | float | list | dict) else str(value)
+
+
 def _text(value: Any) -> str:
     if isinstance(value, str):
         return value
-    return "" if value is ABSENT or value is None else json.dumps(value, ensure_ascii=False)
+    return "" if value is ABSENT or value is None else _as_json(value)
 
 
 def _inert(value: Any) -> str:
@@ -119,23 +133,27 @@ def _csv_texts(headings: Headings, chunks: Iterable[Chunk], delimiter: str) -> I
 
 
 def _json_texts(headings: Headings, chunks: Iterable[Chunk]) -> Iterator[str]:
-    names, encode = headings.unique_columns(), json.JSONEncoder(ensure_ascii=False).encode
+    names = headings.unique_columns()
 
     def line(row: Row, labels: list[int | None]) -> str:
         record = {name: value for name, value in zip(names, row.values, strict=True) if value is not ABSENT}
         record[headings.score] = labels[0]
         if headings.moves:
             record[headings.scores] = labels[1:]
-        return encode(record) + "\n"
+        return _encode(record) + "\n"
 
     for chunk in chunks:
         yield "".join(map(line, chunk.rows, chunk.label_lists()))
 
 
-def _write_npz(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> None:
-    # An archive holds one column after another, so the rows wait in a temporary file.
+Parts = Callable[[], Iterator[Any]]
+
+
+@contextmanager
+def _by_column(headings: Headings, chunks: Iterable[Chunk]) -> Iterator[dict[str, Parts]]:
+    """Each column's chunks. Its type depends on them all, so they wait in a temporary file."""
     names = [*headings.unique_columns(), headings.score, *[headings.scores] * bool(headings.moves)]
-    with TemporaryFile() as spool, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with TemporaryFile() as spool:
         offsets: list[list[int]] = [[] for _ in names]
         for chunk in chunks:
             labels = np.where(chunk.blank, ILLEGAL, chunk.labels).astype(np.int16)
@@ -149,12 +167,52 @@ def _write_npz(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> 
                 spool.seek(start)
                 yield pickle.load(spool)
 
-        for column, (name, starts) in enumerate(zip(names, offsets, strict=True)):
+        yield {name: partial(parts_at, starts) for name, starts in zip(names, offsets, strict=True)}
+
+
+def _write_parquet(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> None:
+    arrow = library("pyarrow", "Parquet")
+
+    def as_text(values: Any) -> Any:
+        return arrow.array(
+            [None if value is ABSENT or value is None else _text(value) for value in values], "string"
+        )
+
+    def as_numbers(values: Any) -> Any:
+        if isinstance(values, np.ndarray):
+            flat = arrow.array(values.ravel(), mask=values.ravel() == ILLEGAL)
+            return flat if values.ndim == 1 else arrow.FixedSizeListArray.from_arrays(flat, values.shape[1])
+        if all(isinstance(value, str) for value in values):
+            return arrow.array(_numbers(values))
+        return arrow.array([None if value is ABSENT else value for value in values])
+
+    def typed(parts: Parts, is_text: bool) -> tuple[Callable[[Any], Any], Any]:
+        with suppress(ValueError, OverflowError, arrow.ArrowException):
+            schemas = [] if is_text else [arrow.schema({"": as_numbers(part).type}) for part in parts()]
+            kind = arrow.unify_schemas(schemas, promote_options="permissive")[0].type
+            return lambda part: as_numbers(part).cast(kind, safe=False), kind
+        return as_text, arrow.string()
+
+    with _by_column(headings, chunks) as columns:
+        types = [typed(parts, at in headings.text_columns) for at, parts in enumerate(columns.values())]
+        schema = arrow.schema(zip(columns, [kind for _, kind in types], strict=True))
+        with library("pyarrow.parquet", "Parquet").ParquetWriter(file, schema) as writer:
+            for parts in zip(*(parts() for parts in columns.values()), strict=True):
+                arrays = [convert(part) for (convert, _), part in zip(types, parts, strict=True)]
+                writer.write_batch(arrow.record_batch(arrays, schema=schema))
+
+
+def _write_npz(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk]) -> None:
+    with (
+        _by_column(headings, chunks) as columns,
+        ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        for at, (name, parts) in enumerate(columns.items()):
             with archive.open(name.replace("\0", " ") + ".npy", "w", force_zip64=True) as member:
-                _write_column(member, partial(parts_at, starts), column in headings.text_columns)
+                _write_column(member, parts, at in headings.text_columns)
 
 
-def _write_column(file: IO[bytes], parts: Callable[[], Iterator[Any]], is_text: bool) -> None:
+def _write_column(file: IO[bytes], parts: Parts, is_text: bool) -> None:
     """An array of numbers if all the values are numbers, or lists of them in one shape. Otherwise text."""
     convert = _texts if is_text else _numbers
     try:

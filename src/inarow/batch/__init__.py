@@ -6,10 +6,12 @@ or grids. Duplicates, mirror images and rotations are worked out once. The optio
 - `threads`: all cores by default. With an executor, the threads that each of its tasks uses: 1 by default.
 - `executor`: any `concurrent.futures.Executor`. Each worker process keeps one engine.
 - `errors`: "raise" names the first bad position before any work starts. "mask" returns a masked array.
+- `time`: a limit for each position. The result is a masked array, and a warning names what is unproven.
 - `progress`: called now and then with the number of distinct positions finished, and their total.
 - `base`, `hash_mb` and `book`: as for `Board` and `Engine`.
 """
 
+import warnings
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from typing import Literal
@@ -40,6 +42,7 @@ def solve(
     positions: _Positions,
     *,
     weak: bool = False,
+    time: float | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
     errors: _Errors = "raise",
@@ -49,10 +52,8 @@ def solve(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """Each position's exact score for the side to move, as an array of shape (n,)."""
-    runner = Runner(
-        Question(Game.parse(game), weak=_checks.flag("weak", weak)), threads, hash_mb, book, executor
-    )
-    return _score(runner, positions, errors, progress, base)
+    runner = Runner(_exact(game, False, weak, time), threads, hash_mb, book, executor)
+    return _score(runner, positions, errors, progress, base, time)
 
 
 def analyse(
@@ -60,6 +61,7 @@ def analyse(
     positions: _Positions,
     *,
     weak: bool = False,
+    time: float | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
     errors: _Errors = "raise",
@@ -69,8 +71,8 @@ def analyse(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """The mover's exact score after each move, as an array of shape (n, moves): `ILLEGAL` for the others."""
-    question = Question(Game.parse(game), per_move=True, weak=_checks.flag("weak", weak))
-    return _score(Runner(question, threads, hash_mb, book, executor), positions, errors, progress, base)
+    question = _exact(game, True, weak, time)
+    return _score(Runner(question, threads, hash_mb, book, executor), positions, errors, progress, base, time)
 
 
 def search(
@@ -98,8 +100,17 @@ def search(
     return _score(Runner(question, threads, hash_mb, False, executor), positions, errors, progress, base)
 
 
+def _exact(game: Game | str, per_move: bool, weak: bool, time: float | None) -> Question:
+    return Question(Game.parse(game), per_move, _checks.flag("weak", weak), seconds=_checks.seconds(time))
+
+
 def _score(
-    runner: Runner, given: _Positions, errors: _Errors, progress: _Progress, base: int
+    runner: Runner,
+    given: _Positions,
+    errors: _Errors,
+    progress: _Progress,
+    base: int,
+    time: float | None = None,
 ) -> NDArray[np.int16]:
     if not isinstance(errors, str) or errors not in ("raise", "mask"):
         raise OptionError(f"errors must be 'raise' or 'mask', not {brief(errors)}")
@@ -117,7 +128,11 @@ def _score(
     positions.copy_to_duplicates(scores)
     if question.per_move and question.depth is not None:
         scores = np.ma.MaskedArray(scores, ~positions.legal, fill_value=ILLEGAL)
-    elif errors == "mask":
-        mask = np.repeat(positions.bad[:, None], scores.shape[1], axis=1)
+    elif errors == "mask" or time is not None:
+        missing = positions.unproven(scores, question.per_move) & (time is not None)
+        if len(rows := np.flatnonzero(missing.any(axis=1))):
+            message = f"positions{brief(rows.tolist(), 80)} were not proven within {time:g} s, and are masked"
+            warnings.warn(f"{message}: {len(rows):,} in all", stacklevel=3)
+        mask = positions.bad[:, None] | missing
         scores = np.ma.MaskedArray(scores, mask, fill_value=ILLEGAL)
     return scores if question.per_move else scores[:, 0]

@@ -1,7 +1,6 @@
 """Turning what callers pass into checked rows of cells, and finding the distinct positions among them."""
 
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from inarow._core.board import BaseBoard
 from inarow._core.geometry import symmetries
+from inarow._io.threads import thread_pool
 from inarow.errors import InputError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board, bulk
@@ -50,10 +50,13 @@ class Positions:
                 np.copyto(copy, values, casting="unsafe")
             if values.dtype.itemsize > 1:
                 copy[copy != values] = BAD_CELL
+            if values.dtype.kind != "u" and (values < 0).any():  # Boards of +1 and -1, which hold no 2.
+                flat, minus = cells[part], (values == -1).reshape(len(values), -1)
+                flat[minus & ~(flat == 2).any(axis=1, keepdims=True)] = 2
             bulk.survey(game, cells[part], keys[part], images[part], winners[part])
 
         step = _SLICE_CELLS // game.cells
-        with ThreadPoolExecutor(threads, "inarow") as pool:
+        with thread_pool(threads) as pool:
             spread = pool.map if count > step else map
             list(spread(fill, (slice(start, start + step) for start in range(0, count, step))))
         return cls(game, cells, keys, images, winners)
@@ -67,6 +70,11 @@ class Positions:
         """Which moves each row has."""
         legal: Mask = (self.cells[:, : self.game.move_count] == 0) & (self.winners == 0)[:, None]
         return legal
+
+    def unproven(self, scores: Scores, per_move: bool) -> Mask:
+        """The entries that should hold an exact score, and are blank."""
+        missing: Mask = (scores == bulk.ILLEGAL) & (self.legal if per_move else ~self.bad[:, None])
+        return missing
 
     @cached_property
     def firsts(self) -> Rows:

@@ -11,7 +11,7 @@ from time import monotonic, perf_counter
 from typing import NamedTuple, Protocol
 
 from inarow import native, reference
-from inarow._datasets.positionfile import Position
+from inarow._datasets.reader import Position
 from inarow._io.process import LineProcess, ProcessError, split_command
 from inarow.errors import brief
 from inarow.game import Game

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from time import monotonic
 
-from inarow._datasets.positionfile import Position
+from inarow._datasets.reader import Position
 from inarow._io.process import ProcessError
 from inarow._reports import words
 from inarow.bench.contenders import Contender, Inarow, Solved

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
-from inarow._datasets.positionfile import BadLine, Position, read_positions
-from inarow._io.text import open_binary, read_lines
+from inarow._datasets.reader import BadRow, Position, Reader
+from inarow._datasets.rows import Hints
 from inarow._matches.openings import quiet_positions
 from inarow.errors import OptionError, brief
 from inarow.game import Game
@@ -51,6 +52,7 @@ def load(
     seed: int = 0,
     weak: bool = False,
     complain: Callable[[str], object] = print,
+    **hints: Any,
 ) -> PositionSet:
     """A built-in set or a file. `SOURCE:N` takes its first N positions. Bad lines go to `complain`."""
     stem, _, suffix = source.rpartition(":")
@@ -62,7 +64,7 @@ def load(
     elif source in _SEEDED:
         found = _generate(source, game, first, base, seed)
     elif source == "-" or Path(source).exists():
-        found = _read(source, game, first, base, complain)
+        found = _read(source, game, first, Hints(base, **hints), complain)
     else:
         raise OptionError(f"{brief(source, 100)} is neither a file nor one of the sets {', '.join(NAMES)}")
     if not found.positions:
@@ -82,18 +84,19 @@ def _generate(name: str, game: Game, first: int | None, base: int, seed: int) ->
 
 
 def _read(
-    path: str, game: Game, first: int | None, base: int, complain: Callable[[str], object]
+    path: str, game: Game, first: int | None, hints: Hints, complain: Callable[[str], object]
 ) -> PositionSet:
     name = "stdin" if path == "-" else Path(path).stem
     positions: list[Position] = []
-    with open_binary(path) as stream:
-        for entry in read_positions(read_lines(stream), game, base=base, scored=True):
+    with Reader(path, game, hints, scored=True) as reader:
+        for entry in reader.positions():
+            place = f"{name}, {reader.table.unit} {entry.number}"
             if len(positions) == first:
                 break
-            if isinstance(entry, BadLine):
-                complain(f"{name}, line {entry.number}: {entry.error}")
+            if isinstance(entry, BadRow):
+                complain(f"{place}: {entry.error}")
             elif entry.board.is_over:
-                complain(f"{name}, line {entry.number}: the game is over, so there is nothing to time")
+                complain(f"{place}: the game is over, so there is nothing to time")
             elif len(positions) == MAX_POSITIONS:
                 raise OptionError(f"{name}: a set holds at most {MAX_POSITIONS:,} positions: pass --first")
             else:

@@ -38,6 +38,8 @@ class _Commands(click.Group):
             ctx.exit(141)
         except (InputError, SearchStopped) as error:
             raise click.ClickException(str(error)) from None
+        except MemoryError:
+            raise click.ClickException("the system has no more memory: lower --hash or --threads") from None
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from None

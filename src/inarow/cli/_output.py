@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from inarow._datasets.positionfile import Position
+from inarow._datasets.reader import Position
 from inarow.render.text import board_text
 
 FORMATS = ("text", "plain", "json", "csv")

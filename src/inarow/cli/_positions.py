@@ -2,22 +2,50 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from typing import Any, TypeVar
 
 import click
 
-from inarow._datasets.positionfile import BadLine, Position, read_moves, read_positions
-from inarow._io.text import open_binary, read_lines
+from inarow._datasets.cells import ORDERS, parse_codes
+from inarow._datasets.moves import one_word
+from inarow._datasets.reader import BadRow, Position, Reader
+from inarow._datasets.rows import Hints
+from inarow.cli import _options
 from inarow.cli._output import FORMATS, Answer, Formatter
 from inarow.cli._status import Status
 from inarow.errors import InputError, SearchStopped
 from inarow.game import Game
+from inarow.native import Board
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
+def reading(command: _Command) -> _Command:
+    """Adds the options that say how a file is written: the fields of `Hints` beside `base`."""
+    command = click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several.")(
+        command
+    )
+    command = click.option(
+        "--order",
+        type=click.Choice(ORDERS),
+        help="The order of the cells: row by row or column by column, from the top or up from the bottom.",
+    )(command)
+    command = click.option(
+        "--cells",
+        metavar="EMPTY,FIRST,SECOND",
+        callback=_options.checked(parse_codes),
+        help="The codes of an empty cell and of each player's stones.",
+    )(command)
+    return click.option(
+        "--column",
+        metavar="NAME",
+        help="The column of the moves, the board or its first cell: a name or a number.",
+    )(command)
+
+
 def options(command: _Command) -> _Command:
-    """Adds the arguments `positions`, `input` and `format`, which `answer_each` takes."""
+    """Adds what `answer_each` takes: `positions`, `input`, `format` and the options of `reading`."""
     command = click.option(
         "--format",
         type=click.Choice(FORMATS),
@@ -26,8 +54,8 @@ def options(command: _Command) -> _Command:
     command = click.option(
         "--input",
         type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-        help="Read one position a line from this file. A pipe is read without it.",
-    )(command)
+        help="Read the positions of this file. A pipe is read without it.",
+    )(reading(command))
     return click.argument("positions", nargs=-1)(command)
 
 
@@ -45,20 +73,24 @@ def answer_each(
     base: int,
     check: bool = False,
     weak: bool = False,
+    largest: int = 0,
+    **hints: Any,
 ) -> None:
     """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
     _require_one_source(positions, input, check)
     formatter = Formatter(format or ("text" if positions else "plain"), base)
-    entries = _arguments(positions, game, base) if positions else _file(input or "-", game, base, check)
-    place = "line {}" if not positions else "position {}" if len(positions) > 1 else ""
+    entries, place = _arguments(positions, game, base), "position {}" * (len(positions) > 1)
     checks = _CheckCounts(weak)
     failed = doubted = False
-    with Status() as status:
+    with Status() as status, ExitStack() as cleanup:
+        if not positions:
+            reader = Reader(input or "-", game, Hints(base, **hints), scored=check, largest=largest)
+            entries, place = cleanup.enter_context(reader).positions(), reader.table.unit + " {}"
         for entry in entries:
             status.subject = place.format(entry.number)
             where = f"{status.subject}: " * bool(place)
             try:
-                if isinstance(entry, BadLine):
+                if isinstance(entry, BadRow):
                     raise entry.error
                 if entry.doubt and not doubted:
                     doubted = True
@@ -89,18 +121,14 @@ def _require_one_source(positions: Sequence[str], input: str | None, check: bool
         raise click.UsageError("give a position such as 4453 or start, or --input FILE, or pipe lines in")
 
 
-def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Position | BadLine]:
+def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Position | BadRow]:
     for number, text in enumerate(positions, 1):
         try:
-            yield Position(number, *read_moves(game, text, base=base))
+            board = Board(game, text, base=base)
+            yield Position(number, one_word(game, text, base), board)
         except InputError as error:
             hint = "; to read a file, pass --input FILE" * ("." in text or "/" in text or text == "-")
-            yield BadLine(number, type(error)(f"{error}{hint}"))
-
-
-def _file(path: str, game: Game, base: int, scored: bool) -> Iterator[Position | BadLine]:
-    with open_binary(path) as stream:
-        yield from read_positions(read_lines(stream), game, base=base, scored=scored)
+            yield BadRow(number, type(error)(f"{error}{hint}"))
 
 
 class _CheckCounts:

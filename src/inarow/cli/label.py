@@ -1,16 +1,16 @@
 """`inarow label`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from inarow import _checks
 from inarow._core.book import Book
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
-from inarow._datasets.cells import ORDERS, parse_codes
-from inarow._datasets.job import label
-from inarow._datasets.positions import Hints
-from inarow._datasets.readers import as_regular_file
+from inarow._datasets.job import as_regular_file, label
+from inarow._datasets.rows import Hints
 from inarow._datasets.writers import writer_for
 from inarow.batch._cluster import cluster_executor
 from inarow.batch._runners import Runner
@@ -34,7 +34,7 @@ def _output(path: Path) -> Path:
     type=click.Path(dir_okay=False, path_type=Path),
     required=True,
     callback=_options.checked(_output),
-    help="A .csv, .tsv, .jsonl or .npz file.",
+    help="A .csv, .tsv, .jsonl, .npz or .parquet file.",
 )
 @_options.game
 @click.option("--per-move", is_flag=True, help="Score every move too.")
@@ -42,22 +42,8 @@ def _output(path: Path) -> Path:
 @click.option(
     "--depth", type=click.IntRange(1, MAX_DEPTH), metavar="PLIES", help="Search this deep, and do not solve."
 )
-@click.option(
-    "--column",
-    metavar="NAME",
-    help="The column of the moves, the board or its first cell: a name or a number.",
-)
-@click.option(
-    "--cells",
-    metavar="EMPTY,FIRST,SECOND",
-    callback=_options.checked(parse_codes),
-    help="The codes of an empty cell and of each player's stones.",
-)
-@click.option(
-    "--order",
-    type=click.Choice(ORDERS),
-    help="The order of the cells: row by row or column by column, from the top or up from the bottom.",
-)
+@_options.time("Leave a position blank after this long. A later run keeps what this one proves.")
+@_positions.reading
 @_options.base
 @_bulk.threads
 @_options.hash_mb
@@ -72,20 +58,19 @@ def command(
     per_move: bool,
     weak: bool,
     depth: int | None,
-    column: str | None,
-    cells: tuple[str, str, str] | None,
-    order: str | None,
+    time: float | None,
     base: int,
     threads: int | None,
     hash_mb: float,
     no_book: bool,
     book: Book | None,
     scheduler: str | None,
+    **hints: Any,
 ) -> None:
     """Add exact scores to each row of a data set.
 
-    INPUT is a list of positions, CSV, TSV or JSON Lines, plain or gzipped, or a .npy array. The output keeps
-    its columns and its order. If the run is stopped, the same command carries on.
+    INPUT is a list of positions, CSV, TSV or JSON, plain or gzipped, or .npy, .npz, Parquet or .xlsx. The
+    output keeps its columns and its order. If the run is stopped, the same command carries on.
 
     \b
     inarow label games.csv -o labelled.csv
@@ -94,7 +79,9 @@ def command(
     """
     if weak and depth is not None:
         raise click.UsageError("--weak is for exact scores, so it does not go with --depth")
-    question = Question(game, per_move, weak, depth, checked_weights(game, None))
+    if time is not None and depth is not None:
+        raise click.UsageError("--time is for exact scores, so it does not go with --depth")
+    question = Question(game, per_move, weak, depth, checked_weights(game, None), _checks.seconds(time))
     complaints = 0
 
     def complain(fault: str) -> None:
@@ -108,10 +95,18 @@ def command(
         _bulk.progress_bar("labelling") as progress,
     ):
         runner = Runner(question, threads, hash_mb, _options.book_option(no_book, book), executor)
-        hints = Hints(base, column, cells, order)
-        rows, bad = label(
-            path, output, runner, hints, progress=lambda share: progress(1e6 * share, 1e6), complain=complain
+        rows, bad, unproven = label(
+            path,
+            output,
+            runner,
+            Hints(base, **hints),
+            progress=lambda share: progress(1e6 * share, 1e6),
+            complain=complain,
+            note=lambda text: click.echo(f"Note: {text}", err=True),
         )
-    if bad:
-        raise click.ClickException(f"{output}: {rows - bad:,} rows labelled, and {bad:,} bad ones left blank")
-    click.echo(f"{output}: {rows:,} rows labelled", err=True)
+    summary = f"{output}: {rows - bad - unproven:,} rows labelled"
+    summary += f", and {bad:,} bad ones left blank" * bool(bad)
+    summary += f", and {unproven:,} not proven: run again with more --time to carry on" * bool(unproven)
+    if bad or unproven:
+        raise click.ClickException(summary)
+    click.echo(summary, err=True)

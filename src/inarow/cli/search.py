@@ -7,7 +7,7 @@ import click
 
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH, MAX_NODES
-from inarow._datasets.positionfile import Position
+from inarow._datasets.reader import Position
 from inarow._reports import iterations
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
@@ -15,7 +15,7 @@ from inarow.cli._status import Status, effort
 from inarow.errors import OptionError
 from inarow.game import Game
 from inarow.notation import format_move, format_moves
-from inarow.results import SearchResult
+from inarow.results import WIN, SearchResult
 
 
 @click.command("search")
@@ -93,7 +93,7 @@ def command(
 
         return Answer(text, [found.value], record, score=found.value)
 
-    _positions.answer_each(answer, game=game, base=base, **source)
+    _positions.answer_each(answer, game=game, base=base, largest=WIN, **source)
 
 
 def _read_weights(game: Game, text: str | None) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from inarow._datasets.positionfile import Position
+from inarow._datasets.reader import Position
 from inarow._reports import words
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer

@@ -3,6 +3,7 @@
 import json
 from contextlib import ExitStack
 from dataclasses import asdict
+from typing import Any
 
 import click
 
@@ -46,6 +47,7 @@ from inarow.native.measure import kernel_name
     metavar="N",
     help="Passes over each set.  [default: as many as start within 3 s, up to 5]",
 )
+@_positions.reading
 @_positions.weak
 @_options.game
 @_options.base
@@ -73,6 +75,7 @@ def command(
     hash_mb: float,
     backend: str,
     format: str,
+    **hints: Any,
 ) -> None:
     """Time the exact solver, without a book, beside BitBully and other solvers.
 
@@ -99,7 +102,9 @@ def command(
         for other in others:
             cleanup.callback(other.close)
         chosen = [
-            solve_sets.load(name, game, first=first, base=base, seed=seed, weak=weak, complain=complain)
+            solve_sets.load(
+                name, game, first=first, base=base, seed=seed, weak=weak, complain=complain, **hints
+            )
             for name in (*sets, *input) or solve_sets.default_sets(game)
         ]
         kernel = kernel_name(game, _checks.table_bytes(hash_mb)) if backend == "native" else backend
@@ -120,10 +125,13 @@ def command(
             )
         for each in chosen:
             status.subject = each.name
+            has_moves = all(len(entry.board.moves) == entry.board.ply for entry in each.positions)
+            if others and not has_moves:
+                status.echo(f"Note: other solvers need moves, and {each.name} holds boards", err=True)
             report = solve.measure(
                 each,
                 ours,
-                others,
+                others if has_moves else [],
                 weak=weak,
                 clear_each=clear == "position",
                 rounds=rounds,

@@ -8,7 +8,9 @@ from inarow.native.core.position import Rules
 from inarow.native.minimax.deepening import MinimaxSearcher
 from inarow.native.solve.solver import Solver
 
-class Worker(HelperCounters): ...
+class Worker(HelperCounters):
+    @property
+    def row(self) -> int: ...
 
 class SolveWorker(Worker):
     def __new__(cls, control: SearchControl, solver: Solver, weak: bool) -> Self: ...
@@ -25,6 +27,7 @@ class Job:
         scores: NDArray[np.int16],
         per_move: bool,
         threads: int,
+        seconds: float,
     ) -> Self: ...
     @property
     def control(self) -> SearchControl: ...

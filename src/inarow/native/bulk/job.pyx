@@ -1,7 +1,7 @@
 """The loop over many positions, which any number of threads run together without the GIL."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int16_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libcpp.atomic cimport atomic
 
 from inarow.native.core.position cimport Position, Rules, cell_of, is_over, lift, place, turn
@@ -10,15 +10,25 @@ from inarow.native.bulk.rows cimport load
 from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
 from inarow.native.solve.solver cimport Proof, Solver, prove
 from inarow.native.core.control cimport HelperCounters, Counters, SearchControl
+from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
 
 cdef enum:
     LARGEST_SHARE = 64
     SHARES_LEFT_PER_THREAD = 64
     DEEPENING_STEP = 2
+    ILLEGAL = -1000
+    FREE_NODES = 16  # of each row, before the first look at its clock
 
 
 cdef class Worker(HelperCounters):
     """One thread's way of scoring positions. Results are worthless after an abort."""
+
+    cdef uint64_t row_number  # of the row in hand, from 1
+
+    @property
+    def row(self):
+        """The row in hand, or -1."""
+        return <Py_ssize_t>load_shared(&self.row_number) - 1
 
     cdef int score(self, Position* position) noexcept nogil:
         self.counters.aborted = True  # The base class scores nothing.
@@ -64,7 +74,8 @@ cdef class SearchWorker(Worker):
 cdef class Job:
     """Scores `cells[row]` into `scores[row]` for each of `rows`, in about that order.
 
-    Entries for illegal moves, and for work that a stop cut short, are left as they were.
+    Entries that are not ILLEGAL count as done. Those for illegal moves, and for work that a stop or a row's
+    `seconds` cut short, are left as they were.
     """
 
     cdef readonly SearchControl control
@@ -74,11 +85,12 @@ cdef class Job:
     cdef int16_t[:, ::1] scores
     cdef bint per_move
     cdef int threads
+    cdef double seconds
     cdef atomic[Py_ssize_t] claimed, finished
 
     def __cinit__(self, Rules rules not None, const uint8_t[:, ::1] cells not None,
                   const int64_t[::1] rows not None, int16_t[:, ::1] scores not None, bint per_move,
-                  int threads):
+                  int threads, double seconds):
         cdef Py_ssize_t index, width = rules.shape.move_count if per_move else 1
         if (cells.shape[1], scores.shape[0], scores.shape[1]) != (rules.shape.cells, cells.shape[0], width):
             raise ValueError("the arrays do not match")
@@ -86,7 +98,7 @@ cdef class Job:
             if not 0 <= rows[index] < cells.shape[0]:
                 raise IndexError("a row is out of range")
         self.rules, self.cells, self.rows, self.scores = rules, cells, rows, scores
-        self.per_move, self.threads = per_move, max(threads, 1)
+        self.per_move, self.threads, self.seconds = per_move, max(threads, 1), seconds
         self.control = SearchControl()
         self.control.begin(INFINITY, None)
 
@@ -108,12 +120,18 @@ cdef class Job:
                     break
                 share = min(share, count - start)
                 for index in range(start, start + share):
+                    store_shared(&worker.row_number, self.rows[index] + 1)
+                    if self.seconds != INFINITY:
+                        counters.deadline = clock_seconds() + self.seconds
+                        counters.next_poll = counters.nodes + FREE_NODES
                     self.answer(self.rows[index], worker)
+                    counters.aborted = load_shared(&counters.limits.stopped)
                     if counters.aborted:
                         break
                 if counters.aborted:
                     break
                 self.finished.fetch_add(share)
+            store_shared(&worker.row_number, 0)
 
     cdef void answer(self, Py_ssize_t row, Worker worker) noexcept nogil:
         cdef Position position
@@ -127,7 +145,7 @@ cdef class Job:
             return
         for move in range(0 if is_over(&position) else position.shape.move_count):
             cell = cell_of(&position, move)
-            if cell < 0:
+            if cell < 0 or self.scores[row, move] != ILLEGAL:
                 continue
             place(&position, cell, turn(&position))
             score = worker.score_move(&position)

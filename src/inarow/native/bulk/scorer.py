@@ -1,7 +1,8 @@
 """Scoring rows of cells on several threads."""
 
+import math
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow._core.book import Book
+from inarow._io.threads import thread_pool
 from inarow.game import Game
 from inarow.native.bulk.job import Job, SearchWorker, SolveWorker, Worker
 from inarow.native.core.control import SearchControl
@@ -35,6 +37,8 @@ class Question:
     depth: int | None = None
     """For values of a depth-limited search, with these weights, in place of exact scores."""
     weights: tuple[int, ...] = ()
+    seconds: float = math.inf
+    """The limit for each position."""
 
     def blank_scores(self, count: int) -> NDArray[np.int16]:
         return np.full((count, self.game.move_count if self.per_move else 1), ILLEGAL, np.int16)
@@ -55,17 +59,20 @@ class Scorer:
         cells: NDArray[np.uint8],
         rows: NDArray[np.int64],
         scores: NDArray[np.int16],
-        report: Callable[[int], object],
+        report: Callable[[int, list[int]], object],
     ) -> None:
-        """Scores `cells[rows]` into `scores[rows]`, telling `report` now and then how many are finished."""
-        job = Job(rules_of(question.game), cells, rows, scores, question.per_move, threads)
+        """Scores `cells[rows]` into `scores[rows]`.
+
+        Now and then `report` gets the number of rows finished, and the rows in hand.
+        """
+        job = Job(rules_of(question.game), cells, rows, scores, question.per_move, threads, question.seconds)
         workers = [self._worker(question, job.control, threads) for _ in range(min(threads, len(rows)))]
         # The caller's thread only waits, so it is free for Ctrl-C and for progress.
-        with ThreadPoolExecutor(threads, "inarow") as pool:
+        with thread_pool(threads) as pool:
             try:
                 futures = [pool.submit(job.work, worker) for worker in workers]
                 while wait(futures, _REPORT_SECONDS).not_done:
-                    report(job.done)
+                    report(job.done, [worker.row for worker in workers])
             finally:
                 job.control.stop()
         for future in futures:

@@ -17,6 +17,7 @@ cdef struct Counters:  # One for each thread.
     double polled  # when the last was
     uint64_t shared_nodes  # as of then. Other threads may read only this.
     uint64_t node_limit  # change it with `limit_nodes`
+    double deadline  # this thread's own, beside the call's
     bint aborted  # once set, results are worthless: unwind, and store nothing
     bint calling  # is this the thread that called the engine?
     int thread  # differs among the threads of one call

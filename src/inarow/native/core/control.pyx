@@ -1,6 +1,7 @@
 """How a search without the GIL learns that it must stop."""
 
 from cpython.exc cimport PyErr_CheckSignals
+from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX
 from libc.string cimport memset
 
@@ -115,6 +116,7 @@ cdef class HelperCounters:
 cdef void reset(Counters* counters, Limits* limits) noexcept nogil:
     memset(counters, 0, sizeof(Counters))
     counters.node_limit, counters.limits = UINT64_MAX, limits
+    counters.deadline = INFINITY
 
 
 cdef void add(Counters* total, const Counters* part) noexcept nogil:
@@ -135,7 +137,7 @@ cdef void poll(Counters* counters) noexcept nogil:
             visit(<SearchControl>limits.control, now)
     if (
         load_shared(&limits.stopped)
-        or now >= limits.deadline
+        or now >= min(limits.deadline, counters.deadline)
         or counters.nodes > counters.node_limit
         or (counters.answered != NULL and load_shared(counters.answered))
     ):

@@ -1,105 +1,147 @@
-"""Finding the position in a data set's rows, without guessing between two legal readings."""
+"""Finding the position in a table's rows, without guessing between two legal readings."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from inarow._datasets.cells import EMPTY_CODES, ORDERS, STONE_CODES, Reading, code_of, is_code, named_cells
-from inarow._datasets.rows import (
-    ABSENT,
-    BOARD_NAMES,
-    MOVES_NAMES,
-    Dataset,
-    DatasetError,
-    Row,
-    find_column,
-    parse_json,
+from inarow._datasets.cells import (
+    EMPTY_CODES,
+    ORDERS,
+    STONE_CODES,
+    Reading,
+    code_of,
+    flat_board,
+    is_board,
+    is_code,
+    named_cells,
 )
+from inarow._datasets.moves import is_moves, moves_in, score_in
+from inarow._datasets.rows import BOARD_NAMES, MOVES_NAMES, DatasetError, Hints, Row, Table, find_columns
 from inarow.batch._positions import BAD_CELL, Positions, cell_reader, fault_of
 from inarow.errors import InputError, brief
 from inarow.game import Game
-from inarow.native import Board
 
 Faults = dict[int, str]
 """What is wrong with some rows of a chunk, by their index in it."""
 
 _MOST_PLACES = 12
+_LABEL = re.compile(r"(inarow_)*(score|value)(s|_\w+)?|known")
 _ADVICE = "check --game, and say how the cells are written with --cells and --order"
 
 
-@dataclass(frozen=True)
-class Hints:
-    """What the user says of the file, in the options of the same names."""
+def find_layout(game: Game, table: Table, hints: Hints) -> "Moves | Boards":
+    """Judges by the headings and by the table's sample."""
+    if table.is_list and hints.column in (None, "1", "moves"):
+        return Moves(game, 0, hints.base)
+    names, sample, rows = table.columns, table.sample, table.sample[:100]
 
-    base: int = 1
-    column: str | None = None
-    cells: tuple[str, str, str] | None = None
-    order: str | None = None
+    def mostly(test: Callable[[Any], bool], column: int) -> bool:
+        return 2 * sum(test(row.values[column]) for row in rows) >= len(rows) > 0
 
+    def holds_moves(column: int) -> bool:
+        return mostly(lambda value: is_moves(game, value, hints.base), column)
 
-class Layout(Protocol):
-    @property
-    def text_columns(self) -> Sequence[int]:
-        """The columns whose digits are not numbers."""
-
-    def read(self, rows: list[Row]) -> tuple[Positions, Faults]: ...
-
-
-def find_layout(game: Game, dataset: Dataset, hints: Hints) -> Layout:
-    """Judges by the headings and by the first chunk of rows."""
-    sample, columns = dataset.sample(), dataset.columns
-    column: int | None
-    if hints.column is not None:
-        column = _chosen_column(columns, hints.column)
-    elif named := named_cells(game, columns):
-        return _only_reading(game, sample, [named], hints, order="rows")
-    else:
-        column = find_column(columns, *BOARD_NAMES, *MOVES_NAMES)
-    runs = _runs_of_cells(game, sample, len(columns), hints)
-    if runs := [run for run in runs if column in (None, run[0])]:
-        return _only_reading(game, sample, runs, hints)
-    if column is None:
-        raise DatasetError(
-            f"no column is headed moves, position or board, and there are no {game.cells} columns of cells "
-            f"for {game}: say where the position is with --column, or give the right --game and --cells"
+    def layout_of(column: int) -> Moves | Boards:
+        boards, headed = (
+            mostly(lambda value: is_board(game, value), column),
+            find_columns(names, *BOARD_NAMES),
         )
-    if find_column([columns[column]], *BOARD_NAMES) is None:
-        boards = sum(_is_board(game, row.values[column]) for row in sample)
-        if 2 * boards <= len(sample) or find_column([columns[column]], "moves") is not None:
-            return _Moves(game, column, hints.base)
-    return _only_reading(game, sample, [[column]], hints)
+        if (boards and column in headed) or ((boards or column in headed) and not holds_moves(column)):
+            return _only_reading(game, sample, [[column]], hints)
+        return Moves(game, column, hints.base)
+
+    runs = _runs_of_cells(game, rows, names, hints)
+    if hints.column is not None:
+        column = _chosen_column(names, hints.column)
+        runs = [run for run in runs if run[0] == column]
+        return _only_reading(game, sample, runs, hints) if runs else layout_of(column)
+    if cells := named_cells(game, names):
+        return _only_reading(game, sample, [cells], hints, order="rows")
+    boards, named = find_columns(names, *BOARD_NAMES), find_columns(names, *MOVES_NAMES)
+    others = [at for at, name in enumerate(names) if not _LABEL.fullmatch(name) and at not in boards + named]
+    for column in boards + named + others * (not boards + named):
+        if mostly(lambda value: is_board(game, value), column):
+            return layout_of(column)
+    legal = [column for column in named + boards + others[:20] if holds_moves(column)]
+    rivals = [Moves(game, column, hints.base) for column in legal]
+    if runs and all(_are_counts(game, rows, column) for column in named):
+        return _only_reading(game, sample, runs, hints)
+    if named or boards:
+        wanted = [rival for rival in rivals if rival.column in named + boards]
+        return _only_moves(names, rows, wanted, rivals) if wanted else layout_of((named + boards)[0])
+    if (
+        names[:1] == ["column1"]
+        and len(legal) == 1
+        and (not game.gravity or (legal == [0] and _stands_alone(game, rows)))
+    ):
+        return rivals[0]
+    choices = ", ".join(f"--column {column + 1}" for column in legal) or "--column"
+    raise DatasetError(
+        f"no column is headed moves, position or board, and there are no {game.cells} columns of cells "
+        f"for {game}: say where the position is with {choices}, or give the right --game and --cells"
+    )
 
 
 def _chosen_column(columns: list[str], name: str) -> int:
-    column = find_column(columns, name)
-    if column is None and name in map(str, range(1, len(columns) + 1)):
-        column = int(name) - 1
-    if column is None:
+    found = find_columns(columns, name) + [at for at in range(len(columns)) if name == str(at + 1)]
+    if not found:
         raise DatasetError(f"there is no column {brief(name)} among {brief(columns, 200)}")
-    return column
+    return found[0]
 
 
-def _runs_of_cells(game: Game, sample: list[Row], width: int, hints: Hints) -> list[list[int]]:
+def _stands_alone(game: Game, rows: list[Row]) -> bool:
+    """Is the first column plainly the moves, and no id beside moves that have a fault?"""
+    others = [str(value).strip("- ") for row in rows for value in row.values[1:]]
+    return not _are_counts(game, rows, 0) and not any(text.isdigit() and len(text) > 2 for text in others)
+
+
+def _are_counts(game: Game, rows: list[Row], column: int) -> bool:
+    return all(score_in(row.values[column]) in range(game.cells + 1) for row in rows)
+
+
+def _only_moves(names: list[str], rows: list[Row], wanted: list["Moves"], rivals: list["Moves"]) -> "Moves":
+    """The one column of moves. Digits that count the moves of another column are legal moves too."""
+    found = {rival.column: rival.read(rows)[0] for rival in rivals}
+
+    def counted(column: int) -> list[int]:
+        numbers = np.array([score_in(row.values[column]) or 0 for row in rows])
+        stones = {at: np.count_nonzero(each.cells, axis=1) for at, each in found.items() if at != column}
+        return [at for at in stones if numbers.max() > 1 and np.mean(stones[at] == numbers) > 0.9]
+
+    kept = [each for each in wanted if not counted(each.column)]
+    doubts = [each.column for each in kept] or [wanted[0].column, *counted(wanted[0].column)]
+    if not kept or any((found[at].keys != found[doubts[0]].keys).any() for at in doubts):
+        choices = " or ".join(f"--column {brief(names[at])}" for at in doubts)
+        raise DatasetError(f"more than one column could hold the moves, so give one of them: {choices}")
+    first = kept[0]
+    if _are_counts(first.game, rows, first.column) and found[first.column].bad.any() and len(names) > 2:
+        raise DatasetError(
+            f"the column {brief(names[first.column])} seems to count moves: "
+            "say where the position is with --column"
+        )
+    return first
+
+
+def _runs_of_cells(game: Game, rows: list[Row], names: list[str], hints: Hints) -> list[list[int]]:
     """Each run of neighbouring columns that could hold a board, a cell in each."""
-    rows = sample[:100]
 
     def holds_codes(column: int) -> bool:
         values = [row.values[column] for row in rows]
         known = [code_of(value) in hints.cells if hints.cells else is_code(value) for value in values]
-        return 4 * sum(known) >= 3 * len(known) > 0
+        return 4 * sum(known) >= 3 * len(known) > 0 and not _LABEL.fullmatch(names[column])
 
-    coded = [holds_codes(column) for column in range(width)] if width >= game.cells else []
+    coded = [holds_codes(column) for column in range(len(names))] if len(names) >= game.cells else []
     starts = range(len(coded) - game.cells + 1)
     return [list(range(at, at + game.cells)) for at in starts if all(coded[at : at + game.cells])]
 
 
 @dataclass(frozen=True)
-class _Moves:
+class Moves:
     game: Game
     column: int
     base: int
@@ -113,12 +155,8 @@ class _Moves:
 
         def cells(row: Row) -> bytes:
             moves = row.values[self.column]
-            if isinstance(moves, list):
-                return bytes(Board(self.game, moves).cells)
-            if moves is ABSENT or moves is None or not (moves := str(moves).strip()):
-                raise DatasetError("the moves are missing: the empty board is `start`")
-            # A data frame may have made a float of the digits, which holds 15 of them.
-            return cells_of(moves.removesuffix(".0") if len(moves) <= 17 else moves)
+            is_word = type(moves) is str and moves.isalnum() and moves.isascii() and moves.lower() != "nan"
+            return cells_of(moves if is_word else moves_in(self.game, moves, self.base))
 
         found, faults = _each(rows, cells, bytes([BAD_CELL]) * self.game.cells)
         array = np.frombuffer(b"".join(found), np.uint8).reshape(-1, self.game.cells)
@@ -126,7 +164,7 @@ class _Moves:
 
 
 @dataclass(frozen=True)
-class _Boards:
+class Boards:
     columns: list[int]
     """One for each cell, or one for the whole board."""
     reading: Reading
@@ -160,7 +198,7 @@ def _codes(game: Game, rows: list[Row], columns: list[int], order: str) -> tuple
     pick, whole = itemgetter(*columns), len(columns) == 1
 
     def cells(row: Row) -> Sequence[Any]:
-        found = _flat_board(game, pick(row.values), order) if whole else pick(row.values)
+        found = flat_board(game, pick(row.values), order) if whole else pick(row.values)
         try:
             hash(tuple(found))
         except TypeError:
@@ -170,42 +208,21 @@ def _codes(game: Game, rows: list[Row], columns: list[int], order: str) -> tuple
     return _each(rows, cells, [None] * game.cells)
 
 
-def _flat_board(game: Game, board: Any, order: str) -> list[Any]:
-    """The cells of a board in one field: a list, a list of lists, or text with a character for each cell."""
-    if isinstance(board, str):
-        board = board.strip()
-        board = parse_json(board) if board.startswith("[") else list(board.replace("/", "").replace(" ", ""))
-    if not isinstance(board, list):
-        raise DatasetError("the board is missing" if board is ABSENT else f"{brief(board)} is not a board")
-    length = game.width if order.startswith("rows") else game.height
-    if board and all(isinstance(part, list) and len(part) == length for part in board):
-        board = [cell for part in board for cell in part]
-    if len(board) != game.cells:
-        raise DatasetError(f"a board of {game} is {game.height} rows of {game.width} cells: is --game right?")
-    return list(board)
-
-
-def _is_board(game: Game, value: Any) -> bool:
-    with suppress(InputError):
-        return len({code_of(cell) for cell in _flat_board(game, value, "rows")}) <= 3
-    return False
-
-
 def _only_reading(
     game: Game, sample: list[Row], places: list[list[int]], hints: Hints, order: str | None = None
-) -> Layout:
+) -> "Boards":
     """The one layout under which the sample is legal. A list of cells is an array, and so has a default."""
     if len(places) > _MOST_PLACES:
         raise DatasetError("many columns could be cells: give the first with --column")
     order = order or hints.order
     is_array = len(places[0]) == 1
-    tried: list[tuple[_Boards, Positions]] = []
+    tried: list[tuple[Boards, Positions]] = []
     for columns in places:
         for each_order in [order] if order else ORDERS[:1] if is_array else ORDERS:
             found, faults = _codes(game, sample, columns, each_order)
             sound = [row for index, row in enumerate(found) if index not in faults]
             for reading in _readings(game, sound, hints, each_order, is_array):
-                tried.append((_Boards(columns, reading), Positions.survey(game, reading.boards(found))))
+                tried.append((Boards(columns, reading), Positions.survey(game, reading.boards(found))))
     bad = [int(positions.bad.sum()) for _, positions in tried]
     if sample and min(bad) == len(sample):
         fault = tried[0][0].read(sample[:1])[1][0]
@@ -238,7 +255,7 @@ def _readings(game: Game, rows: list[Any], hints: Hints, order: str, is_array: b
         yield Reading(game, empty, second, first, order)
 
 
-def _difference(layout: _Boards, other: _Boards) -> str:
+def _difference(layout: Boards, other: Boards) -> str:
     options = (
         f"--column {layout.columns[0] + 1}" * (layout.columns != other.columns),
         f"--cells {layout.reading.codes}" * (layout.reading.codes != other.reading.codes),

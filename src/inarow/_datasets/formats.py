@@ -1,0 +1,202 @@
+"""The formats that are not tables of text: JSON, NumPy's, Parquet and Excel's."""
+
+import csv
+import io
+import json
+import math
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+
+from inarow._datasets.cells import parse_json
+from inarow._datasets.rows import ABSENT, CHUNK_ROWS, MAX_ROW, TOO_LONG, DatasetError, Row, Table, check_width
+from inarow._io.nesting import nests_deeper
+from inarow._io.text import Line
+from inarow.errors import InputError, brief
+
+Record = tuple[int, Any, int, str | None]
+"""Its number, a JSON value, its size, and its fault."""
+
+_GAP = re.compile(r"[\s,]*")
+
+
+def library(name: str, task: str) -> Any:
+    try:
+        return import_module(name)
+    except ImportError:
+        raise DatasetError(
+            f"{task} needs {name.split('.')[0]}: install inarow with its `tables` extra"
+        ) from None
+
+
+@contextmanager
+def _reading(kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # A damaged file fails in many ways.
+        raise DatasetError(f"cannot read this as {kind}: {brief(str(error), 200)}") from None
+
+
+def json_lines(lines: Iterable[Line]) -> Iterator[Record]:
+    for number, text, too_long, _ in lines:
+        if text.lstrip()[:1] not in ("", "#"):
+            try:
+                yield (number, None, 0, TOO_LONG) if too_long else (number, parse_json(text), len(text), None)
+            except DatasetError as error:
+                yield number, None, 0, str(error)
+
+
+def json_values(texts: Iterator[str]) -> Iterator[Record]:
+    """The items of an array, or objects that follow each other, however they are laid out in lines."""
+    decoder, text, at, number, inside = json.JSONDecoder(), "", 0, 0, False
+    while True:
+        while len(text) - at <= MAX_ROW and (more := next(texts, None)) is not None:
+            text, at = text[at:] + more.lstrip("\ufeff"), 0
+        at = _GAP.match(text, at).end()  # type: ignore[union-attr]
+        if at == len(text) and not inside:
+            return
+        if text.startswith("]" if inside else "[", at):
+            inside, at = not inside, at + 1
+            continue
+        number += 1
+        try:
+            value, end = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "it is too large")
+            raise DatasetError(
+                f"record {number} is not JSON of at most {MAX_ROW:,} characters: {cause}"
+            ) from None
+        deep = nests_deeper(text[at:end])
+        yield number, None if deep else value, end - at, "it is nested too deeply" if deep else None
+        at = end
+
+
+def json_table(records: Iterator[Record], sample: list[Record], unit: str) -> Table:
+    """A key joins the columns when it first appears. Bare text is moves, and a bare list is a board."""
+    columns: list[str] = []
+
+    def rows(records: Iterable[Record]) -> Iterator[Row]:
+        for number, value, size, fault in records:
+            if not isinstance(value, dict):
+                value = {} if fault else {"board" if isinstance(value, list) else "moves": value}
+            if not value.keys() <= seen:
+                columns.extend(key for key in value if key not in seen)
+                seen.update(value)
+                check_width(columns)
+            yield Row(number, [value.get(key, ABSENT) for key in columns], size, fault)
+
+    seen: set[str] = set()
+    list(rows(sample))
+    if not columns:
+        columns.append("moves")
+        seen.add("moves")
+    table = Table(columns, rows(records), rows(sample), unit)
+    table.may_grow = True
+    return table
+
+
+def numpy_table(paths: dict[str, Path]) -> Table:
+    """A column for each array of the usual length. One alone holds the positions, whatever its name."""
+
+    def mapped(name: str) -> Any:
+        with _reading(
+            "NumPy arrays of numbers or text, which it cannot map if they are objects or cut short"
+        ):
+            return np.load(paths[name], mmap_mode="r")
+
+    def rows() -> Iterator[Row]:
+        for start in range(0, length, CHUNK_ROWS):
+            # Mapped afresh each time, so that the pages already read leave memory.
+            parts = [mapped(name)[start : start + CHUNK_ROWS] for name in names]
+            with _reading("text"):
+                columns = [(part.astype(str) if part.dtype.kind == "S" else part).tolist() for part in parts]
+            for index, values in enumerate(zip(*columns, strict=True), start):
+                yield Row(index, list(values), size)
+
+    lengths = Counter(mapped(name).shape[:1] for name in paths if mapped(name).ndim)
+    (length,) = max(lengths, key=lambda each: (lengths[each], each), default=(0,))
+    names = [name for name in paths if mapped(name).shape[:1] == (length,)]
+    size = sum(math.prod(mapped(name).shape[1:]) * mapped(name).itemsize for name in names)
+    columns = names
+    if len(names) == 1:
+        kind, shape = mapped(names[0]).dtype.kind, mapped(names[0]).shape
+        columns = ["moves"] * (kind in "SU" and len(shape) == 1) + ["board"] * (
+            kind in "iuf" and 1 < len(shape) < 4
+        )
+    if not columns or size > MAX_ROW:
+        raise DatasetError(
+            "an array holds boards, in shape (n, height, width) or (n, cells), or n move strings"
+        )
+    table = Table(columns, rows(), unit="row")
+    table.length = length
+    return table
+
+
+def unpack_arrays(path: Path, folder: Path) -> dict[str, Path] | None:
+    """The arrays of an .npz file, each in a file of its own. None for an archive that is a workbook."""
+    with _reading("an .npz or .xlsx file: save it as CSV"), ZipFile(path) as archive:
+        if "xl/workbook.xml" in archive.namelist():
+            return None
+        if not all(name.endswith(".npy") for name in archive.namelist()):
+            raise DatasetError("this archive is neither .npz nor .xlsx: unpack it, or save it as CSV")
+        paths = {name[:-4]: folder / str(number) for number, name in enumerate(archive.namelist())}
+        for name, target in paths.items():
+            with archive.open(f"{name}.npy") as member, target.open("wb") as file:
+                shutil.copyfileobj(member, file)
+        return paths
+
+
+def parquet_table(path: Path) -> Table:
+    def rows() -> Iterator[Row]:
+        number = 0
+        with _reading("Parquet"), closing(file):
+            for batch in file.iter_batches(CHUNK_ROWS, use_threads=False):
+                size = batch.nbytes // max(len(batch), 1)
+                for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                    yield Row(number, list(values), size)
+                    number += 1
+
+    with _reading("Parquet"):
+        file = library("pyarrow.parquet", "Parquet").ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
+    table = Table(file.schema_arrow.names, rows(), unit="row")
+    table.length = file.metadata.num_rows
+    return table
+
+
+def sheet_texts(path: Path, name: str | None) -> Iterator[str]:
+    """A worksheet as CSV, a row at a time."""
+
+    def text(value: object) -> object:
+        if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
+            return (
+                float(value) if abs(value) >= 1e15 or value % 1 else int(value)
+            )  # 15 digits are all it keeps.
+        return value
+
+    load = library("openpyxl", "An .xlsx file").load_workbook
+    with (
+        _reading("an .xlsx file"),
+        path.open("rb") as file,
+        closing(load(file, True, data_only=True)) as book,
+    ):
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()
+        sheets = {each.title: each for each in book.worksheets if any(any(row) for row in each.values)}
+        if name not in sheets and (name is not None or len(sheets) > 1):
+            raise DatasetError(
+                f"say which sheet holds the positions with --sheet: {brief(list(sheets), 200)}"
+            )
+        for sheet in [sheets[name]] if name else sheets.values():
+            for row in sheet.values:
+                csv.writer(line := io.StringIO()).writerow(map(text, row))
+                yield line.getvalue()

@@ -1,0 +1,130 @@
+"""Moves as people and their programs write them: in a cell of a table, or in a line with a known score."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from typing import Any
+
+from inarow._datasets.cells import parse_list
+from inarow._datasets.rows import ABSENT, DatasetError
+from inarow.errors import InputError, brief
+from inarow.game import Game
+from inarow.native import Board
+from inarow.notation import format_moves, parse_moves
+
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!|##+$)")
+_FIELD = re.compile(r'=?"[^"]*"|[\[(][^\])]*[\])]|[^\s,;"\']+')
+_SCORE = re.compile(r"([+-]?[0-9]{1,9})([.,]0*)?")
+_ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[0-9]{1,3}([,.' ])[0-9]{3}(\1[0-9]{3})*")
+
+
+def plain(text: str) -> str:
+    """Undoes what word processors do to spaces, digits, quotes and minus signs."""
+    if text.isascii():
+        return text
+    text = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text))
+    return re.sub("[\u2018-\u201f]", '"', re.sub("[\u200b-\u200f\u2060\ufeff]", "", text))
+
+
+def score_in(value: object) -> int | None:
+    found = _SCORE.fullmatch(plain(str(value)).strip(" '\""))
+    return int(found[1]) if found else None
+
+
+def best_score(game: Game) -> int:
+    return game.win_score(2 * game.k - 1)
+
+
+def one_word(game: Game, text: str, base: int) -> str:
+    """The moves as a word that reads back the same, in the writer's own notation where that allows it."""
+    word = "".join(text.lower().replace(",", " ").split())
+    if not word or (word.isdigit() and game.width + base > 10):
+        return format_moves(game, parse_moves(game, text, base=base), base=base)
+    return word
+
+
+def moves_in(game: Game, value: Any, base: int) -> str:
+    """A cell's moves, as text that `Board` reads. Numbers in a list count from 0, as in Python."""
+    if isinstance(value, str):
+        value = plain(value).strip()
+        if fault := SPREADSHEET_ERROR.match(value):
+            raise DatasetError(f"a cell holds the spreadsheet error {fault[0]}")
+        if value.startswith(("[", "(", "array(")):
+            value = parse_list(value)
+    if isinstance(value, list):
+        names = value and all(isinstance(move, str) for move in value)
+        return " ".join(value) if names else format_moves(game, Board(game, value).moves, base=base)
+    if isinstance(value, dict):
+        raise DatasetError('the moves are an object: pandas should save with orient="records"')
+    text = "" if value is ABSENT or value is None else str(value).partition(" #")[0].strip(" ='\"")
+    if not text or text.lower() in ("nan", "na", "null"):
+        raise DatasetError("the moves are missing: the empty board is `start`")
+    if not game.gravity:
+        return text
+    if _ROUNDED.fullmatch(text):
+        raise DatasetError(f"{brief(text)} has been rounded, as a number: the column of moves must be text")
+    text = re.sub(r"(?<=[0-9])[.,]0+$" if base else r"(?<=[0-9])\.0{1,2}$", "", text)
+    if game.width + base <= 10 and _THOUSANDS.fullmatch(text) and not (text.endswith("000") and not base):
+        return re.sub("[^0-9]", "", text)
+    if "," in text and not _are_moves(game, text.replace(",", " ").split(), base, spaced=False):
+        raise DatasetError(f"the comma in {brief(text)} may be a decimal one: write the moves as one word")
+    return text
+
+
+def is_moves(game: Game, value: Any, base: int) -> bool:
+    with suppress(InputError):
+        Board(game, moves_in(game, value, base), base=base)
+        return True
+    return False
+
+
+def split_line(game: Game, text: str, base: int, scored: bool | None) -> tuple[str, int | None, str | None]:
+    """A line's moves, its known score, and any doubt about which is which.
+
+    `scored` expects a score, which settles that `4 4 5 3 2` ends in one. None says that there is none.
+    """
+    *fields, last = _FIELD.findall(text) or [""]
+    score = None if scored is None or not fields else score_in(last)
+    if score is None or (len(fields) > 1 and not scored and not _stands_apart(game, text, fields, last)):
+        fields, score = [*fields, last], None
+    inside = text[: text.rindex(fields[-1])]
+    if len(fields) > 1 and not _are_moves(game, fields, base, spaced=not set(inside) & set(",;\t")):
+        raise DatasetError(
+            f"{brief(text.strip())} has several fields: say which holds the moves with --column"
+        )
+    doubt = None
+    if not scored and score is not None and len(fields) == 1 and is_moves(game, last, base):
+        with suppress(InputError):
+            if fields[0].isdigit() and len(parse_moves(game, fields[0], base=base)) == 1:
+                doubt = (
+                    f"{brief(f'{fields[0]} {last}')} is read as moves and a known score; if both are moves, "
+                    "write them as one word, and if only the second is, pass --column 2"
+                )
+    return one_word(game, moves_in(game, " ".join(fields), base), base), score, doubt
+
+
+def _are_moves(game: Game, fields: list[str], base: int, *, spaced: bool) -> bool:
+    """Do the fields belong together? They do as single moves, or between spaces as pairs or words."""
+    text = " ".join(fields).lower()
+    if not game.gravity:
+        return bool(
+            re.fullmatch(r"(?:[a-z] ?[0-9]++ ?)++" if spaced else r"(?:[a-z] ?[0-9]++(?: |$))++", text)
+        )
+    digits = "[0-9]" if game.width + base <= 10 else "[0-9]+"
+    return bool(re.fullmatch(rf"({digits} )*{digits}|([a-z] )*[a-z]", text)) or (
+        spaced and bool(re.fullmatch(r"([0-9]{2} )*[0-9]{1,2}|[a-z ]+", text))
+    )
+
+
+def _stands_apart(game: Game, text: str, moves: list[str], last: str) -> bool:
+    """Is the number after these separated moves plainly not one more of them?"""
+    if not game.gravity:
+        return moves[-1][-1].isdigit()
+    if not last.isdigit() or moves[0].isalpha():
+        return True
+    if len(last) > 1 and game.width < 10 and all(len(move) == 1 for move in moves):
+        return True
+    head = text[: text.rindex(last)].lstrip(" \t,;")
+    inside = head.rstrip(" \t,;'")
+    return any(mark in head[len(inside) :] and mark not in inside[1:] for mark in "\t;'")

@@ -1,0 +1,198 @@
+"""The one reader of position files. A file's content tells its format, so its name does not matter."""
+
+import gzip
+import io
+import re
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from inarow._datasets import formats
+from inarow._datasets.cells import is_board
+from inarow._datasets.layouts import Moves, find_layout
+from inarow._datasets.moves import best_score, moves_in, one_word, score_in
+from inarow._datasets.rows import (
+    ABSENT,
+    CHUNK_CHARACTERS,
+    CHUNK_ROWS,
+    MAX_ROW,
+    DatasetError,
+    Hints,
+    Row,
+    Table,
+    find_columns,
+)
+from inarow._datasets.tables import HEAD_LINES, TextReader
+from inarow._io.text import Line, decode, open_binary, split_lines
+from inarow.errors import InputError, brief
+from inarow.game import Game
+from inarow.native import Board
+from inarow.render.text import STONES
+
+_JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
+_JSON_ARRAY = re.compile(r'\{\s*\n|\[\s*[\[{"\]\n]')
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    number: int
+    """Its line in the file, or its row in an array."""
+    moves: str
+    """One word: the moves in the writer's own notation, or else the rows of the board between slashes."""
+    board: Board
+    known: int | None = None
+    doubt: str | None = None
+    """A note for the user, if the row could have meant something else."""
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    number: int
+    error: InputError
+
+
+class Reader:
+    """A file, or standard input for `-`, in a `with` block. Rows of a pipe come as soon as they arrive.
+
+    `scored` says that known scores are expected. With `largest` they are search values up to that size.
+    """
+
+    def __init__(
+        self, name: str, game: Game, hints: Hints, *, scored: bool = False, largest: int = 0
+    ) -> None:
+        self._name, self._game, self._hints, self._scored, self._largest = name, game, hints, scored, largest
+        self._cleanup = ExitStack()
+
+    def __enter__(self) -> "Reader":
+        with ExitStack() as self._cleanup:
+            self.stream = self._cleanup.enter_context(open_binary(self._name))
+            self.table = self._open()
+            self.layout = find_layout(self._game, self.table, self._hints)
+            self._cleanup = self._cleanup.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._cleanup.close()
+
+    def share(self) -> float:
+        """How much of a regular file has been read."""
+        return self.stream.tell() / max(Path(self._name).stat().st_size, 1)
+
+    def positions(self) -> Iterator[Position | BadRow]:
+        """Each row's position, or why it has none."""
+        label = "value" if self._largest else "score"
+        known = find_columns(self.table.columns, f"inarow_{label}", label, "known", "score")[:1]
+        for row in self.table.rows:
+            try:
+                if row.fault:
+                    raise DatasetError(row.fault)
+                score = (
+                    self._known(row.values[known[0]])
+                    if known and (self._scored or self.table.is_list)
+                    else None
+                )
+                yield Position(row.number, *self._position(row), score, row.doubt)
+            except InputError as error:
+                yield BadRow(row.number, error)
+
+    def _position(self, row: Row) -> tuple[str, Board]:
+        game, base = self._game, self._hints.base
+        if isinstance(self.layout, Moves):
+            text = moves_in(game, row.values[self.layout.column], base)
+            board = Board(game, text, base=base)
+            return one_word(game, text, base), board
+        positions, faults = self.layout.read([row])
+        if faults:
+            raise DatasetError(faults[0])
+        grid = positions.cells.reshape(game.height, game.width)
+        return "/".join("".join(STONES[cell] for cell in cells) for cells in grid), Board.from_array(
+            game, grid
+        )
+
+    def _known(self, value: object) -> int | None:
+        score = score_in(value)
+        if value is ABSENT or value is None or not str(value).strip():
+            return None
+        if score is None or abs(score) > (self._largest or best_score(self._game)):
+            raise DatasetError(f"the known score {brief(value)} is not one that {self._game} can have")
+        return score
+
+    def _open(self) -> Table:
+        start = self.stream.read1(1 << 16)
+        if not start.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PAR1")):
+            return self._text(self._texts(start))
+        folder = Path(self._cleanup.enter_context(TemporaryDirectory()))
+        path = Path(self._name) if self._name != "-" and self.stream.seekable() else folder / "input"
+        if not path.exists():  # These formats are read from their end.
+            with path.open("wb") as copy:
+                shutil.copyfileobj(_Rejoined(start, self.stream), copy)
+        if start.startswith(b"PAR1"):
+            return formats.parquet_table(path)
+        arrays = formats.unpack_arrays(path, folder) if start.startswith(b"PK") else {"": path}
+        if arrays is None:
+            return self._text(formats.sheet_texts(path, self._hints.sheet), whole=True)
+        return formats.numpy_table(arrays)
+
+    def _texts(self, start: bytes) -> Iterator[str]:
+        stream = _Rejoined(start, self.stream)
+        try:
+            for text in decode(gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream):
+                if "\0" in text:
+                    raise DatasetError(
+                        "this is not a text file, nor a format that inarow knows: save it as CSV"
+                    )
+                yield text
+        except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+            raise DatasetError(f"the gzip file is damaged or cut short: {error}") from None
+
+    def _text(self, texts: Iterator[str], whole: bool = False) -> Table:
+        first = next(filter(None, texts), "")
+        texts, start = chain([first], texts), first.lstrip("\ufeff").lstrip()
+        # An array of records may be all on one line, so it is not read by lines.
+        if _JSON_ARRAY.match(start) and not is_board(self._game, start.partition("\n")[0]):
+            records = formats.json_values(texts)
+            sample = list(islice(records, 500))
+            return formats.json_table(chain(sample, records), sample, "record")
+
+        reader = TextReader(self._game, self._hints, self._scored, self._largest)
+        lines = split_lines(texts, MAX_ROW)
+        head = _head(lines, None if whole or self.stream.seekable() else reader.has_position)
+        content = (line.text for line in head if line.text.lstrip()[:1] not in ("", "#"))
+        if any(_is_json_row(self._game, text) for text in islice(content, 2)):
+            sample = list(formats.json_lines(head))
+            return formats.json_table(formats.json_lines(chain(head, lines)), sample, "line")
+        return reader.table(head, lines)
+
+
+def _is_json_row(game: Game, text: str) -> bool:
+    return bool(_JSON_OBJECT.match(text)) or (
+        text.lstrip()[0] == "[" and "," in text and is_board(game, text)
+    )
+
+
+def _head(lines: Iterator[Line], has_position: Callable[[Line], bool] | None) -> list[Line]:
+    """The lines to judge by. A pipe, which has the test, gives those that came with its first row."""
+    head, size, ready = [], 0, False
+    for line in lines:
+        head.append(line)
+        size += len(line.text)
+        if has_position and not ready:
+            ready = len(head) >= HEAD_LINES or bool(_JSON_OBJECT.match(line.text)) or has_position(line)
+        if len(head) >= CHUNK_ROWS or size > CHUNK_CHARACTERS or (ready and not line.more):
+            break
+    return head
+
+
+class _Rejoined(io.RawIOBase):
+    """A stream, with the bytes that were taken from its start."""
+
+    def __init__(self, start: bytes, rest: io.BufferedIOBase) -> None:
+        self._start, self._rest = io.BytesIO(start), rest
+
+    def read(self, size: int = -1) -> bytes:
+        return self._start.read(size) or self._rest.read1(size)
