@@ -31,7 +31,8 @@ RIGHT = {
     '["4453", "4455"]': [-2, 18],
     'moves,score\r\n"[3, 3, 4, 2]",-2\r\n': [-2],
     'moves\n[3 3 4 2]\n"[np.int64(3), np.int64(3), np.int64(4), np.int64(4)]"\n': [-2, 18],
-    "moves\n4453.0\n": [-2],
+    "moves\n4453.0\n4.455E+03\n": [-2, 18],
+    '// from the club\n[{"moves": "4453"}]': [-2],
     "id;moves\n1;4453,0\n2;4.455\n": [-2, 18],
     'id,moves\n1,"4,453"\n2,\'4455\n': [-2, 18],
     "Report for May\n\nid,moves\n1,4453\n": [-2],
@@ -200,7 +201,10 @@ def test_workbooks(tmp_path):
     book = pytest.importorskip("openpyxl").Workbook()
     for row in ["Openings"], [], ["id", "moves"], [1, 4453], [2, 1234567123456712345]:
         book.active.append(row)
-    book.create_sheet("notes").append(["none"])
+    book.create_sheet("notes", 0).append(["none"])
+    book.save(saved := io.BytesIO())
+    assert len(rows_of(label(tmp_path, saved.getvalue()).path)) == 3
+    book.create_sheet("more").append([4455])
     book.save(saved := io.BytesIO())
     assert "--sheet" in label(tmp_path, saved.getvalue()).stderr
     result = label(tmp_path, saved.getvalue(), "--sheet", "Sheet")

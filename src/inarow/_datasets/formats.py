@@ -7,9 +7,10 @@ import math
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -173,8 +174,8 @@ def parquet_table(path: Path) -> Table:
     return table
 
 
-def sheet_texts(path: Path, name: str | None) -> Iterator[str]:
-    """A worksheet as CSV, a row at a time."""
+def sheet_texts(path: Path, name: str | None, is_wanted: Callable[[list[str]], bool]) -> Iterator[str]:
+    """A worksheet as CSV, a row at a time: the named one, or the only one with a wanted row."""
 
     def text(value: object) -> object:
         if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
@@ -192,6 +193,12 @@ def sheet_texts(path: Path, name: str | None) -> Iterator[str]:
         for sheet in book.worksheets:
             sheet.reset_dimensions()
         sheets = {each.title: each for each in book.worksheets if any(any(row) for row in each.values)}
+        if name is None:
+            tops = {title: islice(sheet.values, 50) for title, sheet in sheets.items()}
+            wanted = [
+                each for each in tops if any(is_wanted([str(text(v)) for v in row]) for row in tops[each])
+            ]
+            name = wanted[0] if len(wanted) == 1 else None
         if name not in sheets and (name is not None or len(sheets) > 1):
             raise DatasetError(
                 f"say which sheet holds the positions with --sheet: {brief(list(sheets), 200)}"

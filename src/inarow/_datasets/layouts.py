@@ -155,7 +155,7 @@ class Moves:
 
         def cells(row: Row) -> bytes:
             moves = row.values[self.column]
-            is_word = type(moves) is str and moves.isalnum() and moves.isascii() and moves.lower() != "nan"
+            is_word = type(moves) is str and moves.isalnum() and moves.isascii()
             return cells_of(moves if is_word else moves_in(self.game, moves, self.base))
 
         found, faults = _each(rows, cells, bytes([BAD_CELL]) * self.game.cells)

@@ -15,6 +15,7 @@ from inarow.notation import format_moves, parse_moves
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!|##+$)")
 _FIELD = re.compile(r'=?"[^"]*"|[\[(][^\])]*[\])]|[^\s,;"\']+')
 _SCORE = re.compile(r"([+-]?[0-9]{1,9})([.,]0*)?")
+_EXPONENT = re.compile(r"([0-9])[.,]([0-9]+)e\+?([0-9]{1,3})", re.IGNORECASE)
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[0-9]{1,3}([,.' ])[0-9]{3}(\1[0-9]{3})*")
 
@@ -58,10 +59,12 @@ def moves_in(game: Game, value: Any, base: int) -> str:
     if isinstance(value, dict):
         raise DatasetError('the moves are an object: pandas should save with orient="records"')
     text = "" if value is ABSENT or value is None else str(value).partition(" #")[0].strip(" ='\"")
-    if not text or text.lower() in ("nan", "na", "null"):
+    if not text or (text.lower() in ("nan", "na", "n/a", "null") and game.width < 14):
         raise DatasetError("the moves are missing: the empty board is `start`")
     if not game.gravity:
         return text
+    if (whole := _EXPONENT.fullmatch(text)) and len(whole[2]) == int(whole[3]) < 15:  # It has every digit.
+        return whole[1] + whole[2]
     if _ROUNDED.fullmatch(text):
         raise DatasetError(f"{brief(text)} has been rounded, as a number: the column of moves must be text")
     text = re.sub(r"(?<=[0-9])[.,]0+$" if base else r"(?<=[0-9])\.0{1,2}$", "", text)

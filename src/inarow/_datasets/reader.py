@@ -18,9 +18,11 @@ from inarow._datasets.layouts import Moves, find_layout
 from inarow._datasets.moves import best_score, moves_in, one_word, score_in
 from inarow._datasets.rows import (
     ABSENT,
+    BOARD_NAMES,
     CHUNK_CHARACTERS,
     CHUNK_ROWS,
     MAX_ROW,
+    MOVES_NAMES,
     DatasetError,
     Hints,
     Row,
@@ -35,6 +37,7 @@ from inarow.native import Board
 from inarow.render.text import STONES
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
+_COMMENTS = re.compile(r"\A(\s*+(#|//).*+\n)*+\s*")
 _JSON_ARRAY = re.compile(r'\{\s*\n|\[\s*[\[{"\]\n]')
 
 
@@ -66,6 +69,7 @@ class Reader:
         self, name: str, game: Game, hints: Hints, *, scored: bool = False, largest: int = 0
     ) -> None:
         self._name, self._game, self._hints, self._scored, self._largest = name, game, hints, scored, largest
+        self._text_reader = TextReader(game, hints, scored, largest)
         self._cleanup = ExitStack()
 
     def __enter__(self) -> "Reader":
@@ -135,8 +139,14 @@ class Reader:
             return formats.parquet_table(path)
         arrays = formats.unpack_arrays(path, folder) if start.startswith(b"PK") else {"": path}
         if arrays is None:
-            return self._text(formats.sheet_texts(path, self._hints.sheet), whole=True)
+            return self._text(
+                formats.sheet_texts(path, self._hints.sheet, self._may_be_positions), whole=True
+            )
         return formats.numpy_table(arrays)
+
+    def _may_be_positions(self, cells: list[str]) -> bool:
+        named = find_columns(cells, *MOVES_NAMES, *BOARD_NAMES, self._hints.column or "moves")
+        return bool(named) or self._text_reader.has_position(Line(0, "\t".join(cells)))
 
     def _texts(self, start: bytes) -> Iterator[str]:
         stream = _Rejoined(start, self.stream)
@@ -151,16 +161,18 @@ class Reader:
             raise DatasetError(f"the gzip file is damaged or cut short: {error}") from None
 
     def _text(self, texts: Iterator[str], whole: bool = False) -> Table:
-        first = next(filter(None, texts), "")
-        texts, start = chain([first], texts), first.lstrip("\ufeff").lstrip()
+        first = start = ""
+        for text in texts:
+            first += text
+            if (start := _COMMENTS.sub("", first.lstrip("\ufeff"))) or len(first) > MAX_ROW:
+                break
         # An array of records may be all on one line, so it is not read by lines.
         if _JSON_ARRAY.match(start) and not is_board(self._game, start.partition("\n")[0]):
-            records = formats.json_values(texts)
+            records = formats.json_values(chain([start], texts))
             sample = list(islice(records, 500))
             return formats.json_table(chain(sample, records), sample, "record")
 
-        reader = TextReader(self._game, self._hints, self._scored, self._largest)
-        lines = split_lines(texts, MAX_ROW)
+        reader, lines = self._text_reader, split_lines(chain([first], texts), MAX_ROW)
         head = _head(lines, None if whole or self.stream.seekable() else reader.has_position)
         content = (line.text for line in head if line.text.lstrip()[:1] not in ("", "#"))
         if any(_is_json_row(self._game, text) for text in islice(content, 2)):

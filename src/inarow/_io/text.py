@@ -95,6 +95,8 @@ def _encoding(data: bytes) -> str:
     # The sample must end between two characters. Only bytes with zeros in them may be too odd to be text.
     wide = b"\0" in data
     sample = data[: len(data) & -4] if wide else data[: data.rfind(b"\n") + 1] or data
+    if not wide and len(sample) >= _CHUNK:
+        sample = sample.rstrip(bytes(range(128, 256)))
     names = (
         ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
         if wide
