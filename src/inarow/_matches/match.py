@@ -1,12 +1,15 @@
 """Matches between any two players, and what their results say."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, islice
+from queue import SimpleQueue
 from random import Random
+from threading import Event
 
 from inarow._io.process import ProcessError
+from inarow._io.threads import thread_pool
 from inarow._matches.openings import quiet_positions
 from inarow.errors import IllegalMoveError, OptionError, brief
 from inarow.game import Game
@@ -46,30 +49,61 @@ class GameRecord:
         }
 
 
+def random_openings(game: Game, plies: int, games: int, seed: int) -> list[Board]:
+    """One for each pair of games, or as many as there are."""
+    if not plies:
+        return [Board(game)]
+    if openings := quiet_positions(game, range(plies, plies + 1), (games + 1) // 2, Random(seed)):
+        return openings
+    raise OptionError(f"{game} has no undecided opening of {plies} plies: ask for fewer")
+
+
 def play_match(
     game: Game | str, first: Player, second: Player, *, games: int, seed: int = 0, opening_plies: int = 2
 ) -> Iterator[GameRecord]:
     """Each game as it ends. Every random opening is played twice, with the colours swapped."""
-    game = Game.parse(game)
-    openings = [Board(game)]
-    if opening_plies:
-        plies = range(opening_plies, opening_plies + 1)
-        openings = quiet_positions(game, plies, (games + 1) // 2, Random(seed))
-    if not openings:
-        raise OptionError(f"{game} has no undecided opening of {opening_plies} plies: ask for fewer")
-    paired = ((opening, starter) for opening in cycle(openings) for starter in (0, 1))
-    for _, (opening, starter) in zip(range(games), paired, strict=False):
-        yield play_game(opening, (first, second), starter)
+    return play_openings(
+        random_openings(Game.parse(game), opening_plies, games, seed), [(first, second)], games
+    )
 
 
-def play_game(opening: Board, players: tuple[Player, Player], starter: int = 0) -> GameRecord:
+def play_openings(
+    openings: Sequence[Board], boards: Sequence[tuple[Player, Player]], games: int
+) -> Generator[GameRecord, None, None]:
+    """The games in order, each opening twice. `boards` are pairs of players, which play side by side."""
+    paired = islice(((opening, starter) for opening in cycle(openings) for starter in (0, 1)), games)
+    if len(boards) == 1:
+        yield from (play_game(opening, boards[0], starter) for opening, starter in paired)
+        return
+    free, closing = SimpleQueue[tuple[Player, Player]](), Event()
+    for players in boards:
+        free.put(players)
+
+    def play(opening: Board, starter: int) -> GameRecord:
+        players = free.get()
+        try:
+            return play_game(opening, players, starter, closing.is_set)
+        finally:
+            free.put(players)
+
+    with thread_pool(len(boards)) as pool:
+        try:
+            yield from pool.map(lambda pairing: play(*pairing), paired)
+        finally:
+            closing.set()
+            pool.shutdown(cancel_futures=True)
+
+
+def play_game(
+    opening: Board, players: tuple[Player, Player], starter: int = 0, abandoned: Callable[[], bool] = bool
+) -> GameRecord:
     """One game from this position. A player that raises or moves illegally forfeits it."""
     board, mover = opening.copy(), 0
     try:
         for mover in (0, 1):
             if new_game := getattr(players[mover], "new_game", None):
                 new_game(board.game)
-        while not board.is_over:
+        while not board.is_over and not abandoned():
             mover = (starter + board.ply) % 2
             board.push(players[mover](board.copy()))
     except Exception as error:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from inarow._matches.match import GameRecord, MatchScore
+from inarow._matches.sprt import BOUND, Sprt
 
 
 def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:
@@ -39,9 +40,21 @@ def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
     if 2 * openings < len(records):
         lines.append(
             f"With only {openings} different opening{'s' * (openings > 1)}, games may repeat "
-            "and the interval may be too narrow: raise --opening-plies"
+            "and the interval may be too narrow: raise --opening-plies, or give more --openings"
         )
     return "\n".join(lines)
+
+
+def sprt_record(sprt: Sprt) -> dict[str, object]:
+    return {"sprt_llr": round(sprt.ratio, 3), "sprt_accepted": sprt.accepted}
+
+
+def sprt_text(sprt: Sprt) -> str:
+    verdict = "undecided" if sprt.accepted is None else f"accepts {sprt.accepted:+g} Elo"
+    return (
+        f"SPRT of {sprt.elo0:+g} against {sprt.elo1:+g}: {verdict}, with a log-likelihood ratio of "
+        f"{sprt.ratio:.2f} (bounds ±{BOUND:.2f}); pairs by half points {list(sprt.pairs)}"
+    )
 
 
 def _forfeits(records: Sequence[GameRecord]) -> list[int]:

@@ -3,7 +3,7 @@
 import json
 import math
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -11,14 +11,27 @@ import click
 
 from inarow import _checks
 from inarow._core.book import Book
-from inarow._matches.match import GameRecord, play_match
-from inarow._reports.match import game_line, summary_record, summary_text
+from inarow._matches.match import GameRecord, Player, play_openings, random_openings
+from inarow._matches.sprt import Sprt
+from inarow._reports.match import game_line, sprt_record, sprt_text, summary_record, summary_text
 from inarow.cli import _options
+from inarow.cli._openings import read_openings
 from inarow.cli._output import FORMATS, csv_text
 from inarow.cli._status import Status
+from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.protocols.players import check_player, open_player
+from inarow.protocols.players import check_game, check_player, open_player
 from inarow.protocols.session import Settings
+
+
+def _hypotheses(text: str) -> Sprt:
+    with suppress(ValueError):
+        low, high = map(float, text.split(","))
+        if -1000 <= low < high <= 1000:
+            return Sprt(low, high)
+    raise OptionError(
+        f"give two Elo differences within 1,000, the lower first, such as 0,10, not {brief(text)}"
+    )
 
 
 @click.command("match")
@@ -40,7 +53,7 @@ from inarow.protocols.session import Settings
     show_default=True,
     metavar="SECONDS",
     callback=_options.checked(_checks.seconds),
-    help="How late a UGI command's move may be before it forfeits the game.",
+    help="How late a program's move may be before it forfeits the game.",
 )
 @click.option(
     "--opening-plies",
@@ -49,6 +62,25 @@ from inarow.protocols.session import Settings
     show_default=True,
     metavar="N",
     help="Random moves that start each pair of games.",
+)
+@click.option(
+    "--openings",
+    type=click.Path(exists=True, dir_okay=False),
+    help="Start the pairs of games from the positions of this file, in order, and not at random.",
+)
+@click.option(
+    "--concurrency",
+    type=click.IntRange(1, _checks.MAX_THREADS),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Games to play side by side.",
+)
+@click.option(
+    "--sprt",
+    metavar="ELO0,ELO1",
+    callback=_options.checked(_hypotheses),
+    help="Stop once PLAYER is shown to be stronger by ELO1 or only by ELO0, or else after --games.",
 )
 @click.option(
     "--seed", type=int, default=0, show_default=True, help="The seed of the openings and the players."
@@ -74,6 +106,9 @@ def command(
     time: float,
     grace: float,
     opening_plies: int,
+    openings: str | None,
+    concurrency: int,
+    sprt: Sprt | None,
     seed: int,
     save: Path | None,
     game: Game,
@@ -87,37 +122,49 @@ def command(
 ) -> None:
     """Play two players against each other, and rate the difference.
 
-    A player is `inarow` (full strength), a level by name or number, `random`, or the command of a program
-    that speaks UGI. One that crashes, hangs or moves illegally forfeits that game.
+    A player is `inarow` (full strength), a level by name or number, `random`, the command of a program
+    that speaks UGI, or gomocup:COMMAND. One that crashes, hangs or moves illegally forfeits that game.
 
     \b
     inarow match perfect beginner
     inarow match inarow "python my_bot.py" --games 100 --save games.jsonl
+    inarow match inarow gomocup:./pbrain-mine --game gomoku --games 2000 --sprt 0,20 --concurrency 2
     """
     if math.isinf(time):
         raise click.BadParameter("a match needs a limit", param_hint="--time")
     settings = Settings(time, None, hash_mb, threads, _options.book_option(no_book, book), backend)
     names = (player, opponent) if player != opponent else (f"{player} (1)", f"{opponent} (2)")
     records: list[GameRecord] = []
+    check_game(player, game)
+    check_game(opponent, game)
+    if openings:
+        starts = read_openings(openings, game, base, (games + 1) // 2)
+    else:
+        starts = random_openings(game, opening_plies, games, seed)
+
+    def seat(name: str, number: int) -> Player:
+        return stack.enter_context(
+            open_player(name, settings, seed=f"{seed} {number}", grace=grace, base=base)
+        )
+
     with Status() as status, ExitStack() as stack:
         file = stack.enter_context(_open_to_add(save)) if save else None
-        first, second = (
-            stack.enter_context(open_player(name, settings, seed=f"{seed} {side}", grace=grace, base=base))
-            for side, name in enumerate((player, opponent))
-        )
+        boards = [(seat(player, 2 * at), seat(opponent, 2 * at + 1)) for at in range(min(concurrency, games))]
         try:
-            for record in play_match(
-                game, first, second, games=games, seed=seed, opening_plies=opening_plies
-            ):
+            for record in stack.enter_context(closing(play_openings(starts, boards, games))):
                 records.append(record)
                 if file:
                     print(json.dumps(record.saved(names)), file=file, flush=True)
                 if format == "text":
                     status.echo(game_line(len(records), record, names))
                 status.show(f"{len(records)} of {games} games played")
+                if sprt and len(records) % 2 == 0:
+                    sprt.add(records[-2:])
+                    if sprt.accepted is not None:
+                        break
         finally:  # Ctrl-C still reports the games that were finished.
             if records:
-                status.echo(_summary(records, names, format))
+                status.echo(_summary(records, names, sprt, format))
 
 
 def _open_to_add(path: Path) -> TextIO:
@@ -132,10 +179,10 @@ def _open_to_add(path: Path) -> TextIO:
     return file
 
 
-def _summary(records: list[GameRecord], names: tuple[str, str], format: str) -> str:
+def _summary(records: list[GameRecord], names: tuple[str, str], sprt: Sprt | None, format: str) -> str:
     if format == "text":
-        return f"\n{summary_text(records, names)}"
-    record = summary_record(records, names)
+        return f"\n{summary_text(records, names)}" + (f"\n{sprt_text(sprt)}" if sprt else "")
+    record = summary_record(records, names) | (sprt_record(sprt) if sprt else {})
     if format == "plain":
         return "{wins} {draws} {losses}".format_map(record)
     return json.dumps(record) if format == "json" else csv_text([record.keys(), record.values()])

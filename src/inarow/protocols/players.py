@@ -10,17 +10,19 @@ from inarow.errors import InputError, OptionError
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
+from inarow.protocols.gomocup_player import GomocupPlayer, plays
 from inarow.protocols.session import Settings
 from inarow.protocols.ugi_player import UgiPlayer
 
 
 def check_player(name: str) -> str:
-    """The name, if it is `random`, `inarow`, a level, or a command with or without `ugi:` before it."""
+    """The name, if it is `random`, `inarow`, a level, or a command, perhaps after its protocol."""
     if name not in ("random", "inarow") and _level(name) is None:
         try:
-            split_command(name.removeprefix("ugi:"))
+            split_command(_program(name)[1])
         except InputError as error:
-            known = f"random, inarow, a level (1 to {len(LEVELS)}, or {', '.join(LEVELS)}) or a UGI command"
+            levels = f"1 to {len(LEVELS)}, or {', '.join(LEVELS)}"
+            known = f"random, inarow, a level ({levels}), a UGI command or gomocup:COMMAND"
             raise OptionError(f"{error}; a player is {known}") from None
     return name
 
@@ -33,9 +35,22 @@ def open_player(name: str, settings: Settings, *, seed: str, grace: float, base:
     elif name == "inarow" or _level(name):
         yield _EnginePlayer(settings, _level(name), rng)
     else:
-        command = name.removeprefix("ugi:")
-        with closing(UgiPlayer(command, time=settings.time, grace=grace, base=base)) as player:
+        protocol, command = _program(name)
+        with closing(protocol(command, time=settings.time, grace=grace, base=base)) as player:
             yield player
+
+
+def check_game(name: str, game: Game) -> None:
+    if _program(name)[0] is GomocupPlayer and not plays(game):
+        raise OptionError(
+            f"a Gomocup program plays five in a row without gravity, not {game}: pass --game gomoku"
+        )
+
+
+def _program(name: str) -> tuple[type[UgiPlayer | GomocupPlayer], str]:
+    if name.startswith("gomocup:"):
+        return GomocupPlayer, name.removeprefix("gomocup:")
+    return UgiPlayer, name.removeprefix("ugi:")
 
 
 def _level(name: str) -> str | None:

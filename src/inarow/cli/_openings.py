@@ -1,0 +1,57 @@
+"""The openings that a match reads from a file."""
+
+import re
+from itertools import islice
+
+from inarow._datasets.reader import BadRow, Reader
+from inarow._datasets.rows import Hints
+from inarow._io.text import open_binary, read_lines
+from inarow.errors import InputError, OptionError
+from inarow.game import Game
+from inarow.native import Board
+
+_OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
+
+
+def read_openings(path: str, game: Game, base: int, most: int) -> list[Board]:
+    """The first `most` of any file of positions, or of Piskvork's `x,y` offsets from the centre."""
+    found = _offsets(path, game, most) if not game.gravity else []
+    if not found:
+        with Reader(path, game, Hints(base)) as reader:
+            for entry in islice(reader.positions(), most):
+                if isinstance(entry, BadRow):
+                    raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
+                found.append((entry.number, entry.board))
+    for number, board in found:
+        if board.is_over or len(board.moves) < board.ply:
+            raise OptionError(f"{path}, line {number}: an opening is the moves of a game that is not over")
+    if not found:
+        raise OptionError(f"{path} has no openings")
+    return [board for _, board in found]
+
+
+def _offsets(path: str, game: Game, most: int) -> list[tuple[int, Board]]:
+    """Nothing, unless the first line is in that form."""
+    found: list[tuple[int, Board]] = []
+    with open_binary(path) as stream:
+        lines = (line for line in read_lines(stream) if line.text.strip()[:1] not in ("", "#"))
+        for line in islice(lines, most):
+            if not found and not _OFFSETS.fullmatch(line.text):
+                break
+            try:
+                found.append((line.number, _board_at(game, line.text)))
+            except InputError as error:
+                raise OptionError(f"{path}, line {line.number}: {error}") from None
+    return found
+
+
+def _board_at(game: Game, text: str) -> Board:
+    numbers = [int(number) for number in re.findall(r"-?[0-9]+", text)] if _OFFSETS.fullmatch(text) else [0]
+    if len(numbers) % 2:
+        raise OptionError("expected offsets from the centre, such as `0,0, 1,-1`")
+    places = [
+        (x + game.width // 2, y + game.height // 2) for x, y in zip(numbers[::2], numbers[1::2], strict=True)
+    ]
+    if not all(0 <= x < game.width and 0 <= y < game.height for x, y in places):
+        raise OptionError(f"an offset is off the board of {game}")
+    return Board(game, [y * game.width + x for x, y in places])

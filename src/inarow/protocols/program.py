@@ -1,0 +1,58 @@
+"""Another program as a player in a match, whatever protocol it speaks."""
+
+import contextlib
+from collections.abc import Iterator
+from time import monotonic
+
+from inarow._io.process import LineProcess, ProcessError, split_command
+
+START_SECONDS = 10
+_QUIT_SECONDS = 0.5
+
+
+class Program:
+    """A move may take `time`, and `grace` more. After a fault, the next game starts the program afresh."""
+
+    _QUIT: str
+
+    def __init__(self, command: str, *, time: float, grace: float, base: int = 1) -> None:
+        self._words = split_command(command)
+        self._time, self._grace, self._base = time, grace, base
+        self._process: LineProcess | None = None
+        self._deadline = 0.0
+
+    def close(self) -> None:
+        if self._process:
+            with contextlib.suppress(ProcessError):
+                self._process.send(self._QUIT, monotonic() + _QUIT_SECONDS)
+            self._process.close(_QUIT_SECONDS)
+            self._process = None
+
+    def _start(self) -> bool:
+        """Starts the program unless it is running, and tells whether it did."""
+        if self._process:
+            return False
+        self._process = LineProcess(self._words)
+        return True
+
+    @contextlib.contextmanager
+    def _exchange(self, seconds: float) -> Iterator[None]:
+        self._deadline = monotonic() + seconds
+        try:
+            yield
+        except ProcessError:
+            if self._process:
+                self._process.close()
+                self._process = None
+            raise
+
+    def _send(self, *lines: str) -> None:
+        assert self._process
+        self._process.send("\n".join(lines), self._deadline)
+
+    def _receive(self) -> list[str]:
+        """The words of the next line that has any."""
+        assert self._process
+        while not (words := self._process.receive(self._deadline).split()):
+            pass
+        return words
