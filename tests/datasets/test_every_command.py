@@ -26,6 +26,7 @@ RIGHT = {
     "moves,position\n4,4453\n4,4455\n": [-2, 18],
     "4453,win\n4455,loss\n": [-2, 18],
     " 1\n4453 -2\n": [1, -2],
+    "4453 -2\n 1\n": [-2, 1],
     '[{"moves":"4453"},{"moves":"4455"}]': [-2, 18],
     '[\n {\n  "moves": 4453\n },\n {\n  "moves": [3, 3, 4, 4]\n }\n]\n': [-2, 18],
     '["4453", "4455"]': [-2, 18],
@@ -50,6 +51,10 @@ REFUSED = {
     f"1,4453\n2,4455\n3,{LONG}\n": "--column",
     "1 4453 -2\n2 4455 18\n": "--column",
     "1,4453,-2\n": "--column",
+    "1,4 4 5 3\n": "--column",
+    "1\t4 4 5 3\n": "--column",
+    "player,moves\nann,23\nbob,30\n": "seems to count",
+    '{"moves": ["4453", "4455"]}': "single moves",
     "1,ddec\n": "--column",
     "id,opening\n1,12\n": "--column",
     "opening,moves\n4453,4\n445,3\n": "--column 'moves' or --column 'opening'",
@@ -106,6 +111,20 @@ def test_the_option_that_a_refusal_names_settles_it(tmp_path):
 def test_a_total_is_no_position(tmp_path, name):
     for status, scores, messages in answers(tmp_path, f"id,moves\n1,4453\n2,1111\n{name},5564\n"):
         assert (status, len(scores), "line 4: this row holds a total" in messages) == (1, 2, True)
+
+
+@pytest.mark.parametrize(
+    ("content", "status", "message"),
+    [
+        ("moves,id\n4453,1\n1111,2\n5564,Total\n", 1, "line 4: this row holds a total"),
+        ("name,moves\nann,4453\nbob,1111\n,5564\n", 1, "line 4: this row holds a total"),
+        ("moves\n4453\n1111\n5564\n", 0, "Note: line 4: these moves are also the sum"),
+        ("player,moves\nann,23\nbob,17\n", 0, "Note: line 2: these moves could also be counts"),
+    ],
+)
+def test_sums_and_counts_never_pass_in_silence(tmp_path, content, status, message):
+    for found, _, messages in answers(tmp_path, content):
+        assert (found, message in messages) == (status, True), messages
 
 
 def test_an_impossible_known_score_is_no_data(tmp_path):

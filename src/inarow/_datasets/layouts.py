@@ -22,6 +22,7 @@ from inarow._datasets.cells import (
 )
 from inarow._datasets.moves import is_moves, moves_in, score_in
 from inarow._datasets.rows import BOARD_NAMES, MOVES_NAMES, DatasetError, Hints, Row, Table, find_columns
+from inarow._datasets.totals import flag_counts
 from inarow.batch._positions import BAD_CELL, Positions, cell_reader, fault_of
 from inarow.errors import InputError, brief
 from inarow.game import Game
@@ -73,14 +74,16 @@ def find_layout(game: Game, table: Table, hints: Hints) -> "Moves | Boards":
         return _only_reading(game, sample, runs, hints)
     if named or boards:
         wanted = [rival for rival in rivals if rival.column in named + boards]
-        return _only_moves(names, rows, wanted, rivals) if wanted else layout_of((named + boards)[0])
+        return _only_moves(table, rows, wanted, rivals) if wanted else layout_of((named + boards)[0])
     if (
         names[:1] == ["column1"]
         and len(legal) == 1
         and (not game.gravity or (legal == [0] and _stands_alone(game, rows)))
     ):
         return rivals[0]
-    choices = ", ".join(f"--column {column + 1}" for column in legal) or "--column"
+    choices = " or ".join(f"--column {column + 1}" for column in legal) or "--column"
+    if names[:1] == ["column1"] and legal and len(names) < 9:  # More may be the cells of another game.
+        raise DatasetError(f"the lines have several fields: write the moves as one word, or pass {choices}")
     raise DatasetError(
         f"no column is headed moves, position or board, and there are no {game.cells} columns of cells "
         f"for {game}: say where the position is with {choices}, or give the right --game and --cells"
@@ -104,9 +107,9 @@ def _are_counts(game: Game, rows: list[Row], column: int) -> bool:
     return all(score_in(row.values[column]) in range(game.cells + 1) for row in rows)
 
 
-def _only_moves(names: list[str], rows: list[Row], wanted: list["Moves"], rivals: list["Moves"]) -> "Moves":
+def _only_moves(table: Table, rows: list[Row], wanted: list["Moves"], rivals: list["Moves"]) -> "Moves":
     """The one column of moves. Digits that count the moves of another column are legal moves too."""
-    found = {rival.column: rival.read(rows)[0] for rival in rivals}
+    names, found = table.columns, {rival.column: rival.read(rows)[0] for rival in rivals}
 
     def counted(column: int) -> list[int]:
         numbers = np.array([score_in(row.values[column]) or 0 for row in rows])
@@ -119,11 +122,11 @@ def _only_moves(names: list[str], rows: list[Row], wanted: list["Moves"], rivals
         choices = " or ".join(f"--column {brief(names[at])}" for at in doubts)
         raise DatasetError(f"more than one column could hold the moves, so give one of them: {choices}")
     first = kept[0]
-    if _are_counts(first.game, rows, first.column) and found[first.column].bad.any() and len(names) > 2:
-        raise DatasetError(
-            f"the column {brief(names[first.column])} seems to count moves: "
-            "say where the position is with --column"
-        )
+    if len(names) > 1 and len(rows) > 1 and _are_counts(first.game, rows, first.column):
+        if found[first.column].bad.any():
+            name = brief(names[first.column])
+            raise DatasetError(f"the column {name} seems to count moves: name the position with --column")
+        table.rows = flag_counts(table.rows)
     return first
 
 

@@ -55,6 +55,8 @@ def moves_in(game: Game, value: Any, base: int) -> str:
             value = parse_list(value)
     if isinstance(value, list):
         names = value and all(isinstance(move, str) for move in value)
+        if names and not _are_moves(game, value, base, spaced=False):
+            raise DatasetError("a list holds single moves: give each position a record of its own")
         return " ".join(value) if names else format_moves(game, Board(game, value).moves, base=base)
     if isinstance(value, dict):
         raise DatasetError('the moves are an object: pandas should save with orient="records"')
@@ -91,8 +93,8 @@ def split_line(game: Game, text: str, base: int, scored: bool | None) -> tuple[s
     score = None if scored is None or not fields else score_in(last)
     if score is None or (len(fields) > 1 and not scored and not _stands_apart(game, text, fields, last)):
         fields, score = [*fields, last], None
-    inside = text[: text.rindex(fields[-1])]
-    if len(fields) > 1 and not _are_moves(game, fields, base, spaced=not set(inside) & set(",;\t")):
+    gaps = {gap.strip(" '") for gap in _FIELD.split(text)[1 : len(fields)]}
+    if len(gaps) > 1 or (gaps and not _are_moves(game, fields, base, spaced=gaps == {""})):
         raise DatasetError(
             f"{brief(text.strip())} has several fields: say which holds the moves with --column"
         )

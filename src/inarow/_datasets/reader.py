@@ -30,6 +30,7 @@ from inarow._datasets.rows import (
     find_columns,
 )
 from inarow._datasets.tables import HEAD_LINES, TextReader
+from inarow._datasets.totals import flag_totals
 from inarow._io.text import Line, decode, open_binary, split_lines
 from inarow.errors import InputError, brief
 from inarow.game import Game
@@ -77,6 +78,9 @@ class Reader:
             self.stream = self._cleanup.enter_context(open_binary(self._name))
             self.table = self._open()
             self.layout = find_layout(self._game, self.table, self._hints)
+            if not self.table.is_list:
+                column = self.layout.column if isinstance(self.layout, Moves) else None
+                self.table.rows = flag_totals(self.table.rows, column)
             self._cleanup = self._cleanup.pop_all()
         return self
 

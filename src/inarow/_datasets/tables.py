@@ -29,7 +29,6 @@ HEAD_LINES = 50
 
 _DELIMITERS = "\t;,| "
 _COMMENT = re.compile(r"\s*(#\s+[^\W\d]|#+\s*$|sep=.$)")
-_TOTAL = re.compile(r"\W*(grand |sub-?)?(totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 
 
 class TextReader:
@@ -58,8 +57,8 @@ class TextReader:
             self._headings(top, readings) or self._cell_columns(readings) or self._unnamed(top, *readings[0])
         )
         if found is None:
-            empty_board = self._scored or any(row.values[1] is not ABSENT for row in self._list(top, False))
-            empty_board &= self._scored or not all(line.text[0].isspace() for line in top[1:] or top)
+            flush = [line for line in top if line.text[0] not in " \t,;"]
+            empty_board = self._scored or any(row.values[1] is not ABSENT for row in self._list(flush, False))
             rows = self._list(chain(head, rest), empty_board)
             table = Table(["moves", "known"], rows, self._list(head, empty_board))
             table.is_list = True
@@ -170,9 +169,8 @@ class TextReader:
                 yield Row(number, [text, ABSENT], len(text), str(error))
 
     def _rows(self, lines: Iterable[Line], mark: str, first: Row, headed: bool) -> Iterator[Row]:
-        width, numbered = len(first.values), False
+        width = len(first.values)
         leads = width == 1 or find_columns(first.values[:1], *MOVES_NAMES, *BOARD_NAMES)
-        sums = dict.fromkeys(range(1, min(width, 20)), 0)  # of the columns that hold short numbers
         for row in _split(dropwhile(lambda line: line.number < first.number, lines), mark):
             values, start = row.values, row.values[0].strip()
             if headed and values == first.values:  # Files that were joined repeat their headings.
@@ -199,14 +197,6 @@ class TextReader:
                 fault = f"the row has {len(values)} cells, and the table {width} columns" if spills else None
                 values = (values + [""] * width)[:width]
                 row = row._replace(values=values, fault=row.fault or fault)
-            if not start.isdigit() and width > 1:
-                label = start or next((value for value in values if value.strip()), "")
-                adds_up = numbered and any(score_in(values[at]) == total > 0 for at, total in sums.items())
-                if adds_up or _TOTAL.fullmatch(label):
-                    row = row._replace(fault="this row holds a total, and no position")
-            numbered = start.isdigit()
-            if sums:
-                sums = {at: total + int(values[at]) for at, total in sums.items() if _is_short(values[at])}
             yield row
 
 
@@ -216,10 +206,6 @@ def _is_comment(text: str) -> bool:
 
 def _is_one_cell(text: str) -> bool:
     return " #" in text or "[" in text or bool(re.fullmatch(r"[0-9]{1,3}( [0-9]{3})+", text))
-
-
-def _is_short(text: str) -> bool:
-    return len(text) < 10 and text.isdecimal()
 
 
 def _usual_width(rows: list[Row]) -> int:
