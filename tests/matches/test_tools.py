@@ -20,7 +20,7 @@ stones, log = {{}}, open(sys.argv[1], "a")
 for line in sys.stdin:
     word, *rest = line.split()
     if word == "START":
-        print("MESSAGE hello\\nOK")
+        print("MESSAGE hello,\\nworld\\nOK")
     elif word.count(",") == 2:
         stones[word[:-2]] = int(word[-1])
     elif word in ("BEGIN", "TURN", "DONE"):

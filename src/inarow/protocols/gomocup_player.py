@@ -9,7 +9,6 @@ from inarow.native import Board
 from inarow.protocols.program import START_SECONDS, Program
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
-_CHATTER = ("MESSAGE", "DEBUG", "UNKNOWN")
 
 
 def plays(game: Game) -> bool:
@@ -29,8 +28,7 @@ class GomocupPlayer(Program):
             self._start()
             square = game.width == game.height
             self._send(f"START {game.width}" if square else f"RECTSTART {game.width},{game.height}")
-            if (reply := self._reply()).upper() != "OK":
-                raise ProcessError(f"answered START with {brief(reply)}")
+            self._reply("OK")
             limits = {
                 "timeout_turn": round(1000 * self._time),
                 "timeout_match": 0,
@@ -50,16 +48,16 @@ class GomocupPlayer(Program):
             else:
                 stones = (f"{place},{1 + (len(moves) - ply) % 2}" for ply, place in enumerate(places))
                 self._send("BOARD", *stones, "DONE")
-            found = re.fullmatch(r"([0-9]{1,2}) ?, ?([0-9]{1,2})", reply := self._reply())
-            move = int(found[2]) * width + int(found[1]) if found and int(found[1]) < width else -1
+            reply = self._reply(r"(-?[0-9]{1,9}) ?, ?(-?[0-9]{1,9})")
+            move = int(reply[2]) * width + int(reply[1]) if 0 <= int(reply[1]) < width else -1
             if move not in board.legal_moves():
-                raise ProcessError(f"played the illegal move {brief(reply)}")
+                raise ProcessError(f"played the illegal move {brief(reply[0])}")
         self._known = (*moves, move)
         return move
 
-    def _reply(self) -> str:
-        while (words := self._receive())[0].upper() in _CHATTER:
-            pass
-        if words[0].upper() == "ERROR":
-            raise ProcessError(f"reported {brief(' '.join(words), 200)}")
-        return " ".join(words)
+    def _reply(self, pattern: str) -> re.Match[str]:
+        """Passes over all other lines: brains send MESSAGE and DEBUG, and some spill those over a line."""
+        while not (found := re.fullmatch(pattern, line := " ".join(self._receive()), re.IGNORECASE)):
+            if line.upper().startswith("ERROR"):
+                raise ProcessError(f"reported {brief(line, 200)}")
+        return found
