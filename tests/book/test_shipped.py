@@ -27,10 +27,10 @@ def tromp(outside_data):
 
 
 def test_it_is_complete_consistent_and_small(shipped):
-    assert (shipped.game, shipped.depth) == (Game(), 8)
-    assert book.counts(shipped)[8].stored == 92_244
-    assert book.verify(shipped, sample=4, seed=0) == 4
-    assert _SHIPPED[Game()].stat().st_size < 2_000_000
+    assert (shipped.game, shipped.depth) == (Game(), 12)
+    assert [row.stored for row in book.counts(shipped)[8::4]] == [92_244, 6_118_941]
+    assert book.verify(shipped, sample=200, seed=0) == 200
+    assert _SHIPPED[Game()].stat().st_size < 5_000_000
 
 
 def test_known_scores_come_without_a_search(shipped):
@@ -56,14 +56,14 @@ def test_a_few_of_tromps_labels_without_the_book(tromp):
 
 def test_the_wins_draws_and_losses_at_each_ply(shipped, outside_data):
     published = np.loadtxt(outside_data / "counts" / "connect4_per_ply.tsv", np.int64, skiprows=1)
-    assert [list(row[:4]) for row in book.counts(shipped)] == published[:9, :4].tolist()
+    assert [list(row[:4]) for row in book.counts(shipped)] == published[:13, :4].tolist()
 
 
 def test_published_scores_of_early_positions(shipped, outside_data):
     lines = [
         line.split() for path in outside_data.glob("connect4/*.txt") for line in path.read_text().splitlines()
     ]
-    early = {moves: int(score) for moves, score in lines if len(moves) <= 8}
+    early = {moves: int(score) for moves, score in lines if len(moves) <= 12}
     assert len(early) > 400
     assert {moves: shipped.score(Board("connect4", moves)) for moves in early} == early
 

@@ -50,16 +50,17 @@ def slot_count(game: Game, depth: int) -> int:
 
 
 def pack_ranked(game: Game, depth: int, entries: Entries) -> RankedScores:
-    heights = np.array([each for each in _profiles(game.width, game.height, depth) if each <= each[::-1]])
+    heights = np.array([each for each in _profiles(game.width, game.height, depth) if each >= each[::-1]])
     profiles = np.sort(_markers(game, heights))
     heights = _heights(game, profiles)
     starts = np.cumsum([0, *(comb(ply, ply // 2) for ply in heights.sum(axis=1).tolist())])
     zero, known = game.win_score(1) + 1, np.ascontiguousarray(entries.keys[:, 0])
     symbols = np.zeros(-(-starts[-1] // BLOCK) * BLOCK, np.int64)
-    for _, slots, keys, _ in _slots(game, heights, starts):
-        order = np.argsort(keys)  # Searching in order is several times quicker.
-        found = np.searchsorted(known, keys[order]).clip(max=len(known) - 1)
-        symbols[slots[order]] = np.where(known[found] == keys[order], entries.scores[found] + zero, 0)
+    for ply, slots, images, _ in _slots(game, heights, starts):
+        found = _look_up(known, entries.scores + zero, np.minimum(*images))
+        if ply == depth - 1:
+            found[(found != 0) & (found != zero - game.win_score(ply))] = 2 * zero - 1
+        symbols[slots] = found
 
     before = np.roll(symbols, 1)
     before[::BLOCK] = 0
@@ -97,13 +98,26 @@ def unpack_ranked(store: RankedScores) -> tuple[Entries, NDArray[np.int8], NDArr
         symbols[:, place] = symbol
 
     found: list[tuple[NDArray[Any], ...]] = []
-    for ply, slots, keys, symmetric in _slots(store.game, heights, starts):
-        held = symbols.ravel()[slots]
-        keys, first, back = np.unique(keys, return_index=True, return_inverse=True)
+    for ply, slots, images, stones in _slots(store.game, heights, starts):
+        held = symbols.ravel()[slots].astype(np.int16)
+        if found and len(rows := np.flatnonzero(held == store.best_move)):
+            least = np.full(len(rows), store.best_move)
+            for stone, mirrored in zip(
+                *stones[:, rows * stones.shape[1] // len(slots)].swapaxes(1, 2), strict=True
+            ):
+                reply = _look_up(
+                    found[-1][0],
+                    found[-1][1],
+                    np.minimum(images[0][rows] ^ stone, images[1][rows] ^ mirrored),
+                )
+                least = np.where(stone, np.minimum(least, reply), least)
+            held[rows] = 2 * store.zero - least
+        keys, first, back = np.unique(np.minimum(*images), return_index=True, return_inverse=True)
         if (held[first][back] != held).any():
             raise BookError("the book is damaged: a position and its mirror image differ")
         rows = first[held[first] > 0]
-        found.append((keys[held[first] > 0], held[rows], np.full(len(rows), ply, np.int8), symmetric[rows]))
+        symmetric = images[0][rows] == images[1][rows]
+        found.append((keys[held[first] > 0], held[rows], np.full(len(rows), ply, np.int8), symmetric))
     keys, held, plies, symmetric = map(np.concatenate, zip(*found, strict=True))
     order = np.argsort(keys)
     entries = Entries(
@@ -130,25 +144,39 @@ def _heights(game: Game, profiles: Words) -> NDArray[np.int64]:
     return np.asarray((profiles[:, None, None] >> bits & np.uint64(1)).argmax(axis=2), np.int64)
 
 
+def _look_up(known: Words, symbols: NDArray[Any], keys: Words) -> NDArray[np.int16]:
+    """The symbol of each key among those known, or 0."""
+    found, order = np.zeros(len(keys), np.int16), np.argsort(keys)  # Searching in order is much quicker.
+    if len(known):
+        places = np.searchsorted(known, keys[order]).clip(max=len(known) - 1)
+        found[order] = np.where(known[places] == keys[order], symbols[places], 0)
+    return found
+
+
 def _slots(
     game: Game, heights: NDArray[np.int64], starts: NDArray[np.int64]
-) -> Iterator[tuple[int, NDArray[np.int64], Words, NDArray[np.bool_]]]:
-    """For each ply: its slots, their canonical keys, and which of them are their own mirror images."""
-    vectors = np.array(key_vectors(game), np.uint64).reshape(game.width, -1)
-    for ply in np.unique(heights.sum(axis=1)).tolist():
+) -> Iterator[tuple[int, NDArray[np.int64], list[Words], Words]]:
+    """For each ply, the last first: its slots, and their keys as they stand and mirrored.
+
+    Also what a move adds to those keys, by image, profile and column: 0 for a full one.
+    """
+    vectors, across = np.array(key_vectors(game), np.uint64).reshape(game.width, -1), np.arange(game.width)
+    for ply in np.unique(heights.sum(axis=1)).tolist()[::-1]:
         chosen = np.flatnonzero(heights.sum(axis=1) == ply)
-        _, columns, rows = np.nonzero(np.arange(game.height) < heights[chosen, :, None])
+        tops = heights[chosen]
+        _, columns, rows = np.nonzero(np.arange(game.height) < tops[:, :, None])
         firsts = np.array(sorted(combinations(range(ply), (ply + 1) // 2), key=lambda each: each[::-1]), int)
-        images = []
+        images, moves = [], []
         for image in vectors, vectors[::-1]:
             stones = image[columns, rows].reshape(len(chosen), ply)
-            markers = image[np.arange(game.width), heights[chosen]] ^ image[:, 0]
-            keys = np.repeat(np.bitwise_xor.reduce(markers, axis=1)[:, None], len(firsts), axis=1)
+            keys = np.bitwise_xor.reduce(image[across, tops] ^ image[:, 0], axis=1)
+            keys = np.repeat(keys[:, None], len(firsts), axis=1)
             for places in firsts.T:
                 keys ^= stones[:, places]
             images.append(keys.ravel())
-        slots = (starts[chosen, None] + np.arange(len(firsts))).ravel()
-        yield ply, slots, np.minimum(*images), images[0] == images[1]
+            move = image[across, np.minimum(tops + 1, game.height)] ^ image[across, tops] * np.uint64(ply % 2)
+            moves.append(move * (tops < game.height))
+        yield ply, (starts[chosen, None] + np.arange(len(firsts))).ravel(), images, np.array(moves)
 
 
 def _code_lengths(counts: NDArray[np.int64]) -> list[int]:

@@ -3,7 +3,9 @@
 It serves games with gravity whose keys fit in 64 bits. Such a key can be turned back into the position's
 bits (see zobrist.py). Their markers are its profile: the heights of its columns. Each profile, or else its
 mirror image, has a run of slots, one for each way to colour its stones, in colexicographic order. A slot's
-symbol is 0 if the book has no such position, and otherwise the score plus the highest score plus 1.
+symbol is 0 if the book has no such position, and otherwise the score plus the highest score plus 1. No
+position has that highest score, so its symbol says instead "worth its best move". It stands for the
+unfinished games of the last ply but one, which saves a sixth of the file.
 
 Symbols are Huffman-coded, with a code for each symbol that may come before. Every BLOCK slots the stream
 can be entered, as if after a 0. With little-endian integers:
@@ -52,6 +54,7 @@ class RankedScores:
         self.game, self.count, self.body = game, count, body
         self.zero = game.win_score(1) + 1
         """The symbol of a draw."""
+        self.best_move = 2 * self.zero - 1
         profiles, blocks = SIZES.unpack_from(body.ljust(SIZES.size))
         sizes, symbols = (8 * profiles, 4 * profiles, 4 * blocks, (2 * self.zero) ** 2), 2 * self.zero
         if not can_rank(game) or len(body) < SIZES.size + sum(sizes) + PADDING:
@@ -70,30 +73,41 @@ class RankedScores:
         return type(self), (self.game, self.count, self.body)
 
     def get(self, key: int) -> int | None:
-        slot = self._slot(key)
-        if slot is None or slot // BLOCK >= len(self.offsets):
-            return None
-        bit, symbol = self.offsets[slot // BLOCK], 0
-        for _ in range(slot % BLOCK + 1):
-            ahead = int.from_bytes(self.stream[bit >> 3 : (bit >> 3) + 3]) >> 24 - LONGEST_CODE - (bit & 7)
-            entry = 2 * (symbol << LONGEST_CODE | ahead % (1 << LONGEST_CODE))
-            symbol, bit = self.decoder[entry], bit + self.decoder[entry + 1]
-        return symbol - self.zero if symbol else None
-
-    def entries(self) -> "Entries":
-        from inarow._core.book_arrays import unpack_ranked
-
-        return unpack_ranked(self)[0]
-
-    def _slot(self, key: int) -> int | None:
         if key >> len(self.inverse):
             return None
         bits, span = 0, self.game.height + 1
         for index, flipped in enumerate(self.inverse):
             bits ^= flipped * (key >> index & 1)
         columns = [(bits >> span * column) % (1 << span) ^ 1 for column in range(self.game.width)]
-        if not all(columns):
-            return None
+        symbol = self._symbol(columns) if all(columns) else 0
+        if symbol != self.best_move:
+            return symbol - self.zero if symbol else None
+        first = (sum(column.bit_length() - 1 for column in columns) + 1) % 2
+        replies = [
+            self._symbol([*columns[:at], column + (1 << column.bit_length() - 1 + first), *columns[at + 1 :]])
+            for at, column in enumerate(columns)
+            if column.bit_length() < span
+        ]
+        return self.zero - min(replies) if replies and all(replies) else None
+
+    def entries(self) -> "Entries":
+        from inarow._core.book_arrays import unpack_ranked
+
+        return unpack_ranked(self)[0]
+
+    def _symbol(self, columns: list[int]) -> int:
+        slot = self._slot(columns)
+        if slot is None or slot // BLOCK >= len(self.offsets):
+            return 0
+        bit, symbol = self.offsets[slot // BLOCK], 0
+        for _ in range(slot % BLOCK + 1):
+            ahead = int.from_bytes(self.stream[bit >> 3 : (bit >> 3) + 3]) >> 24 - LONGEST_CODE - (bit & 7)
+            entry = 2 * (symbol << LONGEST_CODE | ahead % (1 << LONGEST_CODE))
+            symbol, bit = self.decoder[entry], bit + self.decoder[entry + 1]
+        return symbol
+
+    def _slot(self, columns: list[int]) -> int | None:
+        span = self.game.height + 1
         for image in columns, columns[::-1]:
             profile = sum(1 << span * at + column.bit_length() - 1 for at, column in enumerate(image))
             index = bisect_left(self.profiles, profile)

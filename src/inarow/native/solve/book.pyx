@@ -83,20 +83,39 @@ cdef inline Key key_at(const BookIndex* book, Py_ssize_t index) noexcept nogil:
 
 cdef bint probe_ranked(const BookIndex* book, uint64_t key, int* score) noexcept nogil:
     # The key is that of a real position.
-    cdef uint64_t bits = 0, slot = 0
+    cdef uint64_t bits = 0, old
     cdef uint64_t[MAX_SIDE] columns
-    cdef uint64_t[MAX_SIDE] mirrored
-    cdef int column, span = book.height + 1
+    cdef int column, span = book.height + 1, first = 1, least = 2 * book.zero
     while key:
         bits ^= book.inverse[lowest_bit(key)]
         key &= key - 1
     for column in range(book.width):
         columns[column] = bits >> span * column & ((<uint64_t>1 << span) - 1) ^ 1
+        first ^= highest_bit(columns[column]) & 1
+    cdef int symbol = symbol_of(book, columns)
+    if symbol != 2 * book.zero - 1:
+        score[0] = symbol - book.zero
+        return symbol != 0
+    for column in range(book.width):  # It is worth its best move.
+        old = columns[column]
+        if highest_bit(old) < book.height:
+            columns[column] += <uint64_t>1 << (highest_bit(old) + first)
+            least = min(least, symbol_of(book, columns))
+            columns[column] = old
+    score[0] = book.zero - least
+    return 0 < least < 2 * book.zero
+
+
+cdef int symbol_of(const BookIndex* book, const uint64_t* columns) noexcept nogil:
+    cdef uint64_t slot = 0
+    cdef uint64_t[MAX_SIDE] mirrored
+    cdef int column
+    for column in range(book.width):
         mirrored[book.width - 1 - column] = columns[column]
     if not (find_slot(book, columns, &slot) or find_slot(book, mirrored, &slot)):
-        return False
+        return 0
     if slot // BLOCK >= book.block_count or book.offsets[slot // BLOCK] > book.last_offset:
-        return False
+        return 0
 
     cdef uint64_t bit = book.offsets[slot // BLOCK]
     cdef const uint8_t* at
@@ -106,8 +125,7 @@ cdef bint probe_ranked(const BookIndex* book, uint64_t key, int* score) noexcept
         ahead = (at[0] << 16 | at[1] << 8 | at[2]) >> (24 - LONGEST_CODE - (bit & 7))
         at = book.decoder + 2 * (symbol << LONGEST_CODE | ahead & ((1 << LONGEST_CODE) - 1))
         symbol, bit = at[0], bit + at[1]
-    score[0] = <int>symbol - book.zero
-    return symbol != 0
+    return symbol
 
 
 cdef bint find_slot(const BookIndex* book, const uint64_t* columns, uint64_t* slot) noexcept nogil:
