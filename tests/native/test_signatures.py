@@ -12,7 +12,7 @@ def test_solve(monkeypatch):
         ("mnk:5x5:4", ""),
     ]
     counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [707_363, 228_970, 178_065, 9_111]
+    assert counts == [740_285, 244_794, 178_606, 9_111]
 
 
 def test_search():

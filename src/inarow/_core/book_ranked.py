@@ -1,8 +1,8 @@
 """The body of a version 2 book, which stores no keys: a position's rank says where its score is.
 
 It serves games with gravity whose keys fit in 64 bits. Such a key can be turned back into the position's
-bits (see zobrist.py). Their markers are its profile: the heights of its columns. Each profile, or else its
-mirror image, has a run of slots, one for each way to colour its stones, in colexicographic order. A slot's
+bits (see zobrist.py). Their markers are its profile: the heights of its columns. The lesser of a profile and
+its mirror image has a run of slots, one for each way to colour its stones, in colexicographic order. A slot's
 symbol is 0 if the book has no such position, and otherwise the score plus the highest score plus 1. No
 position has that highest score, so its symbol says instead "worth its best move". It stands for the
 unfinished games of the last ply but one, which saves a sixth of the file.

@@ -56,6 +56,8 @@ class Engine:
         progress: Callable[[Progress], object] | None = None,
     ) -> dict[int, int]:
         """For each legal move, the mover's exact score after choosing it."""
+        if weak is False and time is None and progress is None and type(board) is Board:
+            return self._driver.analyse(board, False, inf, None)  # The checks take as long as the book.
         _checks.callback("progress", progress)
         return self._driver.analyse(
             Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress

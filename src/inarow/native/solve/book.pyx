@@ -3,7 +3,7 @@
 from libc.stdint cimport int16_t
 
 from inarow.native.core.position cimport MAX_SIDE, key_before
-from inarow.native.core.primitives cimport highest_bit, lowest_bit
+from inarow.native.core.primitives cimport highest_bit, lowest_bit, prefetch
 
 from inarow._core import book_ranked
 
@@ -81,18 +81,24 @@ cdef inline Key key_at(const BookIndex* book, Py_ssize_t index) noexcept nogil:
     return Key(words[0], words[1])
 
 
+cdef struct Place:  # A position's profile, and its rank among those that share it.
+    uint64_t profile, rank
+
+
 cdef bint probe_ranked(const BookIndex* book, uint64_t key, int* score) noexcept nogil:
     # The key is that of a real position.
     cdef uint64_t bits = 0, old
     cdef uint64_t[MAX_SIDE] columns
-    cdef int column, span = book.height + 1, first = 1, least = 2 * book.zero
+    cdef Place[MAX_SIDE] places
+    cdef int column, span = book.height + 1, first = 1, count = 0
     while key:
         bits ^= book.inverse[lowest_bit(key)]
         key &= key - 1
     for column in range(book.width):
         columns[column] = bits >> span * column & ((<uint64_t>1 << span) - 1) ^ 1
         first ^= highest_bit(columns[column]) & 1
-    cdef int symbol = symbol_of(book, columns)
+    places[0] = place_of(book, columns)
+    cdef int symbol = least_symbol(book, places, 1)
     if symbol != 2 * book.zero - 1:
         score[0] = symbol - book.zero
         return symbol != 0
@@ -100,51 +106,70 @@ cdef bint probe_ranked(const BookIndex* book, uint64_t key, int* score) noexcept
         old = columns[column]
         if highest_bit(old) < book.height:
             columns[column] += <uint64_t>1 << (highest_bit(old) + first)
-            least = min(least, symbol_of(book, columns))
+            places[count] = place_of(book, columns)
             columns[column] = old
-    score[0] = book.zero - least
-    return 0 < least < 2 * book.zero
+            count += 1
+    symbol = least_symbol(book, places, count) if count else 0
+    score[0] = book.zero - symbol
+    return symbol != 0
 
 
-cdef int symbol_of(const BookIndex* book, const uint64_t* columns) noexcept nogil:
-    cdef uint64_t slot = 0
-    cdef uint64_t[MAX_SIDE] mirrored
-    cdef int column
-    for column in range(book.width):
-        mirrored[book.width - 1 - column] = columns[column]
-    if not (find_slot(book, columns, &slot) or find_slot(book, mirrored, &slot)):
-        return 0
-    if slot // BLOCK >= book.block_count or book.offsets[slot // BLOCK] > book.last_offset:
-        return 0
+cdef Place place_of(const BookIndex* book, const uint64_t* columns) noexcept nogil:
+    # The book has the lesser of a profile and its mirror image.
+    cdef uint64_t[2] profiles = [0, 0]
+    cdef uint64_t[2] colours = [0, 0]
+    cdef uint64_t stones, rank = 0
+    cdef int column, image, height, firsts = 0
+    for image in range(2):
+        for column in range(book.width - 1, -1, -1):
+            stones = columns[book.width - 1 - column if image else column]
+            height = highest_bit(stones)
+            profiles[image] |= <uint64_t>1 << ((book.height + 1) * column + height)
+            colours[image] = colours[image] << height | stones ^ <uint64_t>1 << height
+    image = profiles[1] < profiles[0]
+    stones = colours[image]
+    while stones:
+        firsts += 1
+        rank += binomials[lowest_bit(stones)][firsts]
+        stones &= stones - 1
+    return Place(profiles[image], rank)
 
-    cdef uint64_t bit = book.offsets[slot // BLOCK]
+
+cdef int least_symbol(const BookIndex* book, const Place* places, int count) noexcept nogil:
+    # Each look-up is a long chain of loads that wait for each other, so several go step by step together.
+    cdef Py_ssize_t[MAX_SIDE] found
+    cdef uint64_t[MAX_SIDE] bits
+    cdef unsigned[MAX_SIDE] symbols, steps
+    cdef Py_ssize_t left = book.count, half
+    cdef int index
+    for index in range(count):
+        found[index] = 0
+    while left > 1:
+        half = left >> 1
+        for index in range(count):
+            found[index] += half * (book.profiles[found[index] + half] <= places[index].profile)
+        left -= half
+
+    cdef uint64_t slot
+    cdef unsigned step, last = 0, ahead, least = 2 * book.zero
+    for index in range(count):
+        if not left or book.profiles[found[index]] != places[index].profile:
+            return 0
+        slot = book.starts[found[index]] + places[index].rank
+        if slot // BLOCK >= book.block_count or book.offsets[slot // BLOCK] > book.last_offset:
+            return 0
+        bits[index], symbols[index], steps[index] = book.offsets[slot // BLOCK], 0, slot % BLOCK
+        prefetch(book.stream + (bits[index] >> 3) + 48)
+        last = max(last, steps[index])
+
     cdef const uint8_t* at
-    cdef unsigned symbol = 0, ahead, _
-    for _ in range(slot % BLOCK + 1):
-        at = book.stream + (bit >> 3)
-        ahead = (at[0] << 16 | at[1] << 8 | at[2]) >> (24 - LONGEST_CODE - (bit & 7))
-        at = book.decoder + 2 * (symbol << LONGEST_CODE | ahead & ((1 << LONGEST_CODE) - 1))
-        symbol, bit = at[0], bit + at[1]
-    return symbol
-
-
-cdef bint find_slot(const BookIndex* book, const uint64_t* columns, uint64_t* slot) noexcept nogil:
-    cdef uint64_t profile = 0, rank = 0
-    cdef int column, row, place = 0, firsts = 0
-    for column in range(book.width):
-        profile |= <uint64_t>1 << ((book.height + 1) * column + highest_bit(columns[column]))
-        for row in range(highest_bit(columns[column])):
-            firsts += columns[column] >> row & 1
-            rank += binomials[place][firsts] * (columns[column] >> row & 1)
-            place += 1
-    cdef Py_ssize_t low = 0, high = book.count, middle
-    while low < high:
-        middle = (low + high) // 2
-        if book.profiles[middle] < profile:
-            low = middle + 1
-        else:
-            high = middle
-    if low == book.count or book.profiles[low] != profile:
-        return False
-    slot[0] = book.starts[low] + rank
-    return True
+    for step in range(last + 1):
+        for index in range(count):
+            if step <= steps[index]:
+                at = book.stream + (bits[index] >> 3)
+                ahead = (at[0] << 16 | at[1] << 8 | at[2]) >> (24 - LONGEST_CODE - (bits[index] & 7))
+                at = book.decoder + 2 * (symbols[index] << LONGEST_CODE | ahead & ((1 << LONGEST_CODE) - 1))
+                symbols[index], bits[index] = at[0], bits[index] + at[1]
+    for index in range(count):
+        least = min(least, symbols[index])
+    return least

@@ -3,8 +3,8 @@
 cdef enum:
     # From this horizon up, a wrong first move costs enough to pay for the network. At an all-node the order
     # matters only if the expectation is wrong.
-    CUT_NODE_HORIZON = 18
-    ALL_NODE_HORIZON = 24
+    CUT_NODE_HORIZON = 20
+    ALL_NODE_HORIZON = 26
     MERIT_UNIT = 20  # what one point of `move_score` is worth in `merit`
     PUT_OFF = 1 << 26
 
