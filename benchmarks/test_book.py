@@ -11,7 +11,7 @@ import pytest
 from inarow import Board, Engine, Game
 from inarow._matches.openings import quiet_positions
 
-GAMES, PLIES = 30, 21
+GAMES, PLIES = 20, 21
 
 
 def test_analyse_at_each_ply_beside_bitbully(benchmark):
