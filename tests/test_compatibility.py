@@ -1,7 +1,7 @@
 """The two promises: programs written against a release keep working, and what they stored keeps opening.
 
 Nothing in tests/stored may be changed or removed. A new public name, or a longer signature, gets a new line
-in interface.txt, and the old line stays.
+in the latest interface file, and the old line stays.
 """
 
 import ast
@@ -70,7 +70,7 @@ def command_names(path, command):
 
 
 def pinned():
-    return set((STORED / "interface.txt").read_text().splitlines())
+    return {line for path in STORED.glob("interface*.txt") for line in path.read_text().splitlines()}
 
 
 def parameters(text):
@@ -165,6 +165,14 @@ def test_a_version_1_book(name, game):
     stored = book.load(STORED / name)
     assert (stored.game, stored.depth) == (Game.parse(game), 3)
     assert book.verify(stored, sample=None) == book.counts(stored)[3].stored
+
+
+def test_a_version_2_book_and_pickles_of_both_kinds():
+    stored = book.load(STORED / "v2-gravity.book")
+    pickled = pickle.loads((STORED / "v2-books.pickle").read_bytes())
+    assert [each.version for each in (stored, *pickled)] == [2, 1, 2]
+    for each in stored, *pickled:
+        assert all(each.get(key) == score for key, score in book.load(STORED / "v1-gravity.book").items())
 
 
 def test_a_version_1_resume_file_of_a_book(tmp_path):
