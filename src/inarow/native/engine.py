@@ -107,7 +107,7 @@ class Engine:
         With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
         """
-        position = Board._of(board)
+        position = Board._of(board).copy()  # The root reads it many times, and another thread may move.
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
         return self._control.run(
             lambda: choose(self._resources.play_searcher(position, request, self._control), position, request)

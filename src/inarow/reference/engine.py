@@ -128,7 +128,7 @@ class Engine:
         With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
         """
-        position = Board._of(board)
+        position = Board._of(board).copy()
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
         with self._control.running(request.seconds):
             return choose(
