@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inarow._matches.match import GameRecord
+from inarow._matches.match import GameRecord, MatchScore
 
 ERROR_RATE = 0.05  # of either kind
 BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
@@ -26,7 +26,7 @@ class Sprt:
     pairs: tuple[int, ...] = (0, 0, 0, 0, 0)
 
     def add(self, pair: Sequence[GameRecord]) -> None:
-        halves = sum({0: 2, None: 1, 1: 0}[record.winner] for record in pair)
+        halves = 2 * MatchScore.of(pair).points
         self.pairs = tuple(count + (index == halves) for index, count in enumerate(self.pairs))
 
     @property
