@@ -4,6 +4,7 @@ import json
 import math
 import random
 import shlex
+import subprocess
 import sys
 
 import pytest
@@ -63,6 +64,14 @@ def test_our_own_brain_on_a_board_that_is_not_square():
     command = "gomocup:" + shlex.join([*INAROW, "gomocup", "--hash", "1"])
     result = match(command, "random", "--game", "mnk:9x7:5", "--games", 2, "--grace", 60, "--format", "json")
     assert json.loads(result.stdout).items() >= {"wins": 2, "forfeits": 0}.items()
+
+
+@pytest.mark.parametrize("opening", ["h8 i10", "0,0, 1,-2"])
+def test_openings_from_a_pipe(tmp_path, opening):
+    files = "--openings", "/dev/stdin", "--save", tmp_path / "games"
+    command = [*INAROW, "match", "random", "random", "--game", "gomoku", "--games", "2", *files]
+    subprocess.run(command, input=opening + "\n", text=True, capture_output=True, check=True)
+    assert [game["moves"][:5] for game in saved(tmp_path / "games")] == ["h8i10"] * 2
 
 
 def test_games_side_by_side_come_in_order(tmp_path):

@@ -6,12 +6,10 @@ it can from there, so no row can be lost or doubled. The output gets its name on
 
 import hashlib
 import math
-import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryFile
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +20,6 @@ from inarow._datasets.rows import ABSENT, Hints, Row, plain_name
 from inarow._datasets.writers import Chunk, Headings, writer_for
 from inarow._io.atomic import draft_of, replacing
 from inarow._io.journal import Entry, Journal, resume_path
-from inarow._io.text import open_binary
 from inarow.batch._positions import Mask, Positions, Scores
 from inarow.batch._runners import SLOW_SECONDS, Runner
 from inarow.errors import OptionError
@@ -35,18 +32,6 @@ class Summary(NamedTuple):
     rows: int
     bad: int
     unproven: int
-
-
-@contextmanager
-def as_regular_file(name: str) -> Iterator[Path]:
-    """The file, or a copy of what comes down a pipe: labelling reads it more than once."""
-    if name != "-" and Path(name).is_file():
-        yield Path(name)
-        return
-    with open_binary(name) as stream, NamedTemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        copy.flush()
-        yield Path(copy.name)
 
 
 def label(

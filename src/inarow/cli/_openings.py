@@ -5,6 +5,7 @@ from itertools import islice
 
 from inarow._datasets.reader import BadRow, Reader
 from inarow._datasets.rows import Hints
+from inarow._io.pipes import as_regular_file
 from inarow._io.text import open_binary, read_lines
 from inarow.errors import InputError, OptionError
 from inarow.game import Game
@@ -15,13 +16,14 @@ _OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
 
 def read_openings(path: str, game: Game, base: int, most: int) -> list[Board]:
     """The first `most` of any file of positions, or of Piskvork's `x,y` offsets from the centre."""
-    found = _offsets(path, game, most) if not game.gravity else []
-    if not found:
-        with Reader(path, game, Hints(base)) as reader:
-            for entry in islice(reader.positions(), most):
-                if isinstance(entry, BadRow):
-                    raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
-                found.append((entry.number, entry.board))
+    with as_regular_file(path) as file:
+        found = _offsets(str(file), path, game, most) if not game.gravity else []
+        if not found:
+            with Reader(str(file), game, Hints(base)) as reader:
+                for entry in islice(reader.positions(), most):
+                    if isinstance(entry, BadRow):
+                        raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
+                    found.append((entry.number, entry.board))
     for number, board in found:
         if board.is_over or len(board.moves) < board.ply:
             raise OptionError(f"{path}, line {number}: an opening is the moves of a game that is not over")
@@ -30,7 +32,7 @@ def read_openings(path: str, game: Game, base: int, most: int) -> list[Board]:
     return [board for _, board in found]
 
 
-def _offsets(path: str, game: Game, most: int) -> list[tuple[int, Board]]:
+def _offsets(path: str, name: str, game: Game, most: int) -> list[tuple[int, Board]]:
     """Nothing, unless the first line is in that form."""
     found: list[tuple[int, Board]] = []
     with open_binary(path) as stream:
@@ -41,7 +43,7 @@ def _offsets(path: str, game: Game, most: int) -> list[tuple[int, Board]]:
             try:
                 found.append((line.number, _board_at(game, line.text)))
             except InputError as error:
-                raise OptionError(f"{path}, line {line.number}: {error}") from None
+                raise OptionError(f"{name}, line {line.number}: {error}") from None
     return found
 
 

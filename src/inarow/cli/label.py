@@ -9,9 +9,10 @@ from inarow import _checks
 from inarow._core.book import Book
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
-from inarow._datasets.job import as_regular_file, label
+from inarow._datasets.job import label
 from inarow._datasets.rows import Hints
 from inarow._datasets.writers import writer_for
+from inarow._io.pipes import as_regular_file
 from inarow.batch._cluster import cluster_executor
 from inarow.batch._runners import Runner
 from inarow.cli import _bulk, _options, _positions
