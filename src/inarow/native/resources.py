@@ -6,7 +6,7 @@ from inarow.game import Game
 from inarow.native.core.control import SearchControl
 from inarow.native.core.position import Board
 from inarow.native.minimax.deepening import MinimaxSearcher
-from inarow.native.play.network import NETWORK
+from inarow.native.play.general.network import NETWORK
 from inarow.native.play.searcher import PlaySearcher, make_searcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.solve.kernels import make_solver

@@ -8,7 +8,7 @@ from inarow import Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._matches.openings import quiet_positions
 from inarow.native.core.control import SearchControl
-from inarow.native.play.network import NETWORK
+from inarow.native.play.general.network import NETWORK
 from inarow.native.play.searcher import make_searcher
 from inarow.native.tt.table import Table
 

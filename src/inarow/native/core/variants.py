@@ -46,4 +46,4 @@ GRAVITY = [
     Variant("solve.gravity", "portable", 7),
 ]
 FREE = [Variant("solve.free", name, words) for words in (1, 7) for name in reversed(INSTRUCTION_SETS)]
-PLAY = [Variant("play", name, 7) for name in reversed(INSTRUCTION_SETS)]
+PLAY = [Variant("play.general", name, 7) for name in reversed(INSTRUCTION_SETS)]
