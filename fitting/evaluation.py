@@ -143,7 +143,7 @@ def main() -> None:
             parts += pool.map(partial(lessons, network), seeds)
             network = fit(np.concatenate(parts))
     text = json.dumps(network, separators=(",", ":")).replace("],", "],\n")
-    Path(play.__file__).with_name("network.json").write_text(text + "\n")
+    Path(play.__file__).with_name("general").joinpath("network.json").write_text(text + "\n")
 
 
 if __name__ == "__main__":
