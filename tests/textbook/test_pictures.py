@@ -57,7 +57,7 @@ def test_text_marks_bounds_and_pruned_branches():
 @pytest.mark.parametrize(("game", "depth"), [("tictactoe", 1), ("tictactoe", 3), ("connect4", 2)])
 def test_svg_is_self_contained_and_no_boxes_overlap(game, depth):
     result = textbook.alphabeta(Board(game), depth, trace=True)
-    svg = result.trace._repr_svg_()
+    svg = result.trace.to_svg(fold=False)
     assert not any(word in svg for word in ("href", "url(", "<script", "<style", " id="))
     assert words(svg).count("pruned") == sum(bool(node.pruned) for node in result.trace.walk())
     frames = [rect for rect in ElementTree.fromstring(svg).iter(f"{SVG}rect") if rect.get("rx")]
@@ -125,7 +125,14 @@ def test_chance_on_the_command_line():
         (["48"], 1, "move 2: column 8 is off the board"),
         (["--slip", "0.1", "--algorithm", "minimax"], 2, "need --algorithm expectiminimax"),
         (["--output", "tree.png"], 2, ".txt, .dot or .svg"),
-        (["--depth", "4", "--algorithm", "minimax", "--format", "svg"], 1, "at most 2,000 nodes"),
+        (
+            ["--depth", "4", "--algorithm", "minimax", "--format", "svg", "--no-fold"],
+            1,
+            "at most 2,000 nodes",
+        ),
+        (["--depth", "4", "--algorithm", "minimax", "--format", "dot"], 1, "at most 2,000 nodes"),
+        (["--depth", "4", "--steps", "--no-fold", "--output", "t.svg"], 1, "at most 300 nodes"),
+        (["--steps", "--format", "svg"], 2, "named after --output"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

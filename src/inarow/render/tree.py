@@ -16,10 +16,10 @@ FILLS = {"max": "#dcebff", "min": "#ffe6d1", "chance": "#e4f3dc", "negamax": "#d
 _MOST_CELLS_IN_A_LINE = 64
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Box:
     kind: str
-    """"max", "min", "chance", "negamax", "leaf", or "pruned" for a box that stands for unsearched moves."""
+    """"max", "min", "chance", "negamax", "leaf"; "pruned" or "folded" for a box that stands for moves."""
     value: str
     notes: list[str] = field(default_factory=list)
     edge: list[str] = field(default_factory=list)
@@ -31,12 +31,28 @@ class Box:
     chosen: bool = False
     pruned: bool = False
     children: list["Box"] = field(default_factory=list)
+    number: int = 0
+    """The node's place in the order visited, from 1. A box that is no searched node has 0."""
+    update: list[str] = field(default_factory=list)
+    """The parent's value so far and its notes, once this node has returned."""
+    folded: range = range(0)
+    """The numbers of the nodes that were left out here."""
 
 
 @dataclass(slots=True)
 class Figure:
     root: Box
     caption: list[str]
+    numbered: bool
+
+
+def title(box: Box, numbered: bool) -> str:
+    number = f"#{box.number}" if numbered and box.number else ""
+    return f"{number} {TITLES.get(box.kind, '')}".strip()
+
+
+def numbers(span: range) -> str:
+    return f"#{span[0]}" + (f"\N{EN DASH}{span[-1]}" if len(span) > 1 else "")
 
 
 def tree_text(figure: Figure) -> str:
@@ -51,6 +67,7 @@ def tree_text(figure: Figure) -> str:
         else:
             move = " ".join(box.edge) + ": " if box.edge else ""
             line = move + said + " *" * box.chosen + (f"  [{', '.join(box.notes)}]" if box.notes else "")
+            line = f"#{box.number} " * figure.numbered + line
         small = box.board and box.board[0].cells <= _MOST_CELLS_IN_A_LINE
         rows.append((stem + line, "/".join(_rows(box)) if small else box.state))
         for child in box.children:
@@ -70,11 +87,11 @@ def tree_dot(figure: Figure) -> str:
         '  node [shape=box, fontname="Courier", fontsize=11];',
         '  edge [arrowhead=none, fontname="Helvetica", fontsize=10];',
     ]
-    numbers = count()
+    names = count()
 
     def add(box: Box, parent: str | None) -> None:
-        name = f"n{next(numbers)}"
-        words = [TITLES.get(box.kind, ""), box.state, *_rows(box), box.value, *box.notes]
+        name = f"n{next(names)}"
+        words = [title(box, figure.numbered), box.state, *_rows(box), box.value, *box.notes]
         faint = f'style=dashed, color="{FAINT}", fontcolor="{FAINT}"'
         style = faint if box.pruned else f'style=filled, fillcolor="{FILLS.get(box.kind, "white")}"'
         lines.append(f"  {name} [label={_quoted(words)}, {style}];")

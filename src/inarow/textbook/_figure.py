@@ -1,6 +1,7 @@
 """What a picture of a trace says: the words in each box and on each edge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import count
 from math import inf, isinf
 from typing import TYPE_CHECKING, Any
 
@@ -21,24 +22,27 @@ _MOST_GHOSTS = 40
 """A cutoff in a nested list is drawn branch by branch if it saved at most this many nodes."""
 
 
-def figure(trace: "Trace", base: int) -> Figure:
+def figure(trace: "Trace", base: int, numbered: bool) -> Figure:
     root, _, _ = _Describer(trace, base).box(trace, None)
-    return Figure(root, _caption(trace))
+    return Figure(root, _caption(trace), numbered)
 
 
 class _Describer:
     def __init__(self, root: "Trace", base: int) -> None:
         self._game = root.position.game if isinstance(root.position, BaseBoard) else None
         self._base = base
+        self._numbers = count(1)
 
     def box(self, node: "Trace", parent: "Trace | None") -> tuple[Box, float, float]:
         """The node's box, and the least and the most that its minimax value can be, given what was pruned."""
-        children, lows, highs = [], [], []
+        number, children, lows, highs = next(self._numbers), [], [], []
         for child in node.children:
             box, low, high = self.box(child, node)
             children.append(box)
             lows.append(low)
             highs.append(high)
+        for child_box, update in zip(children, self._updates(node), strict=True):
+            child_box.update = update
         low = high = node.value
         if node.alpha is not None and children:
             if node.pruned:
@@ -49,9 +53,9 @@ class _Describer:
 
         relation = "" if low == high else "≥ " if node.value == low else "≤ "
         box = Box(node.kind if children else "leaf", relation + self._number(node.value), children=children)
-        box.chosen = node.chosen
+        box.number, box.chosen = number, node.chosen
         if children and node.alpha is not None and node.beta is not None:
-            box.notes = [f"{ALPHA} {self._number(node.alpha)}", f"{BETA} {self._number(node.beta)}"]
+            box.notes = self._window(node.alpha, node.beta)
         if parent:
             box.edge = self._edge(node, parent)
         if self._game:
@@ -59,6 +63,23 @@ class _Describer:
         elif isinstance(node.position, GameState):
             box.state = _short(node.position)
         return box, low, high
+
+    def _updates(self, node: "Trace") -> Iterator[list[str]]:
+        """The node's value so far and its window, after each child. An average has no value until the end."""
+        value = inf if node.kind == "min" else -inf
+        for child in node.children:
+            reply = -child.value if node.kind == "negamax" else child.value
+            value = min(value, reply) if node.kind == "min" else max(value, reply)
+            so_far = f"v {self._number(value)}" if child.probability is None else "?"
+            if node.alpha is None or node.beta is None:
+                yield [so_far]
+            elif node.kind == "max":
+                yield [so_far, *self._window(max(node.alpha, value), node.beta)]
+            else:
+                yield [so_far, *self._window(node.alpha, min(node.beta, value))]
+
+    def _window(self, alpha: float, beta: float) -> list[str]:
+        return [f"{ALPHA} {self._number(alpha)}", f"{BETA} {self._number(beta)}"]
 
     def _edge(self, node: "Trace", parent: "Trace") -> list[str]:
         named = isinstance(parent.position, BaseBoard | GameState)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from inarow.render import tree, tree_svg
+from inarow.render import tree, tree_steps, tree_svg
 from inarow.textbook._figure import figure
 from inarow.textbook._games import TreeError
 
 MAX_DRAWN = 2_000
+MAX_DRAWN_IN_FRAMES = 300
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -43,25 +44,40 @@ class Trace:
             yield node
             stack += reversed(node.children)
 
-    def to_text(self, *, base: int = 1) -> str:
-        """The tree with one node a line. `base` is the number of the first column."""
-        return tree.tree_text(figure(self, base))
+    def to_text(self, *, base: int = 1, numbers: bool = False) -> str:
+        """The tree with one node a line.
 
-    def to_dot(self, *, base: int = 1) -> str:
+        `base` is the number of the first column, and `numbers` counts the nodes in the order visited.
+        """
+        return tree.tree_text(figure(self, base, numbers))
+
+    def to_dot(self, *, base: int = 1, numbers: bool = True) -> str:
         """The tree in Graphviz's DOT language."""
-        return tree.tree_dot(self._drawable(base))
+        self._require_at_most(MAX_DRAWN)
+        return tree.tree_dot(figure(self, base, numbers))
 
-    def to_svg(self, *, base: int = 1) -> str:
-        """The tree as a self-contained picture."""
-        return tree_svg.tree_svg(self._drawable(base))
+    def to_svg(self, *, base: int = 1, numbers: bool = True, fold: bool = True) -> str:
+        """The tree as a self-contained picture. `fold` leaves out what would not fit on a slide."""
+        if not fold:
+            self._require_at_most(MAX_DRAWN)
+        return tree_svg.tree_svg(figure(self, base, numbers), fold)
 
-    def _drawable(self, base: int) -> tree.Figure:
-        if self._size() > MAX_DRAWN:
+    def steps(self) -> list[str]:
+        """The search in words, step by step: nodes entered, values returned, bounds changed and cutoffs."""
+        return [step.words for step in tree_steps.steps(figure(self, 1, True).root)]
+
+    def frames(self, *, base: int = 1, fold: bool = True) -> list[str]:
+        """An SVG picture of each step. What is folded away takes one step."""
+        if not fold:
+            self._require_at_most(MAX_DRAWN_IN_FRAMES)
+        return list(tree_svg.tree_frames(figure(self, base, True), fold))
+
+    def _require_at_most(self, most: int) -> None:
+        if self._size() > most:
             raise TreeError(
-                f"a picture shows at most {MAX_DRAWN:,} nodes, and this tree has {self._size():,}: "
-                "search less deeply, merge symmetric moves or print it as text"
+                f"unfolded, a picture shows at most {most:,} nodes, and this tree has {self._size():,}: "
+                "search less deeply, merge symmetric moves, or draw it as folded SVG or as text"
             )
-        return figure(self, base)
 
     def _size(self) -> int:
         return sum(1 for _ in self.walk())
@@ -72,5 +88,5 @@ class Trace:
     def __repr__(self) -> str:
         return f"<Trace of {self._size():,} nodes, value {self.value}>"
 
-    def _repr_svg_(self) -> str | None:
-        return self.to_svg() if self._size() <= MAX_DRAWN else None
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
