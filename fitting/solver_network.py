@@ -15,15 +15,12 @@ run carries on from there. All positions are the project's own, and budgets are 
 import sys
 import zlib
 from collections.abc import Callable
-from importlib import import_module
-from pathlib import Path
 from random import Random
 from typing import Any
 
 import numpy as np
-from Cython.Build import cythonize
+from compiling import WORK, compiled
 from numpy.typing import NDArray
-from setuptools import Distribution, Extension
 
 from inarow import Board, Game, book
 from inarow._matches.openings import quiet_positions
@@ -34,8 +31,7 @@ from inarow.native.tt.table import Table
 
 Array = NDArray[Any]
 
-ROOT = Path(__file__).parents[1]
-WORK = ROOT / "build/fitting"
+KERNEL = "-DINAROW_WORDS=2", "-DINAROW_K=4", "-DINAROW_WIDTH=0", "-DINAROW_HEIGHT=0"
 CONNECT4 = Game()
 SIZES = "9x5", "8x7", "10x6", "6x7", "7x7", "8x6", "9x7", "8x8", "9x4", "7x5"
 OTHERS = [Game.parse(f"connect:{size}") for size in SIZES]
@@ -48,28 +44,6 @@ STEPS, LESSON_BATCH, SAMPLE_BATCH, RATE, DECAY = 30_000, 512, 1536, 0.004, 0.03
 NODE = [("own", "<u8", 2), ("other", "<u8", 2), ("guess", "<i4")]
 SAMPLE = np.dtype([*NODE, ("score", "<i4"), ("nodes", "<u8")])
 LESSON = np.dtype([*NODE, ("weight", "<f4"), ("regrets", "<f4", 12)])
-
-
-def compiled(name: str, *flags: str) -> Any:
-    """A Cython module of this folder."""
-    kernel = ["-DINAROW_WORDS=2", "-DINAROW_K=4", "-DINAROW_WIDTH=0", "-DINAROW_HEIGHT=0"]
-    extension = Extension(
-        name,
-        [str(ROOT / f"fitting/{name}.pyx")],
-        language="c++",
-        include_dirs=[str(ROOT / "src/inarow/native")],
-        extra_compile_args=["-std=c++17", "-O3", "-march=native", *kernel, *flags],
-    )
-    directives = {"cdivision": True, "boundscheck": False, "wraparound": False, "auto_pickle": False}
-    modules = cythonize(
-        extension, build_dir=str(WORK), include_path=[str(ROOT / "src")], compiler_directives=directives
-    )
-    arguments = ["-q", "build_ext", "--build-lib", str(WORK), "--build-temp", str(WORK)]
-    distribution = Distribution({"ext_modules": modules, "script_args": arguments})
-    distribution.parse_command_line()
-    distribution.run_commands()
-    sys.path.append(str(WORK))
-    return import_module(name)
 
 
 def kept(name: str, make: Callable[..., Array], *arguments: object) -> Array:
@@ -194,7 +168,8 @@ def packed(weights: Array, outputs: int) -> bytes:
 
 def main(scale: float = 1) -> None:
     WORK.mkdir(parents=True, exist_ok=True)
-    measure, gradient = compiled("proof_costs").measure, compiled("gradient", "-ffast-math")
+    measure = compiled("proof_costs.pyx", *KERNEL).measure
+    gradient = compiled("gradient.pyx", *KERNEL, "-ffast-math")
     data = {}
     for game in CONNECT4, *OTHERS:
         samples = kept(f"samples of {game}", search_samples, game, scale * SAMPLED_NODES[game])

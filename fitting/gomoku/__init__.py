@@ -1,0 +1,1 @@
+"""The parts of gomoku_network.py."""

@@ -1,0 +1,1 @@
+"""The engine for five in a row without gravity, under every rule."""

@@ -1,0 +1,39 @@
+// Scans of a pattern board: rows of 32 points, each a word of threats and a word that is all ones if it is empty.
+#pragma once
+
+#include "core/primitives.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+namespace inarow {
+
+typedef uint32_t Words __attribute__((vector_size(32), aligned(4), may_alias));
+
+// The OR of the empty points' threats.
+INAROW_INLINE uint32_t threats_on(const uint32_t* threats, const uint32_t* vacant, int width, int height) {
+    const Words *own = reinterpret_cast<const Words*>(threats), *open = reinterpret_cast<const Words*>(vacant);
+    Words all = {};
+    for (int i = 0; i < 4 * height; i += 4) all |= (own[i] & open[i]) | (own[i + 1] & open[i + 1]);
+    if (width > 16)
+        for (int i = 2; i < 4 * height; i += 4) all |= own[i] & open[i];
+    return all[0] | all[1] | all[2] | all[3] | all[4] | all[5] | all[6] | all[7];
+}
+
+// A bit for each of a row's points that has one of these threats, whether or not it is empty.
+INAROW_INLINE uint32_t row_with(const uint32_t* threats, uint32_t wanted, int width) {
+    uint32_t found = 0;
+#ifdef __AVX2__
+    auto eight = [&](int start) {
+        auto hits = (*reinterpret_cast<const Words*>(threats + start) & wanted) == 0;
+        return uint32_t(_mm256_movemask_ps(reinterpret_cast<__m256>(hits)) ^ 255) << start;
+    };
+    found = eight(0) | eight(8) | (width > 16 ? eight(16) : 0);
+#else
+    for (int x = 0; x < width; x++) found |= uint32_t((threats[x] & wanted) != 0) << x;
+#endif
+    return found;
+}
+
+}  // namespace inarow
