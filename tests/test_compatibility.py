@@ -23,7 +23,18 @@ from tests.datasets.running import rows_of
 from tests.pipes import run
 
 STORED = Path(__file__).with_name("stored")
-MODULES = ["", ".batch", ".book", ".bots", ".levels", ".notation", ".reference", ".review", ".textbook"]
+MODULES = [
+    "",
+    ".batch",
+    ".book",
+    ".bots",
+    ".levels",
+    ".notation",
+    ".records",
+    ".reference",
+    ".review",
+    ".textbook",
+]
 GAME = "connect:4x4:3"
 
 

@@ -19,7 +19,7 @@ LAYERS = [
     {"bench", "protocols", "web"},
     {"_reports"},
     {"_datasets", "_matches", "book", "bots", "review", "textbook"},
-    {"_analysis", "batch"},
+    {"_analysis", "batch", "records"},
     {"__init__", "_backends"},
     {"native", "reference"},
     {"_root"},

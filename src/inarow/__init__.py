@@ -16,7 +16,7 @@ from inarow.errors import (
 )
 from inarow.game import Game
 from inarow.native import Board, Engine
-from inarow.results import WIN, Progress, SearchResult, Solution, Stats
+from inarow.results import WIN, Candidate, Progress, SearchResult, Solution, Stats
 
 __version__ = "0.1.0"
 
@@ -26,6 +26,7 @@ __all__ = [
     "WIN",
     "Board",
     "BookError",
+    "Candidate",
     "Engine",
     "EngineBusyError",
     "Game",

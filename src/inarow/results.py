@@ -49,6 +49,26 @@ class SearchResult:
 
 
 @dataclass(slots=True)
+class Candidate:
+    """A move, and what `Engine.rank` knows of it, for the player who would make it."""
+
+    move: int
+    expected: float
+    """The share of the points to expect: 1, 0.5 or 0 where the outcome is proven, and else an estimate."""
+    score: int | None
+    """The exact score, if it is proven."""
+    lower: int
+    """The score is proven to lie in `lower..upper`. So `lower > 0` is a win, and `upper < 0` a loss."""
+    upper: int
+    line: list[int]
+    """The play to expect, from this move on."""
+    depth: int
+    """The plies that the search looked ahead, before its extensions and reductions."""
+    value: int
+    """The search value behind `expected`, in the engine's own unit. A win p plies away is `WIN - p`."""
+
+
+@dataclass(slots=True)
 class Progress:
     """A report from an exact search under way: the position's score lies in `lower..upper`."""
 

@@ -1,1 +1,1 @@
-"""The root of `Engine.play`, which spends the time and chooses. Each backend supplies a `PlaySearcher`."""
+"""The root of `Engine.play` and `Engine.rank`. Each backend supplies a `PlaySearcher`."""

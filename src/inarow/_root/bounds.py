@@ -23,6 +23,22 @@ class RootBounds:
         """On the position's score."""
         return self._floor, max(self._upper.values())
 
+    def of(self, move: int) -> tuple[int, int]:
+        return self._lower[move], max(self._lower[move], self._upper[move])
+
+    def restrict(self, move: int, lower: int, upper: int) -> None:
+        """Takes in bounds that were proven elsewhere."""
+        self._raise(move, lower)
+        self._cap(move, upper)
+
+    def ask(self, searcher: PlaySearcher, move: int, guess: int) -> None:
+        """Has the solver say whether the move scores more than the guess."""
+        score = searcher.null_window(move, guess)
+        if score > guess:
+            self._raise(move, score)
+        else:
+            self._cap(move, score)
+
     def contenders(self) -> list[int]:
         """The moves not known to be worse than another. Lost moves count only if all are lost."""
         bar = max(self._floor, min(self.bounds[1], 0))
@@ -64,14 +80,10 @@ class RootBounds:
         while not self.is_settled():
             floor, ceiling = self.bounds
             held = max(self._lower.values()) >= floor
-            guess = _next_guess(floor, ceiling, cautious) if floor < ceiling else floor - 1
+            guess = next_guess(floor, ceiling, cautious) if floor < ceiling else floor - 1
             for move in self._moves if floor == ceiling and held else ordered:
                 if self._lower[move] <= guess < self._upper[move]:
-                    score = searcher.null_window(move, guess)
-                    if score > guess:
-                        self._raise(move, score)
-                    else:
-                        self._cap(move, score)
+                    self.ask(searcher, move, guess)
                 if self._lower[move] > guess or (floor == ceiling and self.is_settled()):
                     break
             if self._upper[ordered[0]] < 0 <= self.bounds[1] and self._floor < 0:
@@ -90,7 +102,11 @@ class RootBounds:
         return max(self._game.win_score(stone), 0)
 
 
-def _next_guess(floor: int, ceiling: int, cautious: bool) -> int:
+def looks_solvable(board: BaseBoard) -> bool:
+    return board.game.cells - board.ply <= (42 if board.game.gravity else 30)
+
+
+def next_guess(floor: int, ceiling: int, cautious: bool) -> int:
     """A question about a quick win or loss is a shallow search, so close in from the end further from a draw.
 
     Bisection is the quickest way to the score. Where that is out of reach, small steps prove the most.

@@ -3,17 +3,15 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from time import monotonic
 
 from inarow._core.board import BaseBoard
-from inarow._core.geometry import symmetries
 from inarow._core.limits import MAX_NODES
-from inarow._root.bounds import RootBounds
+from inarow._root.bounds import RootBounds, looks_solvable
+from inarow._root.geometry import distances, twins
 from inarow._root.moves import RootMoves
 from inarow._root.options import Handicap, Request
 from inarow._root.searcher import Interrupted, PlaySearcher
-from inarow.game import Game
 from inarow.results import WIN, SearchResult
 
 _MARGIN = 0.0005  # seconds, to notice the deadline and answer
@@ -24,7 +22,7 @@ _SLIP_CHOICES = 10
 
 
 def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
-    moves = _distinct(board, _by_tiebreak(board, request))
+    moves = list(twins(board, _by_tiebreak(board, request)))
     wins = _among(moves, searcher.winning_moves(board.turn))
     if wins:
         if request.progress is not None:
@@ -48,7 +46,7 @@ class _RootSearch:
     def __init__(self, searcher: PlaySearcher, board: BaseBoard, moves: list[int], request: Request) -> None:
         self._searcher, self._request = searcher, request
         self._game, self._ply = board.game, board.ply
-        self._empty = board.game.cells - board.ply
+        self._empty, self._solvable = board.game.cells - board.ply, looks_solvable(board)
         handicap = request.handicap
         luck = {move: request.rng.randint(0, handicap.blur) for move in moves} if handicap else {}
         self._bounds = RootBounds(board, moves, None if handicap else searcher.book_score())
@@ -64,7 +62,7 @@ class _RootSearch:
                 self._rank(now + self._selective_share() * (until - now), _MAX_DEPTH, MAX_NODES)
                 self._searcher.allow(until - monotonic(), MAX_NODES)
                 try:
-                    self._bounds.narrow(self._searcher, self._root_moves.moves, not self._looks_solvable())
+                    self._bounds.narrow(self._searcher, self._root_moves.moves, not self._solvable)
                 except Interrupted:
                     break
             if self._bounds.is_settled() or self._searcher.stopped:
@@ -98,14 +96,11 @@ class _RootSearch:
                 self._root_moves.deepen()
                 self.report()
 
-    def _looks_solvable(self) -> bool:
-        return self._empty <= (42 if self._game.gravity else 30)
-
     def _selective_share(self) -> float:
         floor, ceiling = self._bounds.bounds
         if floor == ceiling:
             return 0.02
-        if self._looks_solvable():
+        if self._solvable:
             return 0.1
         # With gravity the solver sees tactics far ahead even where it cannot finish.
         return 0.6 if self._game.gravity or floor > 0 or ceiling < 0 else 0.95
@@ -128,33 +123,8 @@ def _by_tiebreak(board: BaseBoard, request: Request) -> list[int]:
     if request.tiebreak == "random":
         request.rng.shuffle(moves)
     elif request.tiebreak != "first":
-        moves.sort(key=_distances(board.game).__getitem__)
+        moves.sort(key=distances(board.game).__getitem__)
     return moves
-
-
-@lru_cache(maxsize=64)
-def _distances(game: Game) -> list[int]:
-    """From each move to the centre, doubled and squared. With gravity all moves are in one row."""
-    places = (divmod(move, game.width) for move in range(game.move_count))
-    return [(2 * row + 1 - game.height) ** 2 + (2 * column + 1 - game.width) ** 2 for row, column in places]
-
-
-def _distinct(board: BaseBoard, moves: list[int]) -> list[int]:
-    """Of moves that the position's own symmetry makes equal, only the first."""
-    cells = board.cells
-    images = [
-        image
-        for image in symmetries(board.game)[1:]
-        if all(cells[other] == stone for other, stone in zip(image, cells, strict=True))
-    ]
-    if not images:
-        return moves
-    distinct, twins = [], set[int]()
-    for move in moves:
-        if move not in twins:
-            distinct.append(move)
-            twins.update([image[move] for image in images])
-    return distinct
 
 
 def _among(moves: list[int], wanted: list[int]) -> list[int]:

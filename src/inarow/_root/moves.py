@@ -7,7 +7,7 @@ from inarow._root.bounds import RootBounds
 from inarow._root.searcher import PlaySearcher
 from inarow.results import WIN
 
-_WIDTH = 24  # Only this many moves that do not lose are searched.
+WIDTH = 24  # Only this many moves that do not lose are searched.
 
 
 class RootMoves:
@@ -32,7 +32,7 @@ class RootMoves:
     def deepen(self) -> None:
         """Searches the contenders one ply deeper. If it is interrupted, a better move found so far stays."""
         contenders = set(self._bounds.contenders())
-        best, width = -WIN, _WIDTH
+        best, width = -WIN, WIDTH
         for move in [move for move in self.moves if move in contenders]:
             # A move that would win the tie-break need only match the best.
             bar = best - (self._place[move] < self._place[self.moves[0]])

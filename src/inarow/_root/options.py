@@ -1,4 +1,4 @@
-"""The options of `Engine.play`, which both backends check alike."""
+"""The options of `Engine.play` and `Engine.rank`, which both backends check alike."""
 
 import math
 from collections.abc import Callable
@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from inarow import _checks
 from inarow._core.board import BaseBoard
+from inarow._core.limits import MAX_NODES
 from inarow.errors import OptionError, PositionError, brief
 from inarow.levels import LEVELS, TIEBREAKS, level_name
-from inarow.results import SearchResult
+from inarow.results import Candidate, SearchResult
 
+MAX_TOP = 1_000_000
 _LONGEST_PLAN = 20  # A clock is shared out over at most this many moves,
 _CLOCK_RESERVE = 0.02  # after keeping back these seconds for the caller's own work.
 
@@ -82,6 +84,31 @@ class Request(NamedTuple):
     @property
     def deadline(self) -> float:
         return self.start + self.seconds
+
+
+class RankRequest(NamedTuple):
+    start: float
+    seconds: float
+    top: int | None
+    nodes: int = MAX_NODES
+    progress: Callable[[list[Candidate]], object] | None = None
+    played: tuple[int, int, int] | None = None
+    """A move to list even if it is not among the top, and bounds on its score that are already proven."""
+    perfect_lines: bool = True
+    """Should spare time go to the lines of moves with exact scores?"""
+
+    @classmethod
+    def checked(
+        cls, time: object, top: object, nodes: object, progress: Callable[[list[Candidate]], object] | None
+    ) -> "RankRequest":
+        _checks.callback("progress", progress)
+        return cls(
+            monotonic(),
+            _checks.seconds(time),
+            None if top is None else _checks.whole("top", top, 1, MAX_TOP),
+            MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES),
+            progress,
+        )
 
 
 def _share(board: BaseBoard, clock: float, increment: float) -> float:

@@ -10,13 +10,16 @@ from inarow._core.book import BookOption, open_option
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import Limits
 from inarow._root.choice import choose
-from inarow._root.options import Request
+from inarow._root.expected import native_scale
+from inarow._root.options import RankRequest, Request
+from inarow._root.ranking import rank
+from inarow._root.searcher import PlaySearcher
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
 from inarow.native.minimax.deepening import search
 from inarow.native.resources import EngineResources
 from inarow.native.solve.driver import Driver
-from inarow.results import Progress, SearchResult, Solution
+from inarow.results import Candidate, Progress, SearchResult, Solution
 
 
 class Engine:
@@ -110,8 +113,25 @@ class Engine:
         position = Board._of(board).copy()  # The root reads it many times, and another thread may move.
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
         return self._control.run(
-            lambda: choose(self._resources.play_searcher(position, request, self._control), position, request)
+            lambda: choose(
+                self._resources.play_searcher(position, request.handicap, self._control), position, request
+            )
         )
+
+    def rank(
+        self,
+        board: BaseBoard,
+        *,
+        time: float | None = 1.0,
+        top: int | None = None,
+        nodes: int | None = None,
+        progress: Callable[[list[Candidate]], object] | None = None,
+    ) -> list[Candidate]:
+        """The `top` moves or all of them, best first, by the searches of `play`. Fewer are searched deeper.
+
+        One ply is searched whatever the limits. `progress` gets the list after each depth.
+        """
+        return self._rank(board, RankRequest.checked(time, top, nodes, progress))
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
@@ -123,3 +143,11 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _rank(self, board: BaseBoard, request: RankRequest) -> list[Candidate]:
+        position = Board._of(board).copy()
+
+        def searcher_at(root: BaseBoard) -> PlaySearcher:
+            return self._resources.play_searcher(Board._of(root), None, self._control)
+
+        return self._control.run(lambda: rank(searcher_at, position, request, native_scale(position.game)))

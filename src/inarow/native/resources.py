@@ -1,7 +1,7 @@
 """A native engine's memory, and the searches that keep their findings in it."""
 
 from inarow._core.book import Book
-from inarow._root.options import Request
+from inarow._root.options import Handicap
 from inarow.game import Game
 from inarow.native.core.control import SearchControl
 from inarow.native.core.position import Board
@@ -45,9 +45,9 @@ class EngineResources:
             self._minimax_searcher = MinimaxSearcher(game, self._table_for_values(), weights)
         return self._minimax_searcher
 
-    def play_searcher(self, board: Board, request: Request, control: SearchControl) -> PlaySearcher:
+    def play_searcher(self, board: Board, handicap: Handicap | None, control: SearchControl) -> PlaySearcher:
         """The searches behind `play`, set to this position."""
-        handicap, limited = request.handicap, request.handicap is not None
+        limited = handicap is not None
         searcher = self._play_searchers.get(limited)
         if searcher is None or searcher.rules.game != board.game:
             table = Table(LEVEL_TABLE_BYTES if limited else self._side_table.size)

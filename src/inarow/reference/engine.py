@@ -11,7 +11,9 @@ from inarow._core.book import BookOption, book_for, open_option
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import Limits
 from inarow._root.choice import choose
-from inarow._root.options import Request
+from inarow._root.expected import REFERENCE_SCALE
+from inarow._root.options import RankRequest, Request
+from inarow._root.ranking import rank
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
@@ -19,7 +21,7 @@ from inarow.reference.control import Abort, SearchControl
 from inarow.reference.minimax import MinimaxSearcher
 from inarow.reference.play import PlaySearcher
 from inarow.reference.solver import Solver
-from inarow.results import Progress, SearchResult, Solution
+from inarow.results import Candidate, Progress, SearchResult, Solution
 
 
 class Engine:
@@ -135,6 +137,21 @@ class Engine:
                 PlaySearcher(position, self._solver_for(position.game), self._control), position, request
             )
 
+    def rank(
+        self,
+        board: BaseBoard,
+        *,
+        time: float | None = 1.0,
+        top: int | None = None,
+        nodes: int | None = None,
+        progress: Callable[[list[Candidate]], object] | None = None,
+    ) -> list[Candidate]:
+        """The `top` moves or all of them, best first, by the searches of `play`. Fewer are searched deeper.
+
+        One ply is searched whatever the limits. `progress` gets the list after each depth.
+        """
+        return self._rank(board, RankRequest.checked(time, top, nodes, progress))
+
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
         self._control.stopped = True
@@ -146,6 +163,15 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _rank(self, board: BaseBoard, request: RankRequest) -> list[Candidate]:
+        position = Board._of(board).copy()
+
+        def searcher_at(root: BaseBoard) -> PlaySearcher:
+            return PlaySearcher(Board._of(root), self._solver_for(root.game), self._control)
+
+        with self._control.running(request.seconds):
+            return rank(searcher_at, position, request, REFERENCE_SCALE)
 
     def _solver_for(self, game: Game) -> Solver:
         if self._solver is None or self._solver.game != game:
