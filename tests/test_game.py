@@ -38,7 +38,7 @@ def test_games_are_frozen_and_hashable():
 
 def test_numpy_fields_become_python_ones():
     game = Game(np.int8(20), np.uint8(20), np.int64(5), np.False_)
-    assert [type(field) for field in dataclasses.astuple(game)] == [int, int, int, bool]
+    assert [type(field) for field in dataclasses.astuple(game)] == [int, int, int, bool, str]
     assert game.cells == 400
 
 

@@ -1,7 +1,7 @@
 """The rules that set one k-in-a-row game apart from another, and the names of games."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 
 from inarow._checks import as_int, is_bool
@@ -9,21 +9,38 @@ from inarow.errors import GameError, brief
 
 MAX_SIDE = 20
 
-_NAMED = {"tictactoe": (3, 3, 3, False), "connect4": (7, 6, 4, True), "gomoku": (15, 15, 5, False)}
-_SIZED = re.compile(r"(connect|mnk):([0-9]{1,9})x([0-9]{1,9})(?::([0-9]{1,9}))?")
+RULES = ("freestyle", "standard", "renju", "caro", "caro-exact")
+"""What `Game.rule` may be. Books and the native core number the rules in this order."""
+
+_NAMED = {
+    "tictactoe": (3, 3, 3, False, "freestyle"),
+    "connect4": (7, 6, 4, True, "freestyle"),
+    "gomoku": (15, 15, 5, False, "freestyle"),
+    "gomoku:standard": (15, 15, 5, False, "standard"),
+    "renju": (15, 15, 5, False, "renju"),
+    "caro": (15, 15, 5, False, "caro"),
+    "caro:exact": (15, 15, 5, False, "caro-exact"),
+}
+_SIZED = re.compile(r"(connect|mnk):([0-9]{1,9})x([0-9]{1,9})(?::([0-9]{1,9}))?(?::([a-z][a-z:-]*))?")
 
 
 @dataclass(frozen=True, slots=True)
 class Game:
-    """A board of `width` x `height` cells on which `k` or more in a row win.
+    """A board of `width` x `height` cells on which `k` in a row win.
 
-    With `gravity`, a move names a column and the stone falls. Without, it names any empty cell.
+    With `gravity`, a move names a column and the stone falls. Without, it names any empty cell, and
+    `rule` may be other than "freestyle", where any line of `k` or more wins:
+
+    - "standard": only exactly `k` win.
+    - "renju": player 1 needs exactly five, and may not make an overline, two fours or two threes.
+    - "caro": five or more win, unless opposing stones close both ends. "caro-exact" needs exactly five.
     """
 
     width: int = 7
     height: int = 6
     k: int = 4
     gravity: bool = True
+    rule: str = "freestyle"
 
     def __post_init__(self) -> None:
         self._require("width", 1, MAX_SIDE)
@@ -34,6 +51,16 @@ class Game:
         if not is_bool(self.gravity) and as_int(self.gravity) not in (0, 1):
             raise GameError(f"gravity must be True or False, not {brief(self.gravity)}")
         object.__setattr__(self, "gravity", bool(self.gravity))
+        self._check_rule()
+
+    def _check_rule(self) -> None:
+        if not isinstance(self.rule, str) or self.rule not in RULES:
+            raise GameError(f"rule must be one of {', '.join(RULES)}, not {brief(self.rule)}")
+        object.__setattr__(self, "rule", str(self.rule))
+        if self.rule != "freestyle" and self.gravity:
+            raise GameError(f"the {self.rule} rule is for boards without gravity")
+        if self.rule not in ("freestyle", "standard") and self.k != 5:
+            raise GameError(f"the {self.rule} rule is for five in a row, not {self.k}")
 
     def _require(self, field: str, lowest: int, highest: int, note: str = "") -> None:
         value = getattr(self, field)
@@ -45,7 +72,10 @@ class Game:
 
     @staticmethod
     def parse(name: "str | Game") -> "Game":
-        """The game called `name`: tictactoe, connect4, gomoku, connect:9x5, connect:7x9:5 or mnk:5x5:4."""
+        """The game called `name`: tictactoe, connect4, gomoku, connect:9x5, connect:7x9:5 or mnk:5x5:4.
+
+        Under other rules: gomoku:standard, renju, caro, caro:exact, or a size and a rule, mnk:20x20:5:renju.
+        """
         if isinstance(name, Game):
             return name
         if not isinstance(name, str) or len(name) > 100:
@@ -53,13 +83,21 @@ class Game:
         return _parse(name)
 
     def __str__(self) -> str:
-        for name, fields in _NAMED.items():
-            if fields == (self.width, self.height, self.k, self.gravity):
+        for name, values in _NAMED.items():
+            if values == (self.width, self.height, self.k, self.gravity, self.rule):
                 return name
         size = f"{self.width}x{self.height}"
         if not self.gravity:
-            return f"mnk:{size}:{self.k}"
+            return f"mnk:{size}:{self.k}" + f":{self.rule}" * (self.rule != "freestyle")
         return f"connect:{size}" if self.k == 4 else f"connect:{size}:{self.k}"
+
+    def __repr__(self) -> str:
+        rule = f", rule={self.rule!r}" * (self.rule != "freestyle")
+        return f"Game(width={self.width}, height={self.height}, k={self.k}, gravity={self.gravity}{rule})"
+
+    def __hash__(self) -> int:
+        # Without the rule, whose hash as a string would differ from one process to the next.
+        return hash((self.width, self.height, self.k, self.gravity))
 
     @property
     def cells(self) -> int:
@@ -83,15 +121,28 @@ class Game:
         return plies if plies % 2 == (score > 0) else plies - 1
 
 
+def _set_state(game: Game, state: list[object]) -> None:
+    """Unpickles a game. One stored with four fields is freestyle."""
+    for field, value in zip(fields(Game), [*state, "freestyle"], strict=False):
+        object.__setattr__(game, field.name, value)
+
+
+Game.__setstate__ = _set_state  # type: ignore[attr-defined]  # Before Python 3.11.4, dataclass replaces a method.
+
+
 @lru_cache(maxsize=256)
 def _parse(name: str) -> Game:
     text = name.strip().lower()
     if text in _NAMED:
         return Game(*_NAMED[text])
+    stem, _, rule = text.partition(":")
+    if stem in _NAMED and rule in RULES and _NAMED[stem][-1] == "freestyle":
+        return replace(_parse(stem), rule=rule)
     match = _SIZED.fullmatch(text)
     if not match or (match[1] == "mnk" and not match[4]):
         raise GameError(
             f"unknown game {brief(name)}: "
-            "use tictactoe, connect4, gomoku, connect:WxH, connect:WxH:K or mnk:WxH:K"
+            f"use {', '.join(_NAMED)}, connect:WxH, connect:WxH:K, mnk:WxH:K or mnk:WxH:K:RULE"
         )
-    return Game(int(match[2]), int(match[3]), int(match[4] or 4), gravity=match[1] == "connect")
+    rule = (match[5] or "freestyle").replace(":", "-")
+    return Game(int(match[2]), int(match[3]), int(match[4] or 4), match[1] == "connect", rule)

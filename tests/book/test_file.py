@@ -43,8 +43,8 @@ def test_every_changed_byte_and_every_cut_is_refused(saved):
 def test_foreign_and_missing_files_are_refused(saved):
     with pytest.raises(BookError, match="not an inarow opening book"):
         load_bytes(saved, b"4453 -2\n" * 100)
-    with pytest.raises(BookError, match="format version 3"):
-        load_bytes(saved, saved.read_bytes().replace(b"\n\1\0", b"\n\3\0", 1))
+    with pytest.raises(BookError, match="format version 4"):
+        load_bytes(saved, saved.read_bytes().replace(b"\n\1\0", b"\n\4\0", 1))
     for path in saved.parent, saved.with_name("absent"):
         with pytest.raises(BookError, match="cannot read the book"):
             book.load(path)

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from inarow._core.geometry import lines
 from inarow.errors import PositionError, brief
 from inarow.game import Game
 
 
 def read_cells(game: Game, array: Any) -> tuple[int, ...]:
-    """The array's cells, flat and top row first, once they are known to be a position of the game."""
+    """The array's cells, flat and top row first, as 0, 1 and 2."""
     import numpy as np
 
     shapes = f"({game.height}, {game.width}) or ({game.cells},)"
@@ -34,38 +33,30 @@ def read_cells(game: Game, array: Any) -> tuple[int, ...]:
             raise PositionError(
                 f"{_place(game, cell)} holds {brief(value)}: cells must be 0, 1 or 2, or else 0, 1 or -1"
             )
-    cells = tuple(2 if value == -1 else int(value) for value in flat)
-    check_position(game, cells)
-    return cells
+    return tuple(2 if value == -1 else int(value) for value in flat)
 
 
-def check_position(game: Game, cells: tuple[int, ...]) -> None:
-    """Refuses floating stones, wrong counts, and lines that the last move cannot have made."""
+def check_stones(game: Game, cells: tuple[int, ...], turn: int | None) -> None:
+    """Refuses floating stones, and wrong counts: without gravity a stated `turn` makes any counts right."""
     if game.gravity and (cell := _floating(game, cells)) is not None:
         hint = "; the board looks upside down: the top row comes first"
         hint *= _floating(game, cells[::-1]) is None
         raise PositionError(f"the stone at {_place(game, cell)} is floating{hint}")
+    if turn and not game.gravity:
+        return
     first, second = cells.count(1), cells.count(2)
     if first - second not in (0, 1):
         raise PositionError(
             f"the stone counts are wrong: player 1 has {first} and player 2 has {second}, "
             "but player 1 moves first and must have as many or one more"
+            + "; to set up such a position, state the side to move"
+            * (not game.gravity)
         )
-    _check_lines(game, cells, last_mover=1 if first > second else 2)
-
-
-def _check_lines(game: Game, cells: tuple[int, ...], last_mover: int) -> None:
-    made = [line for line in lines(game) if cells[line[0]] and len({cells[cell] for cell in line}) == 1]
-    if not made:
-        return
-    winners = {cells[line[0]] for line in made}
-    if len(winners) == 2:
-        raise PositionError(f"both players have {game.k} in a row: a game has one winner")
-    last_stones = set.intersection(*map(set, made))
-    if game.gravity:
-        last_stones = {cell for cell in last_stones if cell < game.width or not cells[cell - game.width]}
-    if winners != {last_mover} or not last_stones:
-        raise PositionError(f"player {winners.pop()} has {game.k} in a row, but play went on after the win")
+    if turn and turn != 1 + first - second:
+        raise PositionError(
+            f"{'.xo'[turn]} is said to move, but the stones show {'xo'[first - second]}, "
+            "and with gravity they decide"
+        )
 
 
 def _floating(game: Game, cells: tuple[int, ...]) -> int | None:

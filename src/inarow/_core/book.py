@@ -5,11 +5,13 @@ A file, with little-endian integers:
     offset  size
     0       12    b"inarow book\\n"
     12      2     format version
-    14      4     width, height, k and gravity, a byte each
+    14      4     width, height, k and gravity, a byte each (version 3: the rule's number for gravity)
     18      2     depth: the most stones in any position of the book
     20      8     n, the number of positions
     28      ...   the body: book_sorted.py describes version 1's, and book_ranked.py version 2's
     ...     32    SHA-256 of everything before it
+
+Versions 1 and 2 are freestyle. Version 3 is for the other rules, and has version 1's body.
 """
 
 import os
@@ -26,11 +28,11 @@ from inarow._core.book_ranked import RankedScores
 from inarow._core.book_sorted import SortedScores, key_size
 from inarow._io.atomic import replacing
 from inarow.errors import BookError, GameError, OptionError, PositionError, brief
-from inarow.game import Game
+from inarow.game import RULES, Game
 
-_FORMATS: dict[int, type[SortedScores | RankedScores]] = {1: SortedScores, 2: RankedScores}
+_FORMATS: dict[int, type[SortedScores | RankedScores]] = {1: SortedScores, 2: RankedScores, 3: SortedScores}
 _MAGIC = b"inarow book\n"
-_HEADER = struct.Struct("<12sHBBB?HQ")
+_HEADER = struct.Struct("<12sHBBBBHQ")
 _DIGEST_SIZE = 32
 _SHIPPED = {Game(): Path(__file__).parents[1] / "data" / "connect4.book"}
 
@@ -73,7 +75,7 @@ class Book:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the book. A file already at `path` stays whole until the new one is."""
         game = self.game
-        rules = game.width, game.height, game.k, game.gravity
+        rules = game.width, game.height, game.k, RULES.index(game.rule) or game.gravity
         body = _HEADER.pack(_MAGIC, self.version, *rules, self.depth, len(self)) + self._store.body
         with replacing(Path(path)) as file:
             file.write(body + sha256(body).digest())
@@ -104,7 +106,7 @@ class Book:
     @property
     def version(self) -> int:
         """The format that it is saved in."""
-        return self._store.version
+        return self._store.version if self.game.rule == "freestyle" else 3
 
     def score(self, board: BaseBoard) -> int | None:
         """The board's exact score for the side to move, if the book has it."""
@@ -157,11 +159,15 @@ def _shipped(game: Game) -> Book:
 def _read_header(header: bytes) -> tuple[int, Game, int, int]:
     if len(header) < _HEADER.size or not header.startswith(_MAGIC):
         raise BookError("this is not an inarow opening book")
-    _, version, width, height, k, gravity, depth, count = _HEADER.unpack(header)
+    _, version, width, height, k, kind, depth, count = _HEADER.unpack(header)
     if version not in _FORMATS:
-        raise BookError(f"the book has format version {version}, and this inarow reads 1 and 2")
+        raise BookError(f"the book has format version {version}, and this inarow reads 1 to 3")
+    if version == 3 and not 0 < kind < len(RULES):
+        raise BookError(f"the book is damaged: version 3 has no rule number {kind}")
     try:
-        game = Game(width, height, k, gravity)
+        game = (
+            Game(width, height, k, False, RULES[kind]) if version == 3 else Game(width, height, k, kind > 0)
+        )
     except GameError as error:
         raise BookError(f"the book is damaged: {error}") from None
     if depth > game.cells:

@@ -9,6 +9,9 @@ Each bit has a random vector, and a key is the XOR of the vectors of the bits th
 128 bits the vectors are linearly independent over GF(2), so two positions never share a key. Past that
 they are simply random, and two positions share one with probability 2**-128.
 
+The number of stones gives the side to move, except where a set-up position states the other side. Its key
+then has one more vector in it, the phase key, which is independent of the rest where there is room.
+
 Opening books store these keys, so they must never change.
 """
 
@@ -36,6 +39,14 @@ def stone_keys(game: Game) -> tuple[tuple[int, ...], tuple[int, ...]]:
     bits = [column * (game.height + 1) + game.height - 1 - row for row, column in places]
     # A stone moves its column's marker up one bit. The first player's stone takes the marker's old place.
     return tuple(vectors[bit + 1] for bit in bits), tuple(vectors[bit] ^ vectors[bit + 1] for bit in bits)
+
+
+@lru_cache(maxsize=64)
+def phase_key(game: Game) -> int:
+    """What it adds to the key that player 2 moves at even plies. It has the first bit past `key_bits`."""
+    digest = blake2b(b"inarow phase", digest_size=MAX_KEY_BITS // 8).digest()
+    past = 1 << key_bits(game)
+    return (int.from_bytes(digest, "little") % past | past) % (1 << MAX_KEY_BITS)
 
 
 @lru_cache(maxsize=64)

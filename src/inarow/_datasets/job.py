@@ -23,7 +23,7 @@ from inarow._io.journal import Entry, Journal, resume_path
 from inarow.batch._positions import Mask, Positions, Scores
 from inarow.batch._runners import SLOW_SECONDS, Runner
 from inarow.errors import OptionError
-from inarow.native.bulk import Question
+from inarow.native.bulk import STONE_MASK, Question
 from inarow.notation import format_move
 from inarow.results import WIN
 
@@ -133,7 +133,7 @@ def _labels(question: Question, positions: Positions, scores: Scores, missing: M
     best = np.where(legal, scores, -WIN).max(axis=1)
     if question.depth is None:
         wins = np.array([question.game.win_score(stone) for stone in range(question.game.cells + 1)])
-        lost = -1 if question.weak else -wins[np.count_nonzero(positions.cells, axis=1)]
+        lost = -1 if question.weak else -wins[np.count_nonzero(positions.cells & STONE_MASK, axis=1)]
         best = np.where(positions.winners > 0, lost, best)
     best[(positions.winners == 0) & ~legal.any(axis=1)] = 0
     return np.column_stack([best, scores]).astype(np.int16), np.column_stack(

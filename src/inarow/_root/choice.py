@@ -11,6 +11,7 @@ from inarow._root.bounds import RootBounds, looks_solvable
 from inarow._root.geometry import distances, twins
 from inarow._root.moves import RootMoves
 from inarow._root.options import Handicap, Request
+from inarow._root.parries import parries
 from inarow._root.searcher import Interrupted, PlaySearcher
 from inarow.results import WIN, SearchResult
 
@@ -30,8 +31,7 @@ def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
         return wins[0]
     if request.handicap and request.rng.random() < request.handicap.slips:
         return request.rng.choice(sorted(moves, key=searcher.move_score, reverse=True)[:_SLIP_CHOICES])
-    # A block is never worse than another move, and against two threats it makes the opponent find the other.
-    moves = _among(moves, searcher.winning_moves(3 - board.turn))[:1] or moves
+    moves = parries(board, moves, searcher.winning_moves(3 - board.turn))
     root = _RootSearch(searcher, board, moves, request)
     if request.handicap:
         root.search_handicapped(request.handicap)

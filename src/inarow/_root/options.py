@@ -75,8 +75,7 @@ class Request(NamedTuple):
             raise OptionError(f"seed must be a whole number or None, not {brief(seed)}")
         _checks.callback("progress", progress)
         if board.is_over:
-            result = f"player {board.winner} has won" if board.winner else "the board is full"
-            raise PositionError(f"there is no move to play: the game is over: {result}")
+            raise PositionError(f"there is no move to play: the game is over: {board._ending()}")
         # With the position in it, one seed serves a whole game and no two moves draw the same numbers.
         rng = Random(None if number is None else f"{number:x} {board.key:x}")
         return cls(start, seconds, handicap, tiebreak, rng, progress)

@@ -30,6 +30,7 @@ class Positions:
 
     game: Game
     cells: Cells
+    """The first cell of a row also holds its side to move, if that is stated: see native/bulk/rows.pxd."""
     keys: NDArray[np.uint64]
     """Canonical keys: the low word, then the high."""
     symmetries: NDArray[np.int8]
@@ -38,8 +39,13 @@ class Positions:
     """1, 2, 0 for nobody, or -1 where the row is not a position."""
 
     @classmethod
-    def survey(cls, game: Game, array: NDArray[Any], threads: int = 1) -> "Positions":
-        """Copies and checks an array of numbers, with one board for each index of its first axis."""
+    def survey(
+        cls, game: Game, array: NDArray[Any], threads: int = 1, *, packed: bool = False
+    ) -> "Positions":
+        """Copies and checks an array of numbers, with one board for each index of its first axis.
+
+        With `packed`, the rows come from `cell_reader`, and so may state a side to move.
+        """
         count = len(array)
         cells, keys = np.empty((count, game.cells), np.uint8), np.empty((count, 2), np.uint64)
         images, winners = np.empty(count, np.int8), np.empty(count, np.int8)
@@ -53,6 +59,8 @@ class Positions:
             if values.dtype.kind != "u" and (values < 0).any():  # Boards of +1 and -1, which hold no 2.
                 flat, minus = cells[part], (values == -1).reshape(len(values), -1)
                 flat[minus & ~(flat == 2).any(axis=1, keepdims=True)] = 2
+            if not packed:
+                cells[part][cells[part, 0] > 2, 0] = BAD_CELL
             bulk.survey(game, cells[part], keys[part], images[part], winners[part])
 
         step = _SLICE_CELLS // game.cells
@@ -68,8 +76,7 @@ class Positions:
     @property
     def legal(self) -> Mask:
         """Which moves each row has."""
-        legal: Mask = (self.cells[:, : self.game.move_count] == 0) & (self.winners == 0)[:, None]
-        return legal
+        return legal_moves(self.game, self.cells, self.winners == 0)
 
     def unproven(self, scores: Scores, per_move: bool) -> Mask:
         """The entries that should hold an exact score, and are blank."""
@@ -105,6 +112,14 @@ class Positions:
             scores[rows[pairs == pair]] = scores[firsts[pairs == pair]][:, same_move]
 
 
+def legal_moves(game: Game, cells: Cells, unfinished: Mask) -> Mask:
+    """Which moves each row has, of those that nobody has won."""
+    legal: Mask = (cells[:, : game.move_count] & bulk.STONE_MASK == 0) & unfinished[:, None]
+    if game.rule == "renju":
+        bulk.drop_forbidden(game, cells, legal.view(np.uint8))
+    return legal
+
+
 def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads: int) -> Positions:
     """The caller's array, or its move strings, boards and grids. Unless `mask`, a bad one is an error."""
     if hasattr(positions, "__array__"):
@@ -125,7 +140,8 @@ def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads
             if not mask:
                 raise _in_row(row, error) from None
             packed += bytes([BAD_CELL]) * game.cells
-    return Positions.survey(game, np.frombuffer(packed, np.uint8).reshape(-1, game.cells), threads)
+    rows = np.frombuffer(packed, np.uint8).reshape(-1, game.cells)
+    return Positions.survey(game, rows, threads, packed=True)
 
 
 def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:
@@ -139,12 +155,20 @@ def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:
         if isinstance(position, BaseBoard):
             if position.game != game:
                 raise PositionError(f"this board is of {position.game}, not {game}")
-            return bytes(position.cells)
+            return packed_row(position)
         if isinstance(position, Iterable):
             return bytes(Board.from_array(game, position).cells)  # type: ignore[arg-type]
         raise PositionError(f"a position is a move string, a Board or a grid of cells, not {brief(position)}")
 
     return cells_of
+
+
+def packed_row(board: BaseBoard) -> bytes:
+    """The board's cells, with its side to move if they do not show it."""
+    row = bytes(board.cells)
+    if board.game.gravity or not (turn := board._stated_turn()):
+        return row
+    return bytes([row[0] | turn << bulk.TURN_SHIFT]) + row[1:]
 
 
 def fault_of(game: Game, values: Any) -> InputError:

@@ -52,7 +52,12 @@ def build(
         raise OptionError(f"a book is saved to the path of a file, not {brief(path)}")
     if path is not None and Path(path).is_file() and Path(path).stat().st_size and not is_book(Path(path)):
         raise OptionError(f"{path} exists and is not a book: move it away, or choose another name")
-    if version is not None and _checks.whole("version", version, 1, 2) == 2 and not _can_rank(game, depth):
+    if version is not None and game.rule != "freestyle":
+        if _checks.as_int(version) != 3:
+            raise OptionError(
+                f"a book of {game} has format version 3, which holds the rule: leave version out"
+            )
+    elif version is not None and _checks.whole("version", version, 1, 2) == 2 and not _can_rank(game, depth):
         raise OptionError(
             f"format version 2 cannot hold {game} through ply {depth}: it needs gravity, "
             f"width * (height + 1) of at most 64, and at most {MAX_SLOTS:,} ways to place the stones"

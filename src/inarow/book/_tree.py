@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow._core.geometry import symmetries
-from inarow.batch._positions import Cells, Positions, Rows, Scores
+from inarow.batch._positions import Cells, Positions, Rows, Scores, legal_moves
 from inarow.errors import OptionError
 from inarow.game import Game
 
@@ -51,13 +51,14 @@ def back_up(game: Game, layers: list[Layer], deepest: Scores) -> list[Scores]:
         below = layers[ply + 1]
         # The start is the score of a game already lost, and any move does better.
         best = np.full(len(layers[ply].cells), -game.win_score(ply), np.int16)
+        best[~layers[ply].won & ~np.isin(np.arange(len(best)), below.parents)] = 0  # It has no legal move.
         np.maximum.at(best, below.parents, -scores[0][below.children])
         scores.insert(0, best)
     return scores
 
 
 def _next_layer(game: Game, layer: Layer, ply: int) -> Layer:
-    open_moves = (layer.cells[:, : game.move_count] == 0) & ~layer.won[:, None]
+    open_moves = legal_moves(game, layer.cells, ~layer.won)
     if (count := np.count_nonzero(open_moves)) * (2 * game.cells + _BYTES_BESIDE_CELLS) > _MEMORY_LIMIT:
         raise OptionError(
             f"a book of {game} can be at most {ply} plies deep: "

@@ -10,7 +10,6 @@ from inarow.game import Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
 from inarow.notation import format_move, parse_moves
-from inarow.protocols.fen import parse_fen
 from inarow.protocols.session import Session, Settings, integer
 from inarow.results import SearchResult
 
@@ -100,7 +99,7 @@ class Ugi(Session):
         if origin == ["startpos"]:
             board = Board(game)
         elif origin[:1] == ["fen"]:
-            board = parse_fen(game, " ".join(origin[1:]))
+            board = Board.from_diagram(game, " ".join(origin[1:]))
         else:
             raise NotationError("expected `position startpos [moves ...]` or `position fen FEN [moves ...]`")
         played = parse_moves(game, " ".join(moves), base=self._base)

@@ -6,18 +6,18 @@ from typing import Self
 from inarow._checks import as_int
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import MAX_ESTIMATE, checked_weights
-from inarow._core.geometry import lines, lines_through, symmetries
-from inarow._core.zobrist import stone_keys
+from inarow._core.geometry import lines, symmetries
+from inarow._core.zobrist import phase_key, stone_keys
 from inarow.game import Game
+from inarow.reference.rules import is_forbidden, wins_at
 from inarow.results import WIN
 
 
 class Board(BaseBoard):
     """A position of a game, and the moves that led to it."""
 
-    def _set_up(self, game: Game, cells: tuple[int, ...]) -> None:
+    def _set_up(self, game: Game, cells: tuple[int, ...], mover: int = 0) -> None:
         self._game = game
-        self._lines_through = lines_through(game)
         self._symmetries = symmetries(game)
         self._stone_keys = stone_keys(game)
         self._cells = [0] * game.cells
@@ -28,6 +28,11 @@ class Board(BaseBoard):
         for cell, player in enumerate(cells):
             if player:
                 self._place(cell, player)
+        for cell, player in enumerate(cells):
+            if player and self._wins_at(cell, player):
+                self._winner = player
+        self._phase = int(mover not in (0, 1 + self._ply % 2))  # 1 if player 2 moves at even plies
+        self._keys = [key ^ self._phase * phase_key(game) for key in self._keys]
 
     @property
     def game(self) -> Game:
@@ -46,7 +51,7 @@ class Board(BaseBoard):
     @property
     def turn(self) -> int:
         """The player to move: 1 or 2."""
-        return 1 + self._ply % 2
+        return 1 + (self._ply + self._phase) % 2
 
     @property
     def ply(self) -> int:
@@ -59,7 +64,9 @@ class Board(BaseBoard):
 
     @property
     def is_over(self) -> bool:
-        return self._winner is not None or self._ply == len(self._cells)
+        if self._winner is not None or self._ply == len(self._cells):
+            return True
+        return self._game.rule == "renju" and not any(map(self._allows, range(len(self._cells))))
 
     @property
     def key(self) -> int:
@@ -75,17 +82,23 @@ class Board(BaseBoard):
         """The moves in ascending order: none once the game is over."""
         if self.is_over:
             return []
-        # With gravity a move's number is also its column's top cell, so one test serves both kinds of game.
-        return [move for move in range(self._game.move_count) if not self._cells[move]]
+        return list(filter(self._allows, range(self._game.move_count)))
+
+    def forbidden_moves(self) -> list[int]:
+        """The moves that renju forbids player 1, whoever is to move, in ascending order."""
+        game, cells = self._game, self._cells
+        return [cell for cell in range(game.cells) if not cells[cell] and is_forbidden(game, cells, cell)]
 
     def push(self, move: int) -> None:
         """Plays a move."""
         cell = as_int(move)
-        if cell is None or self.is_over or not 0 <= cell < self._game.move_count or self._cells[cell]:
+        if cell is None or self.is_over or not 0 <= cell < self._game.move_count or not self._allows(cell):
             raise self._refusal(move)
         width = self._game.width
         while self._game.gravity and cell + width < len(self._cells) and not self._cells[cell + width]:
             cell += width
+        if self._wins_at(cell, self.turn):
+            self._winner = self.turn
         self._place(cell, self.turn)
         self._played.append(cell)
 
@@ -108,13 +121,14 @@ class Board(BaseBoard):
         return self._evaluate(checked_weights(self._game, weights))
 
     def _evaluate(self, weights: tuple[int, ...]) -> int:
-        if self._winner:
-            return -WIN
+        if self.is_over:
+            return -WIN if self._winner else 0
         total, mover = 0, self.turn
         for line in lines(self._game):
             stones = [self._cells[cell] for cell in line]
             own, opposing = stones.count(mover), stones.count(3 - mover)
-            total += (0 if opposing else weights[own]) - (0 if own else weights[opposing])
+            if 0 in stones:  # A full line that did not win never will.
+                total += (0 if opposing else weights[own]) - (0 if own else weights[opposing])
         return max(-MAX_ESTIMATE, min(MAX_ESTIMATE, total))
 
     def copy(self) -> Self:
@@ -122,12 +136,17 @@ class Board(BaseBoard):
         vars(board).update(vars(self), _cells=self._cells[:], _keys=self._keys[:], _played=self._played[:])
         return board
 
+    def _allows(self, move: int) -> bool:
+        # With gravity a move's number is also its column's top cell, so one test serves both kinds of game.
+        return not (self._cells[move] or (self.turn == 1 and is_forbidden(self._game, self._cells, move)))
+
+    def _wins_at(self, cell: int, player: int) -> bool:
+        return wins_at(self._game, self._cells, cell, player)
+
     def _place(self, cell: int, player: int) -> None:
         self._cells[cell] = player
         self._flip_keys(cell, player)
         self._ply += 1
-        if any(all(self._cells[other] == player for other in line) for line in self._lines_through[cell]):
-            self._winner = player
 
     def _flip_keys(self, cell: int, player: int) -> None:
         for index, image in enumerate(self._symmetries):

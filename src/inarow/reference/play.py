@@ -6,9 +6,11 @@ from time import monotonic
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
+from inarow._root.parries import parries
 from inarow._root.searcher import Interrupted
 from inarow.reference.board import Board
 from inarow.reference.control import Abort, SearchControl
+from inarow.reference.rules import wins_at
 from inarow.reference.solver import Solver
 from inarow.results import WIN, Stats
 
@@ -41,9 +43,7 @@ class PlaySearcher:
 
     def winning_moves(self, player: int) -> list[int]:
         cells = self._board.cells
-        return [
-            move for move in self._board.legal_moves() if self._gain(cells, move, player) > _COMPLETES // 2
-        ]
+        return [move for move in self._open_moves(cells) if self._gain(cells, move, player) > _COMPLETES // 2]
 
     def move_score(self, move: int) -> int:
         cells = self._board.cells
@@ -87,14 +87,15 @@ class PlaySearcher:
         gains = {move: self._gain(cells, move, board.turn) for move in legal}
         if max(gains.values()) > _COMPLETES // 2:
             return WIN - board.ply - 1
-        dangers = {move: self._gain(cells, move, 3 - board.turn) for move in legal}
-        blocks = [move for move in legal if dangers[move] > _COMPLETES // 2]
-        if depth <= 0 and not blocks:
+        dangers = {move: self._gain(cells, move, 3 - board.turn) for move in self._open_moves(cells)}
+        threats = [move for move, danger in dangers.items() if danger > _COMPLETES // 2]
+        if depth <= 0 and not threats:
             return max(-MAX_ESTIMATE, min(MAX_ESTIMATE, total))
 
         first = self._best_moves.get(board.key)
-        moves = blocks[:1] or sorted(legal, key=lambda move: (move != first, -gains[move] - dangers[move]))
-        best, left = -WIN, depth if blocks else depth - 1
+        moves = parries(board, legal, threats)
+        moves.sort(key=lambda move: (move != first, -gains[move] - dangers[move]))
+        best, left = -WIN, depth if threats else depth - 1
         for tried, move in enumerate(moves, 1):
             key = board.key
             board.push(move)
@@ -105,6 +106,10 @@ class PlaySearcher:
             if best >= beta or (tried >= _WIDTH and best >= -MAX_ESTIMATE):
                 break
         return best
+
+    def _open_moves(self, cells: tuple[int, ...]) -> list[int]:
+        """The moves that have room, whether or not they are forbidden."""
+        return [move for move in range(self._game.move_count) if not cells[move]]
 
     def _gain(self, cells: tuple[int, ...], move: int, player: int) -> int:
         """What this player's stone would add to its own evaluation."""
@@ -118,4 +123,8 @@ class PlaySearcher:
                 gain += self._worths[own + 1] - self._worths[own]
             elif not own:
                 gain += self._worths[opposing]
+        if gain > _COMPLETES // 2 and not wins_at(self._game, cells, cell, player):
+            return (
+                gain + _COMPLETES // 2
+            ) % _COMPLETES - _COMPLETES // 2  # Its full lines are worth nothing.
         return gain

@@ -52,13 +52,17 @@ class BoardRules(Rules):
     def key(self, position: BaseBoard) -> Hashable:
         if not isinstance(position, BaseBoard) or position.game != self._root.game:
             return None
+        if (position.turn + position.ply - self._root.turn - self._root.ply) % 2:
+            return None
         return bytes(position.cells)
 
     def restore(self, key: bytes) -> BaseBoard:
-        return self._root._restore(self._root.game, tuple(key), ())
+        root = self._root
+        plies = len(key) - key.count(0) - root.ply
+        return root._restore(root.game, tuple(key), (), 3 - root.turn if plies % 2 else root.turn)
 
 
 def _room(board: BaseBoard) -> list[int]:
-    """For each legal move, how many more times it can be played."""
-    cells = board.cells
-    return [cells[move :: board.game.move_count].count(0) for move in board.legal_moves()]
+    """For each move, how many more times it can be played. One that is forbidden now may be legal later."""
+    cells, count = board.cells, board.game.move_count
+    return [] if board.is_over else [cells[move::count].count(0) for move in range(count)]

@@ -1,6 +1,16 @@
 """What `batch` and the data sets use of the native core: checking rows of cells, and scoring them."""
 
-from inarow.native.bulk.rows import digit_reader, find_firsts, survey
+from inarow.native.bulk.rows import STONE_MASK, TURN_SHIFT, digit_reader, drop_forbidden, find_firsts, survey
 from inarow.native.bulk.scorer import ILLEGAL, Question, Scorer
 
-__all__ = ["ILLEGAL", "Question", "Scorer", "digit_reader", "find_firsts", "survey"]
+__all__ = [
+    "ILLEGAL",
+    "STONE_MASK",
+    "TURN_SHIFT",
+    "Question",
+    "Scorer",
+    "digit_reader",
+    "drop_forbidden",
+    "find_firsts",
+    "survey",
+]

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libcpp.atomic cimport atomic
 
-from inarow.native.core.position cimport Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native.core.position cimport Position, Rules, is_over, legal_cell, lift, place, turn
 from inarow.native.core.lines cimport from_root
 from inarow.native.bulk.rows cimport load
 from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
@@ -144,7 +144,7 @@ cdef class Job:
                 self.scores[row, 0] = score
             return
         for move in range(0 if is_over(&position) else position.shape.move_count):
-            cell = cell_of(&position, move)
+            cell = legal_cell(&position, move)
             if cell < 0 or self.scores[row, move] != ILLEGAL:
                 continue
             place(&position, cell, turn(&position))

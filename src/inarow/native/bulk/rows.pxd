@@ -5,5 +5,10 @@ from libc.stdint cimport uint8_t
 from inarow.native.core.position cimport Position, Shape
 
 
-# Sets up the position whose cells these are. False, with the position unusable, if play cannot produce them.
+# Without gravity, a row may state its side to move, which allows any counts of stones. Its first byte is then
+#
+#     | 0: 4 | the player to move: 2 | the first cell: 2 |
+
+
+# Sets up the position whose cells these are. False, with the position unusable, if they are no position.
 cdef bint load(Position* position, const Shape* shape, const uint8_t* cells) noexcept nogil

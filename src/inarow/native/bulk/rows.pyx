@@ -7,13 +7,16 @@ from libc.stdint cimport int8_t, int64_t, uint64_t
 from libc.string cimport memcpy
 
 from inarow.native.core.position cimport (
-    MAX_WORDS, Key, Rules, canonical_key, cell_of, empty_position, is_over, key_before, key_xor, place,
-    rules_of, turn
+    FREESTYLE, MAX_WORDS, Key, Rules, canonical_key, cell_of, empty_position, is_over, key_before, key_xor,
+    legal_cell, place, rules_of, set_turn, turn, wins_at
 )
 from inarow.native.core.primitives cimport highest_bit, prefetch
 
 cdef enum:
     LOOKAHEAD = 16
+    STONE_BITS = 2
+
+TURN_SHIFT, STONE_MASK = STONE_BITS, (1 << STONE_BITS) - 1
 
 
 def survey(game, const uint8_t[:, ::1] cells not None, uint64_t[:, ::1] keys not None,
@@ -70,6 +73,21 @@ def find_firsts(const uint64_t[:, ::1] keys not None, const int8_t[::1] winners 
     PyMem_RawFree(slots)
 
 
+def drop_forbidden(game, const uint8_t[:, ::1] cells not None, uint8_t[:, ::1] legal not None):
+    """Clears the entries of `legal` for moves that are forbidden to each row's side to move."""
+    cdef Rules rules = rules_of(game)
+    cdef Py_ssize_t row
+    cdef Position position
+    cdef int move
+    if (cells.shape[1], legal.shape[0], legal.shape[1]) != (game.cells, cells.shape[0], game.move_count):
+        raise ValueError("the arrays do not match")
+    with nogil:
+        for row in range(cells.shape[0]):
+            if load(&position, &rules.shape, &cells[row, 0]):
+                for move in range(rules.shape.move_count):
+                    legal[row, move] &= legal_cell(&position, move) >= 0
+
+
 def digit_reader(game, base):
     """A function from a run of legal column digits to the cells after it, and from other text to None."""
     return partial(_play_digits, rules_of(game), base)
@@ -94,9 +112,10 @@ def _play_digits(Rules rules not None, int base, str text not None):
 cdef bint load(Position* position, const Shape* shape, const uint8_t* cells) noexcept nogil:
     # This is `place` for all stones at once. One scan for lines at the end is several times quicker than
     # one for each stone.
-    cdef int _row, column, cell = 0, player, symmetry, lead = 0
+    cdef int _row, column, cell = 0, player, symmetry, lead = 0, stated = cells[0] >> STONE_BITS
     empty_position(position, shape)
     memcpy(position.cells, cells, shape.cells)
+    position.cells[0] -= stated << STONE_BITS
     for _row in range(shape.height):
         for column in range(shape.width):
             player = position.cells[cell]
@@ -112,9 +131,14 @@ cdef bint load(Position* position, const Shape* shape, const uint8_t* cells) noe
                 position.ply += 1
                 lead += 3 - 2 * player
             cell += 1
-    if not 0 <= lead <= 1 or has_line(shape, position.stones[lead]):  # The mover cannot have won.
+    if stated:
+        if stated > 2 or shape.gravity:
+            return False
+        set_turn(position, stated)
+        lead = stated - 1
+    if not 0 <= lead <= 1 or has_won(position, 1 + lead):  # The mover cannot have won.
         return False
-    if has_line(shape, position.stones[1 - lead]):
+    if has_won(position, 2 - lead):
         position.winner = 2 - lead
         return won_by_one_stone(position)
     return True
@@ -132,9 +156,24 @@ cdef bint won_by_one_stone(Position* position) noexcept nogil:
         if shape.gravity and cell >= shape.width and position.cells[cell - shape.width]:
             continue
         flip(stones, shape.bit[cell])
-        still_won = has_line(shape, stones)
+        position.cells[cell] = 0
+        still_won = has_won(position, position.winner)
+        position.cells[cell] = position.winner
         flip(stones, shape.bit[cell])
         if not still_won:
+            return True
+    return False
+
+
+cdef inline bint has_won(const Position* position, int player) noexcept nogil:
+    # Every rule asks for k in a row, and freestyle for nothing more.
+    cdef int cell
+    if not has_line(position.shape, position.stones[player - 1]):
+        return False
+    if position.shape.rule == FREESTYLE:
+        return True
+    for cell in range(position.shape.cells):
+        if position.cells[cell] == player and wins_at(position, cell, player):
             return True
     return False
 

@@ -37,7 +37,7 @@ cpdef LineIndex line_index_of(Rules rules)
 cdef void tally_lines(const Lines* lines, const Position* position, uint16_t* tallies) noexcept nogil
 
 
-# A side is a player less 1, so the side to move is `ply & 1`.
+# A side is a player less 1.
 
 cdef inline int tally_of(int side, int own, int opposing) noexcept nogil:
     return opposing + TALLY_BASE * own if side else own + TALLY_BASE * opposing

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from libc.string cimport memset
 
-from inarow.native.core.position cimport Board, Shape
+from inarow.native.core.position cimport Board, Shape, is_over, turn
 
 from inarow._core import geometry
 
@@ -55,11 +55,12 @@ def evaluate(Board board not None, tuple weights not None):
     cdef uint16_t[MAX_LINES] tallies
     cdef int[TALLY_BASE] by_stones
     cdef int index, total = 0
-    if position.winner:
-        return -WIN
+    if is_over(position):
+        return -WIN if position.winner else 0
+    by_stones[position.shape.k] = 0  # A full line that did not win never will.
     for index in range(position.shape.k):
         by_stones[index] = weights[index]
     tally_lines(&line_index.lines, position, tallies)
     for index in range(line_index.lines.count):
         total += worth(by_stones, tallies[index])
-    return as_estimate(-total if position.ply & 1 else total)
+    return as_estimate(-total if turn(position) == 2 else total)

@@ -19,6 +19,14 @@ cdef enum:
     MAX_SYMMETRIES = 8
 
 
+cdef enum:  # In the order of inarow.game.RULES.
+    FREESTYLE = 0
+    STANDARD = 1
+    RENJU = 2
+    CARO = 3
+    CARO_EXACT = 4
+
+
 cdef struct Key:
     uint64_t low
     uint64_t high
@@ -27,18 +35,21 @@ cdef struct Key:
 cdef struct Shape:  # What all positions of one game share.
     int width, height, k
     bint gravity
+    int rule
     int cells, move_count
     int key_bits
     int symmetries
     uint16_t image[MAX_SYMMETRIES][MAX_CELLS]  # where each symmetry takes each cell; 1 is the mirror
     uint16_t bit[MAX_CELLS]
     Key stone_keys[2][MAX_CELLS]  # by player - 1 and cell
+    Key phase_key
 
 
 cdef struct Position:
     const Shape* shape
-    int ply
+    int ply  # the number of stones
     int winner  # 1, 2, or 0 for nobody
+    int phase  # 1 where a stated turn has player 2 moving at even plies, and otherwise 0
     uint64_t stones[2][MAX_WORDS]  # by player - 1
     Key keys[MAX_SYMMETRIES]  # the Zobrist key of each image of the position
     uint8_t heights[MAX_SIDE]  # the number of stones in each column
@@ -64,17 +75,43 @@ cdef void empty_position(Position* position, const Shape* shape) noexcept nogil
 # Puts a stone on an empty cell, and notes a win. `lift` undoes the last `place`.
 cdef void place(Position* position, int cell, int player) noexcept nogil
 cdef void lift(Position* position, int cell) noexcept nogil
-# Would the player's stone on this cell make k in a row? A player who has a line already may get either
-# answer.
+# Gives the move to this player, and keeps the keys right.
+cdef void set_turn(Position* position, int player) noexcept nogil
+
+# These read only `shape` and `cells`, so a search may keep just those up to date.
+#
+# Would the player's stone on this cell lie in a line that wins, by the game's rule? It may be there already.
+cdef bint wins_at(const Position* position, int cell, int player) noexcept nogil
+# Is player 1 forbidden this empty cell? Never, outside renju.
+cdef bint is_forbidden(const Position* position, int cell) noexcept nogil
+# Is player 1 forbidden every empty cell?
+cdef bint all_forbidden(const Position* position) noexcept nogil
+
+# `wins_at`, but quicker on small boards. A player who has a line already may get either answer.
 cdef bint completes_line(const Position* position, int cell, int player) noexcept nogil
 
 
 cdef inline int turn(const Position* position) noexcept nogil:
-    return 1 + (position.ply & 1)
+    return 1 + ((position.ply ^ position.phase) & 1)
+
+
+cdef inline bint needs_exactly_k(int rule, int player) noexcept nogil:
+    return rule == STANDARD or rule == CARO_EXACT or (rule == RENJU and player == 1)
+
+
+cdef inline bint is_caro(int rule) noexcept nogil:
+    return rule == CARO or rule == CARO_EXACT
+
+
+cdef inline bint is_restricted(int rule, int player) noexcept nogil:
+    # Does this player have forbidden moves?
+    return rule == RENJU and player == 1
 
 
 cdef inline bint is_over(const Position* position) noexcept nogil:
-    return position.winner != 0 or position.ply == position.shape.cells
+    if position.winner != 0 or position.ply == position.shape.cells:
+        return True
+    return is_restricted(position.shape.rule, turn(position)) and all_forbidden(position)
 
 
 cdef inline int cell_of(const Position* position, int move) noexcept nogil:
@@ -84,6 +121,14 @@ cdef inline int cell_of(const Position* position, int move) noexcept nogil:
     if position.cells[move]:
         return -1
     return (shape.height - 1 - position.heights[move]) * shape.width + move if shape.gravity else move
+
+
+cdef inline int legal_cell(const Position* position, int move) noexcept nogil:
+    # The same, but -1 too if the move is forbidden to the side to move.
+    cdef int cell = cell_of(position, move)
+    if cell >= 0 and is_restricted(position.shape.rule, turn(position)) and is_forbidden(position, cell):
+        return -1
+    return cell
 
 
 cdef inline int win_score(int cells, int stone) noexcept nogil:

@@ -5,10 +5,12 @@ from functools import lru_cache
 from libc.string cimport memcpy, memset
 
 from inarow.native.core.primitives cimport require
+from inarow.native.core.renju cimport forbids
 
 from inarow._core import geometry, zobrist
 from inarow._checks import as_int
 from inarow.errors import PositionError
+from inarow.game import RULES
 
 
 cdef class Rules:
@@ -18,7 +20,8 @@ cdef class Rules:
         self.game = game
         shape.width, shape.height, shape.k, shape.gravity = game.width, game.height, game.k, game.gravity
         shape.cells, shape.move_count = game.cells, game.move_count
-        shape.key_bits = zobrist.key_bits(game)
+        shape.rule, shape.key_bits = RULES.index(game.rule), zobrist.key_bits(game)
+        shape.phase_key = key_from_int(zobrist.phase_key(game))
         images = geometry.symmetries(game)
         keys = zobrist.stone_keys(game)
         shape.symmetries = len(images)
@@ -27,7 +30,7 @@ cdef class Rules:
             for symmetry, image in enumerate(images):
                 shape.image[symmetry][cell] = image[cell]
             for player in range(2):
-                shape.stone_keys[player][cell] = Key(keys[player][cell] % 2**64, keys[player][cell] >> 64)
+                shape.stone_keys[player][cell] = key_from_int(keys[player][cell])
 
 
 cdef object cached_rules = lru_cache(maxsize=64)(Rules)
@@ -61,6 +64,14 @@ cdef void lift(Position* position, int cell) noexcept nogil:
     position.winner = 0
 
 
+cdef void set_turn(Position* position, int player) noexcept nogil:
+    cdef int symmetry
+    if turn(position) != player:
+        position.phase ^= 1
+        for symmetry in range(position.shape.symmetries):
+            position.keys[symmetry] = key_xor(position.keys[symmetry], position.shape.phase_key)
+
+
 cdef inline void flip_stone(Position* position, int cell, int player) noexcept nogil:
     cdef const Shape* shape = position.shape
     cdef int symmetry
@@ -82,11 +93,11 @@ cdef bint completes_line(const Position* position, int cell, int player) noexcep
             for _ in range(position.shape.k - 1):
                 starts &= starts >> step
             found |= starts
-        return found != 0
-    for step in steps:
-        if 1 + run_length(stones, bit, step) + run_length(stones, bit, -step) >= position.shape.k:
-            return True
-    return False
+    else:
+        for step in steps:
+            found |= 1 + run_length(stones, bit, step) + run_length(stones, bit, -step) >= position.shape.k
+    # Every rule asks for k in a row, and freestyle for nothing more.
+    return found != 0 and (position.shape.rule == FREESTYLE or wins_at(position, cell, player))
 
 
 cdef inline int run_length(const uint64_t* stones, int bit, int step) noexcept nogil:
@@ -96,6 +107,52 @@ cdef inline int run_length(const uint64_t* stones, int bit, int step) noexcept n
         length += 1
         bit += step
     return length
+
+
+cdef bint wins_at(const Position* position, int cell, int player) noexcept nogil:
+    cdef const Shape* shape = position.shape
+    cdef int[4] downs = [0, 1, 1, 1]
+    cdef int[4] acrosses = [1, -1, 0, 1]
+    cdef int direction, length, closed
+    for direction in range(4):
+        length = 1
+        closed = follow_run(position, cell, player, downs[direction], acrosses[direction], &length)
+        closed += follow_run(position, cell, player, -downs[direction], -acrosses[direction], &length)
+        if length == shape.k or (length > shape.k and not needs_exactly_k(shape.rule, player)):
+            if closed < 2 or not is_caro(shape.rule):
+                return True
+    return False
+
+
+cdef inline bint follow_run(
+    const Position* position, int cell, int player, int down, int across, int* length
+) noexcept nogil:
+    # Adds to `length` the player's stones that follow the cell. Does an opposing stone come next?
+    cdef int width = position.shape.width, row = cell // width + down, column = cell % width + across
+    while 0 <= row < position.shape.height and 0 <= column < width:
+        if position.cells[row * width + column] != player:
+            return position.cells[row * width + column] != 0
+        length[0] += 1
+        row, column = row + down, column + across
+    return False
+
+
+cdef bint is_forbidden(const Position* position, int cell) noexcept nogil:
+    cdef const Shape* shape = position.shape
+    require(0 <= cell < shape.cells and not position.cells[cell])
+    return shape.rule == RENJU and forbids(position.cells, shape.width, shape.height, cell)
+
+
+cdef bint all_forbidden(const Position* position) noexcept nogil:
+    cdef int cell
+    for cell in range(position.shape.cells):
+        if not position.cells[cell] and not is_forbidden(position, cell):
+            return False
+    return True
+
+
+cdef Key key_from_int(key) except *:
+    return Key(key % 2**64, key >> 64)
 
 
 cdef object key_as_int(Key key):
@@ -108,14 +165,26 @@ cdef class Board:
             raise PositionError("this Board was never set up: its __init__ has not run")
         return &self.position
 
-    def _set_up(self, game, tuple cells not None):
+    def _set_up(self, game, tuple cells not None, int mover=0):
+        cdef Position* position = &self.position
         cdef int cell
         self.rules = rules_of(game)
         self.played_count = 0
-        empty_position(&self.position, &self.rules.shape)
+        empty_position(position, &self.rules.shape)
         for cell, player in enumerate(cells[: self.rules.shape.cells]):
             if player:
-                place(&self.position, cell, 1 if player == 1 else 2)
+                place(position, cell, 1 if player == 1 else 2)
+        if position.winner:  # A later stone may have lengthened the line, or closed it.
+            position.winner = 0
+            for cell in range(position.shape.cells):
+                if position.cells[cell] and wins_at(position, cell, position.cells[cell]):
+                    position.winner = position.cells[cell]
+        if mover:
+            set_turn(position, 1 if mover == 1 else 2)
+
+    def _wins_at(self, int cell, int player):
+        cdef const Position* position = self.checked()
+        return 0 <= cell < position.shape.cells and wins_at(position, cell, player)
 
     @property
     def game(self):
@@ -167,7 +236,16 @@ cdef class Board:
         cdef int move
         if is_over(position):
             return []
-        return [move for move in range(position.shape.move_count) if not position.cells[move]]
+        return [move for move in range(position.shape.move_count) if legal_cell(position, move) >= 0]
+
+    def forbidden_moves(self):
+        """The moves that renju forbids player 1, whoever is to move, in ascending order."""
+        cdef const Position* position = self.checked()
+        cdef int cell
+        return [
+            cell for cell in range(position.shape.cells)
+            if not position.cells[cell] and is_forbidden(position, cell)
+        ]
 
     def push(self, move):
         """Plays a move."""
@@ -175,7 +253,7 @@ cdef class Board:
         cdef const Position* position = self.checked()
         cdef int cell = -1
         if index is not None and 0 <= index < position.shape.move_count and not is_over(position):
-            cell = cell_of(position, index)
+            cell = legal_cell(position, index)
         if cell < 0:
             raise self._refusal(move)
         place(&self.position, cell, turn(position))

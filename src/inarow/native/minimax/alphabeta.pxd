@@ -35,7 +35,9 @@ cdef struct SearchState:
     Counters* counters
 
     # The position in hand.
+    Position position  # Only its cells follow the moves, for the rules other than freestyle to read.
     int ply
+    int side  # to move
     int total  # the evaluation, for the side to move
     int16_t landing[MAX_CELLS]  # by move: the cell that it fills, or less than 0 if there is no room
     uint16_t tallies[MAX_LINES]

@@ -3,7 +3,9 @@
 from libc.string cimport memcpy
 from libcpp.algorithm cimport sort
 
-from inarow.native.core.position cimport cell_of, key_before, key_xor
+from inarow.native.core.position cimport (
+    FREESTYLE, RENJU, all_forbidden, cell_of, is_forbidden, is_restricted, key_before, key_xor, turn, wins_at
+)
 from inarow.native.core.lines cimport WIN, as_estimate, tally_lines, tally_of, worth
 from inarow.native.tt.values cimport ValueEntry, probe_value, kind_of, value_bucket, settles, store_value
 from inarow.native.core.control cimport tick
@@ -64,9 +66,13 @@ cdef int best_branch(SearchState* search, int depth, int alpha, int beta, int* b
         moves[0] = best_move[0]
     while tried < count:
         move = moves[tried] & ((1 << MOVE_BITS) - 1)
-        gain = sum_over_lines(search, search.gains[search.ply & 1], search.landing[move])
+        gain = sum_over_lines(search, search.gains[search.side], search.landing[move])
+        if search.shape.rule != FREESTYLE:
+            gain = gain_by_rule(search, move, gain)
         if gain > COMPLETES // 2:
             value = leaf_value(search, gain)
+        elif leaves_no_move(search, move):
+            value = leaf_value(search, -search.total)
         else:
             play(search, move, gain)
             value = -alphabeta(search, depth - 1, -beta, -max(alpha, best))
@@ -87,14 +93,22 @@ cdef int best_branch(SearchState* search, int depth, int alpha, int beta, int* b
 
 cdef inline int best_leaf(SearchState* search, int alpha, int beta, int* best_move) noexcept nogil:
     # The same one ply from the horizon, where no move need be made, and sorting costs as much as scoring.
-    cdef const int* gains = search.gains[search.ply & 1]
+    cdef const int* gains = search.gains[search.side]
     cdef int first = best_move[0] if best_move[0] >= 0 else search.killers[search.ply]
-    cdef int index, move, value, tried = 0, best = -WIN
+    cdef int index, move, gain, value, tried = 0, best = -WIN
+    cdef bint freestyle = search.shape.rule == FREESTYLE
     for index in range(-1, search.shape.move_count):
         move = first if index < 0 else search.order[index]
         if search.landing[move] < 0 or (move == first and index >= 0):
             continue
-        value = leaf_value(search, sum_over_lines(search, gains, search.landing[move]))
+        gain = sum_over_lines(search, gains, search.landing[move])
+        if not freestyle:
+            if is_illegal(search, move):
+                continue
+            gain = gain_by_rule(search, move, gain)
+            if gain <= COMPLETES // 2 and leaves_no_move(search, move):
+                gain = -search.total
+        value = leaf_value(search, gain)
         if search.counters.aborted:
             return 0
         tried += 1
@@ -114,6 +128,27 @@ cdef inline int leaf_value(SearchState* search, int gain) noexcept nogil:
     search.counters.leaves += not tick(search.counters)
     search.line_ends[search.ply + 1] = search.ply + 1
     return WIN - search.ply - 1 if gain > COMPLETES // 2 else as_estimate(search.total + gain)
+
+
+cdef inline int gain_by_rule(const SearchState* search, int cell, int gain) noexcept nogil:
+    # Outside freestyle a stone may fill lines and not win. The gain is then what is left without COMPLETES.
+    if gain <= COMPLETES // 2 or wins_at(&search.position, cell, search.side + 1):
+        return gain
+    return (gain + COMPLETES // 2) % COMPLETES - COMPLETES // 2
+
+
+cdef inline bint is_illegal(const SearchState* search, int move) noexcept nogil:
+    return is_restricted(search.shape.rule, search.side + 1) and is_forbidden(&search.position, move)
+
+
+cdef inline bint leaves_no_move(SearchState* search, int move) noexcept nogil:
+    # Does it draw, by leaving the opponent only forbidden moves?
+    if search.shape.rule != RENJU or search.side == 0:
+        return False
+    search.position.cells[move] = 2
+    cdef bint drawn = all_forbidden(&search.position)
+    search.position.cells[move] = 0
+    return drawn
 
 
 cdef inline bint is_cutoff(SearchState* search, int value, int beta, int tried) noexcept nogil:
@@ -145,8 +180,8 @@ cdef inline int list_moves(const SearchState* search, long long* moves, int skip
     cdef long long urge
     for index in range(search.shape.move_count):
         move = search.order[index]
-        if search.landing[move] >= 0 and move != skipped:
-            urge = sum_over_lines(search, search.urges[search.ply & 1], search.landing[move])
+        if search.landing[move] >= 0 and move != skipped and not is_illegal(search, move):
+            urge = sum_over_lines(search, search.urges[search.side], search.landing[move])
             moves[count] = ((-urge * MAX_CELLS) + index) * (1 << MOVE_BITS) + move
             count += 1
     sort(moves, moves + count)
@@ -161,13 +196,13 @@ cdef inline int sum_over_lines(const SearchState* search, const int* by_tally, i
 
 
 cdef inline void play(SearchState* search, int move, int gain) noexcept nogil:
-    cdef int cell = search.landing[move], side = search.ply & 1, symmetry
+    cdef int cell = search.landing[move], side = search.side, symmetry
     for symmetry in range(search.symmetries):
         search.keys[search.ply + 1][symmetry] = key_xor(
             search.keys[search.ply][symmetry],
             search.shape.stone_keys[side][search.shape.image[symmetry][cell]]
         )
-    search.ply += 1
+    search.ply, search.side, search.position.cells[cell] = search.ply + 1, 1 - side, side + 1
     prefetch(value_bucket(&search.table, search.keys[search.ply][least_image(search)]))
     add_to_lines(search, cell, tally_of(side, 1, 0))
     search.landing[move] -= search.fall
@@ -175,10 +210,11 @@ cdef inline void play(SearchState* search, int move, int gain) noexcept nogil:
 
 
 cdef inline void take_back(SearchState* search, int move, int gain) noexcept nogil:
-    search.ply -= 1
+    search.ply, search.side = search.ply - 1, 1 - search.side
     search.total = -search.total - gain
     search.landing[move] += search.fall
-    add_to_lines(search, search.landing[move], -tally_of(search.ply & 1, 1, 0))
+    search.position.cells[search.landing[move]] = 0
+    add_to_lines(search, search.landing[move], -tally_of(search.side, 1, 0))
 
 
 cdef inline void add_to_lines(SearchState* search, int cell, int change) noexcept nogil:
@@ -198,7 +234,8 @@ cdef inline int least_image(const SearchState* search) noexcept nogil:
 
 cdef void set_root(SearchState* search, const Position* position) noexcept nogil:
     cdef int index, total = 0
-    search.ply = position.ply
+    search.position, search.ply, search.side = position[0], position.ply, turn(position) - 1
+    search.position.shape = search.shape
     search.age += 1
     memcpy(search.keys[search.ply], position.keys, sizeof(position.keys))
     for index in range(search.shape.move_count):
@@ -208,7 +245,7 @@ cdef void set_root(SearchState* search, const Position* position) noexcept nogil
     tally_lines(search.lines, position, search.tallies)
     for index in range(search.lines.count):
         total += search.worths[search.tallies[index]]
-    search.total = -total if search.ply & 1 else total
+    search.total = -total if search.side else total
 
 
 cdef void prepare(
@@ -257,8 +294,8 @@ cdef void weigh_tallies(SearchState* search, const int* weights) noexcept nogil:
             for opposing in range(k - own):
                 tally = tally_of(side, own, opposing)
                 search.worths[tally] = worth(weights, tally)
-                if own == k - 1:
-                    gain = COMPLETES
+                if own == k - 1:  # A full line that does not win is worth nothing.
+                    gain = COMPLETES - weights[own]
                 else:
                     gain = worth(weights, tally_of(0, own + 1, opposing))
                     gain -= worth(weights, tally_of(0, own, opposing))

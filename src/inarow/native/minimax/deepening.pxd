@@ -32,7 +32,7 @@ cdef class MinimaxSearcher:
     cdef SearchState* state
     # The search under way.
     cdef int goal, step, next_depth, last_depth
-    cdef bint found, finished, won
+    cdef bint found, finished, over, won
 
     # Deepens `step` plies at a time to `depth` (0 or more, or ANY_DEPTH), or until the search aborts.
     # It takes any position of the game. Even after an abort the finding is sound, at its own depth.

@@ -36,7 +36,8 @@ cdef class MinimaxSearcher:
             pass
 
     cdef void start(self, const Position* position, int depth, int step, Counters* counters) noexcept nogil:
-        cdef int empty = 0 if is_over(position) else position.shape.cells - position.ply
+        self.over = is_over(position)
+        cdef int empty = 0 if self.over else position.shape.cells - position.ply
         self.state.counters = counters
         set_root(self.state, position)
         self.goal, self.step = depth, step
@@ -53,12 +54,12 @@ cdef class MinimaxSearcher:
             return False
         self.finished = True
         if depth == 0:
-            if self.won or not empty:
+            if self.over:
                 tick(search.counters)
                 finding.move = -1
             else:
                 self.glance(finding)
-            finding.value = -WIN if self.won else as_estimate(search.total)
+            finding.value = -WIN if self.won else 0 if self.over else as_estimate(search.total)
             finding.depth, finding.length = max(self.goal, 0), 0
             return True
         if not self.iterate(depth, finding):

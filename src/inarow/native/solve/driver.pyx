@@ -1,6 +1,8 @@
 """The exact calls of an engine: solve, analyse and best_line."""
 
-from inarow.native.core.position cimport Board, Position, Rules, cell_of, is_over, lift, place, turn
+from inarow.native.core.position cimport (
+    Board, Position, Rules, cell_of, is_over, legal_cell, lift, place, turn
+)
 from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
 from inarow.native.core.control cimport Blank, SearchControl
 
@@ -42,7 +44,7 @@ cdef class Driver:
             self.proof = plain_bounds(position, weak)
             self.scores = {}
             for move in range(0 if is_over(position) else position.shape.move_count):
-                cell = cell_of(position, move)
+                cell = legal_cell(position, move)
                 if cell < 0:
                     continue
                 place(position, cell, turn(position))

@@ -10,19 +10,23 @@ from inarow.game import Game
 from inarow.native.core.kernels import fastest
 from inarow.native.core.variants import FREE, GRAVITY, Variant
 from inarow.native.solve.parallel import ParallelSolver
+from inarow.native.solve.plain import PlainSolver
 from inarow.native.solve.solver import Solver
 from inarow.native.tt.table import Table
 
 
 def kernel_name(game: Game, table_bytes: int) -> str:
     """What solves this game here, for reports."""
+    if game.rule != "freestyle":
+        return "plain"
     return _variant(game, Table(table_bytes)).name if game.gravity else "free"
 
 
 def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -> Solver:
     """A solver for the game, which empties the table and takes it over."""
     opening = book_for(game, book)
-    solver: Solver = import_module(_variant(game, table).module).Kernel(game, table, opening)
+    kind = import_module(_variant(game, table).module).Kernel if game.rule == "freestyle" else PlainSolver
+    solver: Solver = kind(game, table, opening)
     return solver if threads == 1 else ParallelSolver(game, table, opening, solver, threads)
 
 

@@ -4,7 +4,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX
 
 from inarow.native.core.position cimport (
-    Board, canonical_key, cell_of, completes_line, is_over, rules_of, turn, win_score
+    Board, canonical_key, cell_of, completes_line, is_over, legal_cell, rules_of, turn, win_score
 )
 from inarow.native.core.control cimport SearchControl, limit_nodes, tick
 from inarow.native.solve.book cimport book_probe, open_book
@@ -125,6 +125,6 @@ cdef inline void settle(Proof* proof, int lower, int upper, bint weak) noexcept 
 
 cdef int first_legal_move(const Position* position) noexcept nogil:
     cdef int move = 0
-    while position.cells[move]:
+    while legal_cell(position, move) < 0:
         move += 1
     return move

@@ -5,10 +5,7 @@ from libc.stdlib cimport abs, calloc, free
 from libc.string cimport memset
 from libcpp.algorithm cimport partial_sort, sort
 
-from inarow.native.core.position cimport (
-    MAX_CELLS, MAX_SIDE, Board, Key, Position, Rules, Shape, canonical_key, cell_of, key_xor, place,
-    rules_of, turn
-)
+from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Board, Key, Shape, key_xor
 from inarow.native.core.lines cimport (
     MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, LineIndex, Lines, line_index_of
 )
@@ -17,13 +14,11 @@ from inarow.native.tt.values cimport (
     value_bucket,
     settles, store_value
 )
-from inarow.native.solve.book cimport book_probe
-from inarow.native.solve.solver cimport Proof, Solver, plain_bounds
-from inarow.native.tt.table cimport Buckets, Table
-from inarow.native.core.control cimport Counters, SearchControl, limit_nodes, tick
-from inarow.native.core.primitives cimport clock_seconds, highest_bit, load_shared, prefetch, require
+from inarow.native.play.base cimport BaseSearcher
+from inarow.native.tt.table cimport Buckets
+from inarow.native.core.control cimport Counters, tick
+from inarow.native.core.primitives cimport highest_bit, prefetch, require
 
-from inarow._root.searcher import Interrupted
 from inarow.native.tt.pages import bring_in, use_small_pages
 
 include "patterns.pxi"
@@ -50,28 +45,21 @@ include "vct.pxi"
 include "search.pxi"
 
 
-cdef class Kernel:
-    """Serves one game, with a table that is its alone."""
+cdef class Kernel(BaseSearcher):
+    """Serves one game of freestyle."""
 
-    cdef readonly Rules rules
-    cdef readonly Table table
     cdef LineIndex line_index
-    cdef SearchControl control
     cdef SearchState* search
-    cdef Position position
-    cdef object solvers
-    cdef Solver solver  # None until the spell that `allow` began needs it
     cdef size_t resident_bytes  # Only this much of the table is in memory, and so in use.
 
-    def __cinit__(self, game, Table table not None, SearchControl control not None, solvers, network):
-        self.rules, self.table, self.control, self.solvers = rules_of(game), table, control, solvers
+    def __cinit__(self, game, table, control, solvers, network):
         self.line_index = line_index_of(self.rules)
         self.search = <SearchState*>calloc(1, sizeof(SearchState))
         if not self.search:
             raise MemoryError
         self.search.table = claim_values(table, None, &self.rules.shape)
         use_small_pages(table)
-        self.search.counters, self.search.network = &control.counters, network
+        self.search.counters, self.search.network = &self.control.counters, network
 
     def __dealloc__(self):
         free(self.search)
@@ -81,29 +69,19 @@ cdef class Kernel:
         cdef SearchState* search = self.search
         cdef PatternBoard* board = &search.board
         cdef int cell
-        self.position = root.checked()[0]
-        self.position.shape = &self.rules.shape
+        self.copy_root(root)
         memset(board, 0, sizeof(PatternBoard))
         lay_out(board, &self.rules.shape, &self.line_index.lines)
         for cell in range(board.shape.cells):
             if self.position.cells[cell]:
-                shift_stone(board, cell, self.position.cells[cell] - 1, 1)
+                shift_stone(board, cell, self.side_of(self.position.cells[cell]), 1)
         board.ply = self.position.ply
         memset(search.killers, -1, sizeof(search.killers))
         search.age += 1
         search.sees_threats = sees_threats
 
-    @property
-    def stopped(self):
-        return load_shared(&self.control.limits.stopped) != 0
-
-    def read(self):
-        return self.control.read()
-
     def allow(self, double seconds, uint64_t nodes):
-        self.control.limits.deadline = clock_seconds() + seconds
-        limit_nodes(&self.control.counters, nodes)
-        self.solver = None
+        BaseSearcher.allow(self, seconds, nodes)
         if self.resident_bytes < self.table.used_bytes:
             self.resident_bytes = bring_in(self.table, self.resident_bytes, seconds / 8)
             buckets = self.resident_bytes // (8 * VALUE_BUCKET_WORDS)
@@ -111,11 +89,11 @@ cdef class Kernel:
 
     def winning_moves(self, int player):
         cdef const PatternBoard* board = &self.search.board
-        cdef int move
+        cdef int move, side = self.side_of(player)
         return [
             move
             for move in range(board.shape.move_count)
-            if cell_for(board, move) >= 0 and board.words[player - 1][cell_for(board, move)] & WINS
+            if cell_for(board, move) >= 0 and board.words[side][cell_for(board, move)] & WINS
         ]
 
     def move_score(self, int move):
@@ -158,38 +136,6 @@ cdef class Kernel:
             play(&board, cell)
         return [*moves, cell % board.shape.move_count]
 
-    def book_score(self):
-        cdef int score
-        if self.solvers.has_book and look_up(<Solver?>self.solvers.starter, &self.position, &score):
-            return score
-
-    def null_window(self, int move, int guess):
-        cdef Position child = self.position
-        cdef Counters* counters = &self.control.counters
-        cdef int score, reply
-        place(&child, cell_of(&child, move), turn(&child))
-        if self.solvers.has_book and look_up(<Solver?>self.solvers.starter, &child, &score):
-            return -score
-        counters.next_poll = 0
-        tick(counters)
-        self.check()
-        cdef Proof known = plain_bounds(&child, False)
-        if -known.upper > guess or -known.lower <= guess:
-            return -known.upper if -known.upper > guess else -known.lower
-        if self.solver is None:
-            self.solver = <Solver?>self.solvers.for_spell(self.control.limits.deadline - clock_seconds())
-        child.shape = &self.solver.rules.shape
-        with nogil:
-            score = self.solver.null_window(&child, -guess - 1, &reply, counters)
-        self.check()
-        return -score
-
-    cdef int check(self) except -1:
-        if self.control.counters.aborted:
-            self.control.raise_error()
-            raise Interrupted
-        return 0
-
-
-cdef inline bint look_up(Solver solver, const Position* position, int* score) noexcept:
-    return position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), score)
+    cdef int side_of(self, int player) noexcept:
+        # Side 0 moves at even plies. Freestyle treats the colours alike, so that may be either player.
+        return (player - 1) ^ self.position.phase

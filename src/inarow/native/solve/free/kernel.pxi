@@ -138,6 +138,7 @@ cdef int canonical_view(const Position* position) noexcept nogil:
 
 
 cdef void set_root(SearchState* search, const Position* position, int view) noexcept nogil:
+    # The search's first player is the one who moves at even plies. Freestyle treats the colours alike.
     cdef LineSets* sets = search.sets
     cdef const Shape* shape = sets.shape
     cdef Node* root = search.root
@@ -153,7 +154,7 @@ cdef void set_root(SearchState* search, const Position* position, int view) noex
     for cell in range(shape.cells):
         if not cells[cell]:
             root.empty.add(cell)
-        elif cells[cell] == search.attacker + 1:
+        elif cells[cell] == (search.attacker ^ position.phase) + 1:
             root.attacker_stones.add(cell)
             closed[DEFENDER] |= sets.through[cell]
         else:

@@ -1,0 +1,83 @@
+"""Reading a position drawn as text: rows of X, O and ., what `print(board)` gives, or a FEN.
+
+A FEN, such as `7/7/7/7/3o3/2oxx2 x`, has slashes between the rows, and numbers for runs of empty cells.
+"""
+
+import re
+from string import ascii_lowercase
+
+from inarow.errors import NotationError, brief
+from inarow.game import Game
+
+_MARKS = {".": 0, "x": 1, "o": 2}
+_FEN_MARKS = _MARKS | {"r": 1, "y": 2}  # Connect Four programs write red and yellow.
+_MAX_TEXT = 10_000
+_TO_MOVE = re.compile(r"([xo]) to move\.?")
+_RANKED = re.compile(r"([0-9]{1,2})?(.*?)([0-9]{1,2})?")
+
+
+def is_diagram(text: str) -> bool:
+    """Is the text meant as a diagram, rather than as moves?"""
+    return "/" in text or bool(re.search(r"\. *[.xoXO]|[xoXO] *\.", text))
+
+
+def read_diagram(game: Game, text: object) -> tuple[tuple[int, ...], int | None]:
+    """The cells, top row first, and the side to move if the text states it."""
+    if not isinstance(text, str):
+        raise NotationError(f"a diagram must be text, not {brief(text)}")
+    if len(text) > _MAX_TEXT:
+        raise NotationError(f"a diagram takes at most {_MAX_TEXT:,} characters, not {len(text):,}")
+    lines = [
+        " ".join(words) for line in text.lstrip("\ufeff").lower().splitlines() if (words := line.split())
+    ]
+    if len(lines) == 1 and ("/" in lines[0] or (game.height == 1 and re.search("[0-9]", lines[0]))):
+        return read_fen(game, lines[0])
+    turn = None
+    if lines and (stated := _TO_MOVE.fullmatch(lines[-1])):
+        turn, lines = _MARKS[stated[1]], lines[:-1]
+    rows = [row for line in lines if not _is_heading(game, row := line.replace(" ", ""))]
+    if len(rows) == 1 and len(rows[0]) == game.cells:
+        rows = [rows[0][start : start + game.width] for start in range(0, game.cells, game.width)]
+    if len(rows) != game.height:
+        raise NotationError(f"a diagram of {game} has {game.height} rows, not {len(rows)}")
+    return tuple(cell for index, row in enumerate(rows) for cell in _drawn_row(game, row, index)), turn
+
+
+def read_fen(game: Game, text: str) -> tuple[tuple[int, ...], int | None]:
+    """The same of a FEN. The side to move may be left out, and a move counter may follow it."""
+    placement, *rest = text.lower().split() or [""]
+    if not re.fullmatch("([xory]( [0-9]+)?)?", " ".join(rest)):
+        raise NotationError(f"a FEN ends with the side to move, x or o, not {brief(' '.join(rest))}")
+    rows = placement.split("/")
+    if len(rows) != game.height:
+        raise NotationError(f"a FEN of {game} has {game.height} rows, not {len(rows)}")
+    return tuple(cell for row in rows for cell in _fen_row(game, row)), _FEN_MARKS[rest[0]] if rest else None
+
+
+def _is_heading(game: Game, row: str) -> bool:
+    numbers = ("".join(str(base + column) for column in range(game.width)) for base in (0, 1))
+    return row in (ascii_lowercase[: game.width], *numbers)
+
+
+def _drawn_row(game: Game, row: str, index: int) -> list[int]:
+    parts = _RANKED.fullmatch(row)
+    assert parts
+    left, marks, right = parts.groups()
+    if len(marks) != game.width or marks.strip("".join(_MARKS)):
+        raise NotationError(
+            f"row {index + 1} of the diagram, {brief(row)}, is not {game.width} cells of X, O and ."
+        )
+    for rank in left, right:
+        if rank and int(rank) != game.height - index:
+            raise NotationError(
+                f"row {index + 1} of the diagram is numbered {rank}: "
+                f"the numbers run from {game.height} at the top down to 1"
+            )
+    return [_MARKS[mark] for mark in marks]
+
+
+def _fen_row(game: Game, text: str) -> list[int]:
+    marks = re.sub("[1-9][0-9]?", lambda run: "." * int(run[0]), text[: game.width + 1])
+    if len(text) > game.width or len(marks) != game.width or marks.strip("".join(_FEN_MARKS)):
+        raise NotationError(f"{brief(text)} is not a FEN row of {game.width} cells: use x, o and numbers")
+    return [_FEN_MARKS[mark] for mark in marks]

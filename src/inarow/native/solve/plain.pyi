@@ -1,0 +1,3 @@
+from inarow.native.solve.solver import Solver
+
+class PlainSolver(Solver): ...
