@@ -1,24 +1,25 @@
 """Game review: where a game was won and lost."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import pairwise
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal
 
 from inarow import _checks
 from inarow._analysis.budget import Budget
-from inarow._analysis.moves import proven_score
+from inarow._analysis.game import GamePosition, positions_of, study
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
+from inarow._root.expected import proven_share, proven_value
 from inarow.errors import OptionError, brief
 from inarow.native import Board, Engine
-from inarow.results import SearchResult
+from inarow.results import Candidate
 
 __all__ = ["ReviewedMove", "review"]
 
-_GLANCE_SECONDS = 0.02
-_ESTIMATE_SECONDS = 0.2
+_Verdict = Literal["best", "inaccuracy", "blunder"]
+
+_INACCURACY = 0.05  # of a point
+_BLUNDER = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +30,11 @@ class ReviewedMove:
     """From 1."""
     player: int
     move: int
-    verdict: Literal["best", "inaccuracy", "blunder"]
-    """An inaccuracy keeps the outcome at a worse distance. A blunder leads to a worse outcome."""
+    verdict: _Verdict
+    """An inaccuracy keeps the outcome at a worse distance. A blunder leads to a worse outcome.
+
+    Short of proof, an inaccuracy has a `loss` of 0.05, and a blunder one of 0.2 or a proven defeat.
+    """
     exact: bool
     """Whether both scores are proven. If not, the verdict is an estimate."""
     before: int | None
@@ -41,23 +45,24 @@ class ReviewedMove:
     all_best: bool
     """Whether every move outside `best` is proven to be worse."""
     estimate_before: int | None
-    """The search value, where there is no exact score."""
+    """`Candidate.value`, where there is no exact score."""
     estimate_after: int | None
+    expected_before: float = 0.5
+    """The share of the points to expect, as in `Candidate.expected`."""
+    expected_after: float = 0.5
+    bounds_before: tuple[int, int] | None = None
+    """The least and the most that the score is proven to be, where there is no exact one."""
+    bounds_after: tuple[int, int] | None = None
 
+    @property
+    def loss(self) -> float:
+        """The expected points that the move gave up."""
+        return round(self.expected_before - self.expected_after, 3)
 
-@dataclass(slots=True)
-class _Position:
-    """A position of the game, and what is known of it for the side to move."""
-
-    board: BaseBoard
-    score: int | None = None
-    best: set[int] = field(default_factory=set)
-    all_best: bool = False
-    searches: list[SearchResult] = field(default_factory=list)
-    """One for each depth, from 0."""
-
-    def at(self, depth: int) -> SearchResult:
-        return self.searches[min(depth, len(self.searches) - 1)]
+    def __setstate__(self, state: list[Any]) -> None:
+        if len(state) == 11:  # Older pickles end at `estimate_after`.
+            state = [*state, *(0.5 if score is None else proven_share(score, score) for score in state[5:7])]
+        ReviewedMove.__init__(self, *state)
 
 
 def review(
@@ -77,86 +82,65 @@ def review(
     _checks.callback("progress", progress)
     if not isinstance(engine, AnyEngine | None):
         raise OptionError(f"engine must be an Engine or None, not {brief(engine)}")
-    positions = [_Position(game.copy())]
-    for _ in game.moves:
-        positions.insert(0, _Position(positions[0].board.copy()))
-        positions[0].board.pop()
+    positions = positions_of(game)
 
     def report() -> None:
         if progress:
             progress(sum(position.score is not None for position in positions), len(positions))
 
     if game.moves:
-        _study(engine or Engine(), positions, Budget(seconds, report))
-    return [_judge(*pair) for pair in pairwise(positions)]
+        study(engine or Engine(), positions, Budget(seconds, report))
+    return [_judge(position) for position in reversed(positions[1:])]
 
 
-def _study(engine: AnyEngine, positions: list[_Position], budget: Budget) -> None:
-    # From the end of the game backwards: late positions are the easiest, and help to prove earlier ones.
-    latest_first = positions[::-1]
-    share = budget.seconds / 5 / len(positions)
-
-    def prove(position: _Position, seconds: float) -> None:
-        if position.score is None:
-            solution = engine.solve(position.board, time=seconds)
-            position.score = solution.score
-            position.best = set() if solution.move is None else {solution.move}
-
-    def rank(position: _Position, seconds: float) -> None:
-        scores = engine.analyse(position.board, time=seconds)
-        position.score, position.all_best = max(scores.values()), True
-        position.best = {move for move, score in scores.items() if score == position.score}
-
-    proofs = [partial(prove, position) for position in latest_first]
-    Budget(min(share, _GLANCE_SECONDS) * len(positions) / 2, budget.left).take_turns(proofs)
-    for index, position in reversed(list(enumerate(positions))):
-        # A verdict needs the positions on both sides of its move.
-        if any(near.score is None for near in positions[max(0, index - 1) : index + 2]):
-            _search(engine, position, budget.left(min(share, _ESTIMATE_SECONDS)))
-    budget.take_turns(proofs, [partial(rank, position) for position in latest_first[1:]])
-
-
-def _search(engine: AnyEngine, position: _Position, seconds: float) -> None:
-    position.searches = [engine.search(position.board, depth=0)]
-    last = engine.search(position.board, time=seconds, step=1, progress=position.searches.append)
-    if position.score is None and (score := proven_score(position.board, last.value)) is not None:
-        position.score, position.best = score, set(last.line[:1])
-
-
-def _judge(position: _Position, following: _Position) -> ReviewedMove:
-    move = following.board.moves[-1]
-    before, best = position.score, set(position.best)
-    after = before if move in best else None if following.score is None else -following.score
-    estimate_before = estimate_after = None
-    if before is None or after is None:
-        # Both searches must end on the same ply, or the extra stone on one horizon would decide the verdict.
-        depth = max(1, min(len(position.searches) - 1, len(following.searches)))
-        depth -= depth > 1 and (position.board.ply + depth) % 2
-        search, reply = position.at(depth), following.at(depth - 1)
-        estimate_after = -reply.value if after is None else None
-        if before is None:
-            estimate_before, best = search.value, set(search.line[:1])
-            if (after or 0) > 0:
-                best = {move}
-            elif -reply.value >= search.value:
-                best.add(move)
-    elif after == before:
-        best.add(move)
+def _judge(position: GamePosition) -> ReviewedMove:
+    move, lower, upper = position.played()
+    before, after = position.score, lower if lower == upper else None
+    ranked: list[Candidate | None] = [*position.ranked] or [None]
+    expected_before, value_before = _worth(position.board, position.lower, position.upper, ranked[0])
+    expected_after, value_after = _worth(position.board, lower, upper, ranked[-1])
+    if value_after > value_before:
+        expected_before, value_before = expected_after, value_after
+    verdict = _verdict(position, round(expected_before - expected_after, 3))
+    if before is not None or position.lower > 0 or (position.lower == 0 == value_before):
+        best = set(position.reaching)
+    else:
+        best = {position.ranked[0].move}
+    if before is None:
+        best = best | {move} if verdict == "best" else best - {move} or position.reaching
     return ReviewedMove(
-        ply=following.board.ply,
+        ply=position.board.ply + 1,
         player=position.board.turn,
         move=move,
-        verdict="best" if move in best else "blunder" if _sign(after) < _sign(before) else "inaccuracy",
-        exact=before is not None and after is not None,
+        verdict=verdict,
+        exact=position.is_exact(),
         before=before,
         after=after,
         best=tuple(sorted(best)),
         all_best=position.all_best,
-        estimate_before=estimate_before,
-        estimate_after=estimate_after,
+        estimate_before=value_before if before is None else None,
+        estimate_after=value_after if after is None else None,
+        expected_before=expected_before,
+        expected_after=expected_after,
+        bounds_before=(position.lower, position.upper) if before is None else None,
+        bounds_after=(lower, upper) if after is None else None,
     )
 
 
-def _sign(score: int | None) -> int:
-    """The outcome. A position that nobody could prove is taken to be open to both sides."""
-    return 0 if not score else 1 if score > 0 else -1
+def _worth(board: BaseBoard, lower: int, upper: int, candidate: Candidate | None) -> tuple[float, int]:
+    """The expected share and the search value. The bounds may be newer than the search."""
+    if (value := proven_value(board, lower, upper)) is not None:
+        return proven_share(lower, upper), value
+    assert candidate is not None
+    if (lower == 0 and candidate.value < 0) or (upper == 0 and candidate.value > 0):
+        return 0.5, 0
+    return candidate.expected, candidate.value
+
+
+def _verdict(position: GamePosition, loss: float) -> _Verdict:
+    _, lower, upper = position.played()
+    if loss >= _BLUNDER or upper < 0 <= position.upper:
+        return "blunder"
+    if loss >= _INACCURACY or upper < position.lower or lower <= 0 < position.lower:
+        return "inaccuracy"
+    return "best"

@@ -1,1 +1,1 @@
-"""Analysis on a time budget, for reviews, hints and the analysis board."""
+"""Analysis on a time budget, for reviews and the analysis board."""

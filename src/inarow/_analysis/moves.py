@@ -23,15 +23,6 @@ class MoveAnalysis:
     depth: int = 0
     """How many plies the estimates looked ahead, their own move included."""
 
-    def favourite(self) -> int:
-        """The move to recommend: a proven best or winning one, else the most promising that may not lose."""
-        proven = max(self.scores, key=self.scores.__getitem__, default=None)
-        open_ = max(self.estimates, key=self.estimates.__getitem__, default=None)
-        if proven is None or open_ is None:
-            return next(move for move in (proven, open_) if move is not None)
-        score = self.scores[proven]
-        return proven if score == self.score or score > 0 or (score == 0 >= self.estimates[open_]) else open_
-
 
 def proven_score(board: BaseBoard, value: int) -> int | None:
     """The exact score, if a search value shows a forced win or loss: full-width search finds the quickest."""

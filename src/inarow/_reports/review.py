@@ -14,15 +14,19 @@ if TYPE_CHECKING:
     from inarow.review import ReviewedMove
 
 _MOST_NAMED = 7
+# These come last, so that the older columns of a CSV keep their places.
+_LATER_FIELDS = "expected_before", "expected_after", "bounds_before", "bounds_after"
 
 
 def record(game: Game, row: "ReviewedMove", base: int = 1) -> dict[str, Any]:
     """The row's fields, with its moves and its scores in words as well."""
-    return asdict(row) | {
+    fields = asdict(row)
+    return {name: value for name, value in fields.items() if name not in _LATER_FIELDS} | {
         "name": format_move(game, row.move, base=base),
         "best_names": [format_move(game, move, base=base) for move in row.best],
         "result_before": None if row.before is None else words.result(game, row.ply - 1, row.before),
         "result_after": None if row.after is None else words.result(game, row.ply - 1, row.after),
+        **{name: fields[name] for name in _LATER_FIELDS},
     }
 
 
@@ -34,12 +38,8 @@ def review_table(game: Game, rows: Sequence["ReviewedMove"], base: int = 1) -> s
     lines = [f"ply  move   {'before':<18}{'after':<18}{'verdict':<13}best"]
     for row in rows:
         said = record(game, row, base)
-        before, after = (
-            f"~{said[f'estimate_{when}']:+} (estimate)"
-            if said[when] is None
-            else f"{said[f'result_{when}']} ({said[when]})"
-            for when in ("before", "after")
-        )
+        before = _standing(game, row.ply - 1, row.before, row.bounds_before, row.expected_before)
+        after = _standing(game, row.ply - 1, row.after, row.bounds_after, row.expected_after)
         best = " ".join(said["best_names"][:_MOST_NAMED])
         if len(row.best) > _MOST_NAMED:
             best += f" and {len(row.best) - _MOST_NAMED} more"
@@ -49,33 +49,42 @@ def review_table(game: Game, rows: Sequence["ReviewedMove"], base: int = 1) -> s
     blunders = [f"{row.ply}{'?' * (not row.exact)}" for row in rows if row.verdict == "blunder"]
     lines += ["", f"Blunders, by ply: {', '.join(blunders)}" if blunders else "No blunders found."]
     if not all(row.exact for row in rows):
-        lines.append("? and ~ mark estimates, where time allowed no proof. They count open lines, not moves.")
+        lines.append("? marks what time left unproven, and ~ an estimate of the mover's share of the points.")
     if any(row.before is not None and not row.all_best for row in rows):
         lines.append("... marks a list of best moves that may be incomplete.")
     return "\n".join(lines)
 
 
+def _standing(
+    game: Game, ply: int, score: int | None, bounds: tuple[int, int] | None, expected: float
+) -> str:
+    if score is not None:
+        return f"{words.result(game, ply, score)} ({score})"
+    decided = bounds and expected in (0, 1) and words.proven(game, ply, *bounds)
+    return decided or f"{words.share(expected, None)} (estimate)"
+
+
 def save_graph(game: Game, rows: Sequence["ReviewedMove"], path: Path) -> None:
-    """The first player's score through the game. Estimates have another unit, so they get another panel."""
+    """The first player's score through the game. Short of proofs, another panel has its expected points."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator
 
-    def series(before: str, after: str) -> dict[int, float]:
+    def series(before: str, after: str, level: float) -> dict[int, float]:
         points = [(row.ply - 1, row.player, getattr(row, before)) for row in rows[:1]]
         points += [(row.ply, row.player, getattr(row, after)) for row in rows]
-        return {ply: value if player == 1 else -value for ply, player, value in points if value is not None}
+        return {ply: v if player == 1 else 2 * level - v for ply, player, v in points if v is not None}
 
-    panels = [
-        (series("before", "after"), "Exact score for X", "o-", "#2457a6"),
-        (series("estimate_before", "estimate_after"), "Estimate for X (open lines)", "o--", "white"),
-    ]
+    panels = [(series("before", "after", 0), 0.0, "Exact score for X", "o-", "#2457a6")]
+    if not all(row.exact for row in rows):
+        shares = series("expected_before", "expected_after", 0.5)
+        panels.append((shares, 0.5, "Expected points for X", "o--", "white"))
     panels = [panel for panel in panels if panel[0]]
     plies = range(rows[0].ply - 1, rows[-1].ply + 1)
     figure = Figure(figsize=(8, 1 + 2.6 * len(panels)), layout="constrained")
     figure.suptitle(f"{game}: above the line is good for X, the first player")
     grid = figure.subplots(len(panels), sharex=True, squeeze=False)
-    for (axes,), (values, title, style, fill) in zip(grid, panels, strict=True):
-        axes.axhline(0, color="grey", linewidth=0.8)
+    for (axes,), (values, level, title, style, fill) in zip(grid, panels, strict=True):
+        axes.axhline(level, color="grey", linewidth=0.8)
         axes.plot(plies, [values.get(ply, float("nan")) for ply in plies], style, color="#2457a6", mfc=fill)
         for row in rows:
             if row.verdict == "blunder" and row.ply in values:
@@ -84,9 +93,12 @@ def save_graph(game: Game, rows: Sequence["ReviewedMove"], path: Path) -> None:
                 note = f"{STONES[row.player]}'s {marked_verdict(row)}"
                 offset = 0, -17 if row.player == 1 else 10
                 axes.annotate(note, point, offset, textcoords="offset points", ha="center", fontsize=9)
-        reach = 1.25 * max(2, *map(abs, values.values()))
-        axes.set(ylabel=title, ylim=(-reach, reach))
+        reach = 1.25 * (level or max(2, *map(abs, values.values())))
+        axes.set(ylabel=title, ylim=(level - reach, level + reach))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-        axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, symmetric=True))
+        if level:
+            axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
+        else:
+            axes.yaxis.set_major_locator(MaxNLocator(7, integer=True, symmetric=True))
     axes.set_xlabel("Ply")
     figure.savefig(path)

@@ -34,6 +34,22 @@ def result(game: Game, ply: int, score: int) -> str:
     return "draws" if score == 0 else f"{'wins' if score > 0 else 'loses'} in {moves}"
 
 
+def proven(game: Game, ply: int, lower: int, upper: int) -> str | None:
+    """What bounds on a score say of the outcome, if anything: "wins in 7", "loses within 9", "cannot win"."""
+    if lower == upper:
+        return result(game, ply, lower)
+    if lower > 0 or upper < 0:
+        return result(game, ply, lower if lower > 0 else upper).replace(" in ", " within ")
+    return "cannot lose" if lower == 0 else "cannot win" if upper == 0 else None
+
+
+def share(expected: float, score: int | None) -> str:
+    """A share of the points. An estimate has a tilde, and is never rounded to a certainty."""
+    if score is not None or expected in (0, 1):
+        return f"{expected:.0%}"
+    return f"~{min(max(expected, 0.01), 0.99):.0%}"
+
+
 def verdict(board: BaseBoard, score: int, best: Sequence[int], *, weak: bool = False, base: int = 1) -> str:
     """Who is to move, the score, its meaning and the best moves, on two lines."""
     if board.is_over:

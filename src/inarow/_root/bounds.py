@@ -4,15 +4,19 @@ from collections.abc import Sequence
 
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._root.expected import proven_value
 from inarow._root.searcher import PlaySearcher
 from inarow.results import WIN
 
 
 class RootBounds:
-    """Bounds on the exact score of each move. The moves come in tie-break order, and none wins at once."""
+    """Bounds on the exact score of each move. The moves come in tie-break order.
+
+    None wins at once, unless `restrict` says so.
+    """
 
     def __init__(self, board: BaseBoard, moves: list[int], book_score: int | None) -> None:
-        self._game, self._ply, self._moves = board.game, board.ply, moves
+        self._board, self._moves = board, moves
         lowest, highest = -self._win_score(board.ply + 2), self._win_score(board.ply + 3)
         self._lower = dict.fromkeys(moves, lowest)
         self._upper = dict.fromkeys(moves, highest if book_score is None else book_score)
@@ -29,6 +33,7 @@ class RootBounds:
     def restrict(self, move: int, lower: int, upper: int) -> None:
         """Takes in bounds that were proven elsewhere."""
         self._raise(move, lower)
+        self._upper[move] = max(self._upper[move], lower)  # for a move that wins at once
         self._cap(move, upper)
 
     def ask(self, searcher: PlaySearcher, move: int, guess: int) -> None:
@@ -62,11 +67,7 @@ class RootBounds:
         lower, upper = self._lower[move], self._upper[move]
         if self.is_settled() and upper >= self._floor:
             lower = max(lower, self._floor)
-        if lower > 0:
-            return WIN - self._game.plies_left(self._ply, lower)
-        if upper < 0:
-            return self._game.plies_left(self._ply, upper) - WIN
-        return 0 if lower == upper else None
+        return proven_value(self._board, lower, upper)
 
     def record_value(self, move: int, value: int, alpha: int) -> None:
         """Keeps whatever a result of `PlaySearcher.search_move` proves."""
@@ -99,7 +100,7 @@ class RootBounds:
             self._floor = min(self.bounds)
 
     def _win_score(self, stone: int) -> int:
-        return max(self._game.win_score(stone), 0)
+        return max(self._board.game.win_score(stone), 0)
 
 
 def looks_solvable(board: BaseBoard) -> bool:

@@ -2,7 +2,9 @@
 
 import math
 
+from inarow._core.board import BaseBoard
 from inarow.game import Game
+from inarow.results import WIN
 
 REFERENCE_SCALE = 200
 _GRAVITY_SCALE = 200
@@ -19,3 +21,17 @@ def native_scale(game: Game) -> int:
 def expected_share(estimate: int, scale: int) -> float:
     """The logistic function of `estimate / scale`."""
     return round(min(max(0.5 + math.tanh(estimate / scale / 2) / 2, 1 - _SUREST), _SUREST), 3)
+
+
+def proven_share(lower: int, upper: int) -> float:
+    """The points of a score whose outcome these bounds decide."""
+    return 1.0 if lower > 0 else 0.0 if upper < 0 else 0.5
+
+
+def proven_value(board: BaseBoard, lower: int, upper: int) -> int | None:
+    """The search value, counted from this board, of a score within these bounds if they decide the outcome."""
+    if lower > 0:
+        return WIN - board.game.plies_left(board.ply, lower)
+    if upper < 0:
+        return board.game.plies_left(board.ply, upper) - WIN
+    return 0 if lower == upper else None

@@ -1,9 +1,10 @@
 """The options of `Engine.play` and `Engine.rank`, which both backends check alike."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from random import Random
 from time import monotonic
+from types import MappingProxyType
 from typing import NamedTuple
 
 from inarow import _checks
@@ -91,9 +92,11 @@ class RankRequest(NamedTuple):
     top: int | None
     nodes: int = MAX_NODES
     progress: Callable[[list[Candidate]], object] | None = None
-    played: tuple[int, int, int] | None = None
-    """A move to list even if it is not among the top, and bounds on its score that are already proven."""
-    perfect_lines: bool = True
+    known: Mapping[int, tuple[int, int]] = MappingProxyType({})
+    """Bounds on the scores of moves, proven elsewhere."""
+    played: int | None = None
+    """A move to list even if it is not among the top."""
+    lines: bool = True
     """Should spare time go to the lines of moves with exact scores?"""
 
     @classmethod

@@ -5,16 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
+from typing import NamedTuple
 
 from inarow._core.board import BaseBoard
 from inarow._core.limits import MAX_NODES
 from inarow._root.bounds import RootBounds, looks_solvable
 from inarow._root.candidates import Candidates
-from inarow._root.expected import expected_share
+from inarow._root.expected import expected_share, proven_share, proven_value
 from inarow._root.geometry import distances, twins
 from inarow._root.options import RankRequest
 from inarow._root.searcher import Interrupted, PlaySearcher
-from inarow.results import WIN, Candidate
+from inarow.results import Candidate
 
 SearcherAt = Callable[[BaseBoard], PlaySearcher]
 """Gives the searches of a position. Those that it gave before are then no longer to be used."""
@@ -28,16 +29,22 @@ _SEARCH_SHARE = 0.97  # The rest is for the last moves' lines, and for answering
 _MAX_DEPTH = 60
 
 
-def rank(searcher_at: SearcherAt, board: BaseBoard, request: RankRequest, scale: int) -> list[Candidate]:
+class Ranked(NamedTuple):
+    candidates: list[Candidate]
+    ceiling: int
+    """No move scores more, whether it is listed or not."""
+
+
+def rank(searcher_at: SearcherAt, board: BaseBoard, request: RankRequest, scale: int) -> Ranked:
     if board.is_over:
-        return []
+        return Ranked([], 0)
     ranking = _Ranking(searcher_at(board), board, request, scale)
     with suppress(Interrupted):
         ranking.search()
-    if request.perfect_lines:
+    if request.lines:
         with suppress(Interrupted):
             ranking.follow_exact_moves(searcher_at)
-    return ranking.report()
+    return Ranked(ranking.report(), ranking.ceiling)
 
 
 class _Ranking:
@@ -46,15 +53,18 @@ class _Ranking:
         self._groups = twins(board, sorted(board.legal_moves(), key=distances(board.game).__getitem__))
         moves = list(self._groups)
         self._bounds = RootBounds(board, moves, searcher.book_score())
-        played = None
-        if request.played:
-            move, lower, upper = request.played
-            played = next(first for first, group in self._groups.items() if move in group)
-            self._bounds.restrict(played, lower, upper)
+        firsts = {move: first for first, group in self._groups.items() for move in group}
+        for move, (lower, upper) in request.known.items():
+            self._bounds.restrict(firsts[move], lower, upper)
+        played = None if request.played is None else firsts[request.played]
         top = min(request.top or len(moves), len(moves))
         self._candidates = Candidates(searcher, self._bounds, moves, top, played)
         self._reported: list[Candidate] = []
         self._score_endings(moves)
+
+    @property
+    def ceiling(self) -> int:
+        return max(self._bounds.bounds)
 
     def search(self) -> None:
         searcher, candidates = self._searcher, self._candidates
@@ -105,7 +115,7 @@ class _Ranking:
             for move, image in self._groups[first].items():
                 found.append(replace(candidate, move=move, line=[image[step] for step in candidate.line]))
         top = request.top or len(found)
-        found[top:] = [each for each in found[top:] if request.played and each.move == request.played[0]]
+        found[top:] = [each for each in found[top:] if each.move == request.played]
         if request.progress is not None and found != self._reported:
             self._reported = found
             request.progress([replace(each, line=each.line.copy()) for each in found])
@@ -114,17 +124,9 @@ class _Ranking:
     def _candidate(self, move: int) -> Candidate:
         lower, upper = self._bounds.of(move)
         value, depth = self._candidates.estimate(move)
-        game, ply = self._board.game, self._board.ply
-        if lower > 0:
-            expected, value = 1.0, WIN - game.plies_left(ply, lower)
-        elif upper < 0:
-            expected, value = 0.0, game.plies_left(ply, upper) - WIN
-        elif lower == upper:
-            expected, value = 0.5, 0
-        else:
-            expected = expected_share(value, self._scale)
-        if not self._candidates.is_open(move):
-            depth = self._candidates.depth
+        expected, proven = expected_share(value, self._scale), proven_value(self._board, lower, upper)
+        if proven is not None:
+            expected, value, depth = proven_share(lower, upper), proven, self._candidates.depth
         line = self._candidates.lines.get(move, [move])
         return Candidate(move, expected, lower if lower == upper else None, lower, upper, line, depth, value)
 

@@ -11,7 +11,7 @@ from inarow import __version__
 from inarow.errors import InputError, SearchStopped
 
 _COMMANDS = (
-    *("solve", "analyse", "search", "review", "play", "match", "label", "book", "tree", "bench"),
+    *("solve", "analyse", "rank", "search", "review", "play", "match", "label", "book", "tree", "bench"),
     *("ugi", "gomocup", "kaggle", "serve"),
 )
 

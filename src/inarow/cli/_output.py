@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from inarow._datasets.reader import Position
+from inarow.errors import SearchStopped
 from inarow.render.text import board_text
 
 FORMATS = ("text", "plain", "json", "csv")
@@ -20,10 +21,12 @@ class Answer:
     """The words under the drawn board."""
     plain: Sequence[object]
     record: Mapping[str, object]
-    """The JSON object, and the CSV row unless `row` is given."""
-    row: Mapping[str, object] | None = None
+    """The JSON object, and the CSV row unless `rows` are given."""
+    rows: Sequence[Mapping[str, object]] = ()
     score: int | None = None
     """What `--check` compares with the known score."""
+    stopped: SearchStopped | None = None
+    """Why the answer is incomplete, if it is."""
 
 
 class Formatter:
@@ -39,8 +42,8 @@ class Formatter:
         if self._format == "json":
             return json.dumps({"moves": position.moves, **answer.record})
         if self._format == "csv":
-            row = {"moves": position.moves, **(answer.row or answer.record)}
-            return csv_text([row.keys(), row.values()] if first else [row.values()])
+            rows = [{"moves": position.moves, **row} for row in answer.rows or [answer.record]]
+            return csv_text([*[rows[0].keys()] * first, *(row.values() for row in rows)])
         board = position.board
         picture = board_text(board.game, board.cells, self._base)
         return "\n" * (not first) + f"{board.game}: {position.moves}\n\n{picture}\n\n{answer.text()}"

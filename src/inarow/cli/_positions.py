@@ -78,7 +78,7 @@ def answer_each(
 ) -> None:
     """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
     _require_one_source(positions, input, check)
-    formatter = Formatter(format or ("text" if positions else "plain"), base)
+    formatter = Formatter(format_for(format, positions), base)
     entries, place = _arguments(positions, game, base), "position {}" * (len(positions) > 1)
     checks = _CheckCounts(weak)
     failed = doubted = False
@@ -97,6 +97,8 @@ def answer_each(
                     status.echo(f"Note: {where}{entry.doubt}", err=True)
                 result = answer(entry, status)
                 status.echo(formatter(entry, result))
+                if result.stopped:
+                    raise result.stopped
                 fault = checks.compare(entry.known, result.score) if check else None
             except InputError as error:
                 fault = str(error)
@@ -110,6 +112,10 @@ def answer_each(
             status.echo(checks.summary(), err=True)
     if failed or (check and not checks.right):
         raise click.exceptions.Exit(1)
+
+
+def format_for(format: str | None, positions: Sequence[str]) -> str:
+    return format or ("text" if positions else "plain")
 
 
 def _require_one_source(positions: Sequence[str], input: str | None, check: bool) -> None:

@@ -3,14 +3,15 @@
 import sys
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from time import monotonic
 
 import click
 
-from inarow._analysis.budget import Budget
-from inarow._analysis.moves import analyse_moves
 from inarow._backends import AnyEngine
 from inarow._io.text import TOO_LONG, Line
 from inarow._reports import words
+from inarow._reports.ranking import hint
+from inarow._root.options import RankRequest
 from inarow.errors import InputError, NotationError
 from inarow.native import Board
 from inarow.notation import format_move, format_moves, parse_moves
@@ -88,25 +89,22 @@ class TerminalGame:
 
     def _undo(self) -> None:
         """Takes back the user's last move, and the engine's reply to it."""
-        own = [ply for ply in range(self.board.ply) if 1 + ply % 2 in self.humans]
-        if not own:
+        board = self.board.copy()
+        while board.moves:
+            board.pop()
+            if board.turn in self.humans:
+                break
+        if board.ply == self.board.ply or board.turn not in self.humans:
             raise InputError("you have no move to take back")
-        while self.board.ply > own[-1]:
-            self.board.pop()
+        self.board = board
         self._show()
 
     def _hint(self) -> None:
         board = self.board
         if board.is_over:
             raise InputError("the game is over")
-        found = analyse_moves(self.engine, board, board.legal_moves(), Budget(self.seconds))
-        move = found.favourite()
-        if move not in found.scores:
-            meaning = f"is estimated at {found.estimates[move]:+} open lines: there was no time for a proof"
-        else:
-            meaning = words.result(board.game, board.ply, found.scores[move])
-            meaning += "" if found.score == found.scores[move] else ", though some moves are not proven"
-        click.echo(f"Hint: {self._name(move)} {meaning}")
+        (best,), ceiling = self.engine._rank(board, RankRequest(monotonic(), self.seconds, 1, lines=False))
+        click.echo(f"Hint: {hint(board, best, ceiling, self.base)}")
 
     def _help(self) -> None:
         game = self.board.game

@@ -1,17 +1,25 @@
 """`inarow analyse`."""
 
+from time import monotonic
 from typing import Any
 
 import click
 
 from inarow._datasets.reader import Position
 from inarow._reports import words
+from inarow._reports.ranking import ranking_table
+from inarow._root.options import RankRequest
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status
+from inarow.errors import SearchStopped
+from inarow.native import Board
 from inarow.notation import format_move
 
 _ILLEGAL = -1000
+_RANKING_SHARE = 0.3
+_MOST_RANKING_SECONDS = 2.0
+_MOST_SHOWN = 20
 
 
 @click.command("analyse")
@@ -26,16 +34,25 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
     """Find the exact score of every move in a position.
 
     A position is its moves, such as 4453, or `start`. In the plain format, -1000 marks an illegal move.
+    Out of time, the text format shows what is proven and ranks the rest, as `inarow rank` does.
 
     \b
     inarow analyse 4453
     inarow analyse --game tictactoe start
     inarow analyse --input positions.txt --format csv
     """
+    as_text = _positions.format_for(source["format"], source["positions"]) == "text"
+    ranking_time = min((time or 0) * _RANKING_SHARE, _MOST_RANKING_SECONDS) if as_text else 0
 
     def answer(position: Position, status: Status) -> Answer:
         board = position.board
-        scores = engine.analyse(board, weak=weak, time=time, progress=status.bounds if status.live else None)
+        try:
+            progress = status.bounds if status.live else None
+            scores = engine.analyse(board, weak=weak, time=time and time - ranking_time, progress=progress)
+        except SearchStopped as stop:
+            if not as_text:
+                raise
+            return _ranked(engine, board, stop, weak, ranking_time, base)
         score = max(scores.values()) if scores else engine.solve(board, weak=weak).score
         best = [move for move in scores if scores[move] == score]
         moves = range(board.game.move_count)
@@ -57,8 +74,26 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
             text,
             plain=[scores.get(move, _ILLEGAL) for move in moves],
             record=summary | {"scores": by_move},
-            row=summary | {f"score_{name}": value for name, value in zip(names, by_move, strict=True)},
+            rows=[summary | {f"score_{name}": value for name, value in zip(names, by_move, strict=True)}],
             score=score,
         )
 
     _positions.answer_each(answer, weak=weak, base=base, **source)
+
+
+def _ranked(
+    engine: _options.AnyEngine, board: Board, stop: SearchStopped, weak: bool, seconds: float, base: int
+) -> Answer:
+    """The moves in order, with what the stopped analysis had proven."""
+    most = board.game.win_score(1)
+
+    def widened(lower: int, upper: int) -> tuple[int, int]:
+        """A weak 1 is any win, and a weak -1 any loss."""
+        return -most if weak and lower < 0 else lower, most if weak and upper > 0 else upper
+
+    known = {
+        move: widened(stop.lower if move == stop.move else -most, stop.upper) for move in board.legal_moves()
+    }
+    known |= {move: widened(score, score) for move, score in stop.scores.items()}
+    ranked = engine._rank(board, RankRequest(monotonic(), seconds, None, known=known)).candidates
+    return Answer(lambda: ranking_table(board, ranked, base, _MOST_SHOWN), [], {}, stopped=stop)

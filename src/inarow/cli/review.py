@@ -1,17 +1,23 @@
 """`inarow review`."""
 
 import json
+from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from inarow import Board, Game
+from inarow import Board, Game, NotationError
+from inarow._reports.players import Players, heading, names, printable
 from inarow._reports.review import marked_verdict, record, review_table, save_graph
 from inarow.cli import _options, _output
 from inarow.cli._status import Status
+from inarow.notation import format_move
+from inarow.records import Record, RecordError, read
 from inarow.render.text import board_text
-from inarow.review import review
+from inarow.review import ReviewedMove, review
 
 
 def _picture(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
@@ -28,10 +34,18 @@ def _picture(ctx: click.Context, param: click.Parameter, path: Path | None) -> P
 
 
 @click.command("review")
-@click.argument("moves", nargs=-1, required=True)
+@click.argument("moves", nargs=-1)
+@click.option(
+    "--input",
+    "inputs",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, allow_dash=True),
+    help="Review the games of a .psq, an SGF, a Kaggle episode or a saved match. It may be repeated.",
+)
+@click.option("--summary", is_flag=True, help="Print only each player's count of mistakes.")
 @_options.game
 @_options.base
-@_options.time("The time for the whole game. What is unproven by then is estimated.", 20.0)
+@_options.time("The time for each game. What is unproven by then is estimated.", 20.0)
 @click.option("--format", type=click.Choice(_output.FORMATS), default="text", show_default=True)
 @click.option(
     "--plot",
@@ -44,6 +58,8 @@ def command(
     *,
     engine: _options.AnyEngine,
     moves: tuple[str, ...],
+    inputs: tuple[str, ...],
+    summary: bool,
     game: Game,
     base: int,
     time: float,
@@ -53,35 +69,116 @@ def command(
     """Judge each move of a game: best, inaccuracy or blunder.
 
     An inaccuracy keeps the outcome but wins later or loses sooner. A blunder changes the outcome.
+    Where time allows no proof, the verdict follows the expected points that the move gave up.
 
     \b
     inarow review 1413112516 --plot score.png
     inarow review --game tictactoe b2 b3 a1 c3 a3
+    inarow review --input games.sgf --summary
     """
-    board = Board(game, " ".join(moves), base=base)
-    if not board.moves:
-        raise click.UsageError("there are no moves to review")
-    with Status() as status:
-        rows = review(
-            board,
-            time=time,
-            engine=engine,
-            progress=lambda proven, count: status.show(f"{proven} of {count} positions proven"),
-        )
-    records = [record(game, row, base) for row in rows]
-    if format == "text":
-        click.echo(f"{board_text(game, board.cells, base)}\n\n{review_table(game, rows, base)}")
-    elif format == "json":
-        click.echo("\n".join(map(json.dumps, records)))
-    elif format == "csv":
-        table = [[_cell(value) for value in fields.values()] for fields in records]
-        click.echo(_output.csv_text([records[0].keys(), *table]))
+    if bool(moves) == bool(inputs):
+        raise click.UsageError("give either the moves of a game, such as 4453, or --input FILE")
+    if inputs:
+        stated = click.get_current_context().get_parameter_source("game") is not ParameterSource.DEFAULT
+        games, failed = _read(inputs, game if stated else None)
     else:
-        for row, fields in zip(rows, records, strict=True):
-            scores = ("?" if score is None else score for score in (row.before, row.after))
-            click.echo(" ".join(map(str, [row.ply, fields["name"], *scores, marked_verdict(row)])))
-    if plot:
-        save_graph(game, rows, plot)
+        games, failed = [(1, _typed(moves, game, base))], False
+    if not failed and not any(each.moves for _, each in games):
+        raise click.UsageError("there are no moves to review")
+    if plot and len(games) > 1:
+        raise click.UsageError(f"--plot draws one game, and there are {len(games)}")
+    players, printer = Players(), _Printer(format, base, numbered=bool(inputs))
+    with Status() as status:
+        try:
+            for number, each in games:
+                status.subject = f"game {number}" * (len(games) > 1)
+                rows = review(
+                    each.board(),
+                    time=time,
+                    engine=engine,
+                    progress=lambda proven, count: status.show(f"{proven} of {count} positions proven"),
+                )
+                players.add(each, rows)
+                if rows and not summary:
+                    status.echo(printer.game(number, each, rows))
+                if rows and plot:
+                    save_graph(each.game, rows, plot)
+        finally:  # Ctrl-C still sums up the games that were finished.
+            if players and (summary or (inputs and format == "text")):
+                status.echo(printer.players(players))
+    if failed:
+        raise click.exceptions.Exit(1)
+
+
+def _typed(moves: Sequence[str], game: Game, base: int) -> Record:
+    try:
+        return Record(game, Board(game, " ".join(moves), base=base).moves, ("", ""), None)
+    except NotationError as error:
+        hint = "; to read a file, pass --input FILE" * ("." in moves[0] or "/" in moves[0])
+        raise NotationError(f"{error}{hint}") from None
+
+
+def _read(paths: Sequence[str], game: Game | None) -> tuple[list[tuple[int, Record]], bool]:
+    """The sound games with their numbers, and whether any fault was reported."""
+    entries: list[Record | None] = []
+
+    def report(path: str, error: RecordError) -> None:
+        entries.append(None)
+        click.echo(f"Error: {path}: {error}", err=True)
+
+    for path in paths:
+        try:
+            for each in read(path, game, on_error=partial(report, path)):
+                entries.append(each)  # noqa: PERF402
+        except RecordError as error:
+            report(path, error)
+    return [(number, each) for number, each in enumerate(entries, 1) if each], None in entries
+
+
+class _Printer:
+    """The games of a file are `numbered`, and so each row says which game and player it is from."""
+
+    def __init__(self, format: str, base: int, numbered: bool) -> None:
+        self._format, self._base, self._numbered = format, base, numbered
+        self._first = True
+
+    def game(self, number: int, played: Record, rows: Sequence[ReviewedMove]) -> str:
+        game, base = played.game, self._base
+        if self._format == "text":
+            parts = [heading(number, played)] * self._numbered
+            parts += [board_text(game, played.board().cells, base), review_table(game, rows, base)]
+            return self._paragraph("\n\n".join(parts))
+        if self._format == "plain":
+            return "\n".join(f"{number} " * self._numbered + _plain(game, row, base) for row in rows)
+        records = [record(game, row, base) for row in rows]
+        if self._numbered:
+            for fields in records:
+                fields.update(game_number=number, player_name=names(played)[fields["player"] - 1])
+        return self._records(records)
+
+    def players(self, players: Players) -> str:
+        if self._format == "text":
+            return self._paragraph(players.table())
+        if self._format == "plain":
+            line = "{games} {moves} {inaccuracies} {blunders} {points_lost} {player}"
+            return "\n".join(printable(line.format_map(fields)) for fields in players.records())
+        return self._records(players.records())
+
+    def _paragraph(self, text: str) -> str:
+        first, self._first = self._first, False
+        return text if first else f"\n{text}"
+
+    def _records(self, records: Sequence[Mapping[str, object]]) -> str:
+        if self._format == "json":
+            return "\n".join(map(json.dumps, records))
+        first, self._first = self._first, False
+        table = [[_cell(value) for value in fields.values()] for fields in records]
+        return _output.csv_text([*[records[0].keys()] * first, *table])
+
+
+def _plain(game: Game, row: ReviewedMove, base: int) -> str:
+    scores = ("?" if score is None else score for score in (row.before, row.after))
+    return " ".join(map(str, [row.ply, format_move(game, row.move, base=base), *scores, marked_verdict(row)]))
 
 
 def _cell(value: object) -> object:

@@ -12,7 +12,7 @@ from inarow._core.limits import Limits
 from inarow._root.choice import choose
 from inarow._root.expected import native_scale
 from inarow._root.options import RankRequest, Request
-from inarow._root.ranking import rank
+from inarow._root.ranking import Ranked, rank
 from inarow._root.searcher import PlaySearcher
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
@@ -131,7 +131,7 @@ class Engine:
 
         One ply is searched whatever the limits. `progress` gets the list after each depth.
         """
-        return self._rank(board, RankRequest.checked(time, top, nodes, progress))
+        return self._rank(board, RankRequest.checked(time, top, nodes, progress)).candidates
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
@@ -144,7 +144,7 @@ class Engine:
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
 
-    def _rank(self, board: BaseBoard, request: RankRequest) -> list[Candidate]:
+    def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
         position = Board._of(board).copy()
 
         def searcher_at(root: BaseBoard) -> PlaySearcher:

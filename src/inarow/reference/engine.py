@@ -13,7 +13,7 @@ from inarow._core.limits import Limits
 from inarow._root.choice import choose
 from inarow._root.expected import REFERENCE_SCALE
 from inarow._root.options import RankRequest, Request
-from inarow._root.ranking import rank
+from inarow._root.ranking import Ranked, rank
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
@@ -150,7 +150,7 @@ class Engine:
 
         One ply is searched whatever the limits. `progress` gets the list after each depth.
         """
-        return self._rank(board, RankRequest.checked(time, top, nodes, progress))
+        return self._rank(board, RankRequest.checked(time, top, nodes, progress)).candidates
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
@@ -164,7 +164,7 @@ class Engine:
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
 
-    def _rank(self, board: BaseBoard, request: RankRequest) -> list[Candidate]:
+    def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
         position = Board._of(board).copy()
 
         def searcher_at(root: BaseBoard) -> PlaySearcher:
