@@ -47,6 +47,28 @@ def test_sgf_follows_the_main_line_and_reads_the_result():
     assert record.opening_plies == 1
 
 
+@pytest.mark.parametrize(
+    ("text", "game"),
+    [
+        (PSQ.replace("Freestyle15", "Renju"), "renju"),
+        (PSQ.replace("Freestyle15", "Standard"), "gomoku:standard"),
+        (PSQ.replace("Freestyle15", "Caro"), "caro"),
+        (PSQ.replace("bob.exe", "renjusolver.zip"), "gomoku"),
+        (SGF.replace("RU[0]", "RU[9]"), "caro:exact"),
+        (SGF.replace("RU[0]", "RU[Renju]"), "renju"),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_the_rule_is_read(text, game):
+    assert next(records.parse(text)).game == Game.parse(game)
+
+
+def test_sgf_may_set_up_a_position():
+    [record] = records.parse("(;GM[4]SZ[6]AB[aa:ba][cc]AW[ff];B[dd])")
+    assert (record.start.cells.count(1), record.start.turn, record.moves) == (3, 1, (21,))
+    assert record.board().turn == 2
+
+
 def test_a_kaggle_episode():
     won = episode([0, 1, 0, 1, 0, 1, 0], info={"TeamNames": ["a", "b"]})
     forfeited = episode([3, 9], statuses=["DONE", "INVALID"])
@@ -130,6 +152,9 @@ def test_the_records_of_other_programs(outside_data):
     def games(name):
         return list(records.read(outside_data / "records" / name))
 
+    [renju], [caro] = games("renju.psq"), games("caro.psq")
+    assert (str(renju.game), len(renju.moves), renju.players[1]) == ("renju", 18, "YIXIN18.zip")
+    assert (str(caro.game), len(caro.moves), caro.result) == ("caro", 42, "p2win")
     [psq], [kaggle] = games("freestyle.psq"), games("connectx_episode.json")
     assert (str(psq.game), len(psq.moves), psq.result) == ("mnk:20x20:5", 16, "p2win")
     assert said(kaggle)[1:] == ("44444333313347557776555766571112221122266", ("first", "second"), "p1win")

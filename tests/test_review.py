@@ -2,7 +2,9 @@
 
 import csv
 import json
+import pickle
 import random
+import re
 from itertools import pairwise
 from time import sleep
 
@@ -11,9 +13,9 @@ from click.testing import CliRunner
 
 from inarow import Board, Engine, InputError, SearchStopped, reference
 from inarow._analysis.budget import Budget
-from inarow._analysis.moves import MoveAnalysis, analyse_moves
+from inarow._analysis.moves import analyse_moves
 from inarow.cli import main
-from inarow.review import review
+from inarow.review import ReviewedMove, review
 
 TICTACTOE = ["--game", "tictactoe", "b2", "b3", "a1", "c3", "a3"]
 
@@ -36,7 +38,7 @@ def sign(score):
 
 
 class Unproving(Engine):
-    """Out of time for every proof, so that only the depth-limited search can find a score."""
+    """Out of time for every proof, so that only the other searches can find a score."""
 
     def solve(self, board, *, time):
         if not board.is_over:
@@ -81,6 +83,47 @@ def test_short_of_time_every_score_given_is_still_exact(seed):
         assert sorted([*found.scores, *found.estimates]) == board.legal_moves()
 
 
+@pytest.mark.parametrize("game", ["connect:6x5", "mnk:5x4:4", "mnk:4x4:3:standard"])
+@pytest.mark.parametrize("seed", range(4))
+def test_with_no_time_every_bound_holds_and_proofs_carry_back(game, seed):
+    boards, judge = random_game(game, seed), Engine(1)
+    rows = review(boards[-1], time=0, engine=Engine(1))
+    for row, (board, following) in zip(rows, pairwise(boards), strict=True):
+        lower, upper = row.bounds_before or (row.before, row.before)
+        assert lower <= judge.solve(board).score <= upper
+        lower, upper = row.bounds_after or (row.after, row.after)
+        assert lower <= -judge.solve(following).score <= upper
+        assert row.loss >= 0
+        assert row.best
+        assert row.verdict == "best" or row.move not in row.best
+        assert row.verdict == "blunder" or row.loss < 0.2
+    for row, reply in pairwise(rows):
+        if reply.expected_before in (0, 1):
+            assert row.expected_after == 1 - reply.expected_before
+
+
+@pytest.mark.parametrize("time", [0, 0.1])
+def test_a_move_that_is_proven_to_lose_is_a_blunder(backend, time):
+    row = review(Board("connect:9x7", "5566"), time=time, engine=backend.Engine(1))[-1]
+    assert (row.verdict, row.exact, row.expected_after) == ("blunder", False, 0)
+    assert set(row.best) <= {3, 6}
+
+
+def test_short_of_proof_a_wasted_move_is_a_mistake():
+    rows = review(Board("gomoku", "h8 h9 i9 a1"), time=0)
+    assert (rows[0].verdict, rows[-1].exact) == ("best", False)
+    assert rows[-1].verdict != "best"
+    assert all(abs(move // 15 - 7) <= 3 >= abs(move % 15 - 7) for row in rows[1:] for move in row.best)
+
+
+def test_rows_pickle_and_older_ones_still_load():
+    row = review(Board("tictactoe", "b2 b3"), time=None)[1]
+    assert pickle.loads(pickle.dumps(row)) == row
+    older = ReviewedMove.__new__(ReviewedMove)
+    older.__setstate__(row.__getstate__()[:11])
+    assert older == row
+
+
 def test_the_blunders_of_a_known_game():
     rows = [
         json.loads(line)
@@ -106,20 +149,6 @@ def test_either_backend_reviews(backend):
     assert review(backend.Board("gomoku")) == []
 
 
-@pytest.mark.parametrize(
-    ("found", "move"),
-    [
-        (MoveAnalysis(None, {0: 2}, {1: 9}), 0),
-        (MoveAnalysis(None, {0: -2}, {1: -9, 2: -8}), 2),
-        (MoveAnalysis(-2, {0: -2}, {1: 9}), 0),
-        (MoveAnalysis(None, {0: 0}, {1: 3}), 1),
-        (MoveAnalysis(None, {0: 0}, {1: -3}), 0),
-    ],
-)
-def test_a_hint_weighs_proofs_against_estimates(found, move):
-    assert found.favourite() == move
-
-
 @pytest.mark.parametrize("option", [{"time": -1}, {"engine": "native"}, {"progress": 1}], ids=str)
 def test_bad_options(option):
     with pytest.raises(InputError, match=next(iter(option))):
@@ -140,8 +169,8 @@ def test_each_format():
 
 @pytest.mark.parametrize("time", ["0", "0.1"])
 def test_estimates_are_marked(time):
-    arguments = "--game", "gomoku", "h8", "a1", "--time", time
-    assert run(*arguments, "--format", "plain").stdout.splitlines()[1] == "2 a1 ? ? inaccuracy?"
+    arguments = "--game", "connect:9x7", "55", "--time", time
+    assert re.fullmatch(r"2 5 \? \? \w+\?", run(*arguments, "--format", "plain").stdout.splitlines()[1])
     assert "(estimate)" in run(*arguments).stdout
 
 
@@ -155,6 +184,8 @@ def test_the_graph_is_saved(tmp_path):
     ("arguments", "status", "message"),
     [
         (["12121212"], 1, "move 8: the game is over"),
+        ([], 2, "give either"),
+        (["game.psq"], 1, "pass --input FILE"),
         (["start"], 2, "no moves to review"),
         (["44", "--plot", "score.bmp"], 2, ".png, .svg or .pdf"),
         (["44", "--plot", "nowhere/score.png"], 2, "no folder nowhere"),
@@ -164,3 +195,46 @@ def test_bad_commands(arguments, status, message):
     result = run(*arguments)
     assert (result.exit_code, result.stdout) == (status, "")
     assert message in result.stderr
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Three games, of which the second is faulty."""
+    games = [("ann", "bob", "b2b3b1a1", 0), ("ann", "bob", "b2b2", 0), ("bob", "ann\x1b", "b2b3a1", 2)]
+    lines = [
+        json.dumps({"game": "tictactoe", "first": a, "second": b, "moves": moves, "opening_plies": given})
+        for a, b, moves, given in games
+    ]
+    (tmp_path / "games.jsonl").write_text("\n".join(lines), encoding="utf-8")
+    return str(tmp_path / "games.jsonl")
+
+
+def test_a_file_is_reviewed_past_a_bad_game_and_its_players_summed_up(saved):
+    result = run("--input", saved)
+    assert result.exit_code == 1
+    assert "games.jsonl: game 2: move 2: b2 is taken" in result.stderr
+    assert "Game 3: bob (X) against ann  (O), tictactoe, no result" in result.stdout
+    assert result.stdout.splitlines()[-2].split() == ["bob", "2", "3", "0", "1", "0.25"]
+    summary = run("--input", saved, "--summary", "--format", "json").stdout.splitlines()
+    totals = {"games": 1, "moves": 2, "inaccuracies": 0, "blunders": 1, "points_lost": 0.5}
+    assert json.loads(summary[0]) == {"player": "ann", **totals}
+    assert run("--input", saved, "--summary", "--format", "plain").stdout.startswith("1 2 0 1 0.5 ann\n")
+
+
+def test_the_rows_of_a_file_name_their_game_and_player(saved):
+    rows = list(
+        csv.DictReader(run("--input", saved, "--input", saved, "--format", "csv").stdout.splitlines())
+    )
+    assert [(row["game_number"], row["player_name"]) for row in rows if row["ply"] == "1"] == [
+        *[("1", "ann"), ("3", "bob")],
+        *[("4", "ann"), ("6", "bob")],
+    ]
+    assert run("--input", saved, "--format", "plain").stdout.splitlines()[-1] == "3 3 a1 2 2 best"
+
+
+def test_files_that_cannot_be_reviewed(saved, tmp_path):
+    assert "whose board is not that of connect4" in run("--input", saved, "--game", "connect4").stderr
+    (tmp_path / "notes.txt").write_text("hello", encoding="utf-8")
+    result = run("--input", str(tmp_path / "notes.txt"))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "notes.txt: this is not a game record" in result.stderr

@@ -59,10 +59,15 @@ class ReviewedMove:
         """The expected points that the move gave up."""
         return round(self.expected_before - self.expected_after, 3)
 
-    def __setstate__(self, state: list[Any]) -> None:
-        if len(state) == 11:  # Older pickles end at `estimate_after`.
-            state = [*state, *(0.5 if score is None else proven_share(score, score) for score in state[5:7])]
-        ReviewedMove.__init__(self, *state)
+
+def _set_state(row: ReviewedMove, state: list[Any]) -> None:
+    """Unpickles a row. An older one ends at `estimate_after`."""
+    if len(state) == 11:
+        state = [*state, *(0.5 if score is None else proven_share(score, score) for score in state[5:7])]
+    ReviewedMove.__init__(row, *state)
+
+
+ReviewedMove.__setstate__ = _set_state  # type: ignore[attr-defined]  # Before Python 3.11.4, dataclass replaces a method.
 
 
 def review(

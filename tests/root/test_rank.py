@@ -7,6 +7,7 @@ import pytest
 
 from inarow import WIN, Board, Engine, Game, InputError
 from inarow.notation import format_move
+from tests.rules.boards import GAMES, crowded
 from tests.strategies import EDGE_GAMES, random_board
 
 
@@ -74,6 +75,16 @@ def test_short_of_nodes_every_bound_holds(game, fewest, most, top):
             assert all(scores[move] < 0 for move in scores.keys() - {each.move for each in ranked})
 
 
+@pytest.mark.parametrize("game", [game for game in GAMES if game.width < 9], ids=str)
+def test_every_rule_in_set_up_positions(backend, game):
+    rng, engine, judge = random.Random(str(game)), backend.Engine(1), Engine(1)
+    for quiet in [True, False] * 5:
+        board = crowded(game, 7, rng, quiet)
+        scores, ranked = judge.analyse(board), engine.rank(board, time=None)
+        check_form(board, ranked)
+        assert {each.move: each.score for each in ranked} == scores, board
+
+
 @pytest.mark.parametrize("game", [*EDGE_GAMES, Game(5, 5, 2, False), Game(5, 5, 3, False)], ids=str)
 def test_any_game_is_ranked(game):
     rng, engine = random.Random(str(game)), Engine(1)
@@ -120,7 +131,7 @@ def test_progress_hears_of_each_depth_and_may_stop_it(backend):
     ranked = engine.rank(board, time=None, top=3, progress=note)
     check_form(board, ranked, 3)
     assert ranked == reports[-1]
-    assert {each[0].depth for each in reports} == {1, 2, 3}
+    assert {each[0].depth for each in reports} == {2, 3}
 
 
 def test_a_finished_game_has_no_moves(backend):

@@ -14,12 +14,11 @@ from inarow._matches.openings import quiet_positions
 from inarow.errors import IllegalMoveError, OptionError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.notation import format_moves
+from inarow.records import Record
 
 Player = Callable[[Board], int]
 """It is given its own copy of the board. If it has a `new_game(game)`, that is called before each game."""
 
-SAVED_VERSION = 1
 _Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
 
 
@@ -29,24 +28,32 @@ class GameRecord:
 
     board: Board
     opening_plies: int
+    """How many of the board's moves were given. Stones that were set up are not moves."""
     starter: int
     """The player with the first player's stones."""
     winner: int | None
     forfeit: str | None = None
     """What the loser did, if it forfeited."""
 
-    def saved(self, names: tuple[str, str]) -> dict[str, object]:
-        """The game as it is stored: one JSON object."""
-        return {
-            "version": SAVED_VERSION,
-            "game": str(self.board.game),
-            "first": names[self.starter],
-            "second": names[1 - self.starter],
-            "moves": format_moves(self.board.game, self.board.moves),
-            "opening_plies": self.opening_plies,
-            "result": "draw" if self.winner is None else "p1win" if self.winner == self.starter else "p2win",
-            "forfeit": self.forfeit,
-        }
+    def opening(self) -> Board:
+        return self._after(self.opening_plies)
+
+    def saved(self, names: tuple[str, str]) -> Record:
+        start = self._after(0)
+        return Record(
+            self.board.game,
+            self.board.moves,
+            (names[self.starter], names[1 - self.starter]),
+            "draw" if self.winner is None else "p1win" if self.winner == self.starter else "p2win",
+            None if start == Board(start.game) else start,
+            self.opening_plies,
+        )
+
+    def _after(self, moves: int) -> Board:
+        board = self.board.copy()
+        for _ in board.moves[moves:]:
+            board.pop()
+        return board
 
 
 def random_openings(game: Game, plies: int, games: int, seed: int) -> list[Board]:
@@ -98,17 +105,19 @@ def play_game(
     opening: Board, players: tuple[Player, Player], starter: int = 0, abandoned: Callable[[], bool] = bool
 ) -> GameRecord:
     """One game from this position. A player that raises or moves illegally forfeits it."""
-    board, mover = opening.copy(), 0
+    board, given, mover = opening.copy(), len(opening.moves), 0
     try:
         for mover in (0, 1):
             if new_game := getattr(players[mover], "new_game", None):
                 new_game(board.game)
         while not board.is_over and not abandoned():
-            mover = (starter + board.ply) % 2
+            mover = (starter + board.turn - 1) % 2
             board.push(players[mover](board.copy()))
     except Exception as error:
-        return GameRecord(board, opening.ply, starter, 1 - mover, _offence(error))
-    return GameRecord(board, opening.ply, starter, None if board.winner is None else mover)
+        return GameRecord(board, given, starter, 1 - mover, _offence(error))
+    return GameRecord(
+        board, given, starter, None if board.winner is None else (starter + board.winner - 1) % 2
+    )
 
 
 def _offence(error: Exception) -> str:

@@ -13,7 +13,7 @@ def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:
     elif record.forfeit:
         result = f"{names[1 - record.winner]} forfeits: it {record.forfeit}"
     else:
-        result = f"{names[record.winner]} wins in {record.board.ply} plies"
+        result = f"{names[record.winner]} wins in {len(record.board.moves)} plies"
     return f"game {number}: {names[record.starter]} moves first; {result}"
 
 
@@ -36,7 +36,7 @@ def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
         f"Elo difference {elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
     ]
     lines += [f"{name} forfeited {n}" for name, n in zip(names, _forfeits(records), strict=True) if n]
-    openings = len({record.board.moves[: record.opening_plies] for record in records})
+    openings = len({record.opening().key for record in records})
     if 2 * openings < len(records):
         lines.append(
             f"With only {openings} different opening{'s' * (openings > 1)}, games may repeat "

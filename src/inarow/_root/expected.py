@@ -29,7 +29,7 @@ def proven_share(lower: int, upper: int) -> float:
 
 
 def proven_value(board: BaseBoard, lower: int, upper: int) -> int | None:
-    """The search value, counted from this board, of a score within these bounds if they decide the outcome."""
+    """The search value at this board of a score within these bounds, if they decide the outcome."""
     if lower > 0:
         return WIN - board.game.plies_left(board.ply, lower)
     if upper < 0:

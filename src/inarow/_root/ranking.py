@@ -70,6 +70,8 @@ class _Ranking:
         searcher, candidates = self._searcher, self._candidates
         searcher.allow(math.inf, MAX_NODES)
         candidates.deepen()
+        if self._board.game.gravity and self._can_deepen():
+            candidates.deepen()  # With no threat search, it takes a second ply to see a double threat.
         self.report()
         proven = False
         for until, nodes in _rounds(self._request):
@@ -178,10 +180,10 @@ def _rounds(request: RankRequest) -> Iterator[tuple[float, int]]:
         yield request.start + seconds / part, nodes // part if request.nodes < MAX_NODES else MAX_NODES
 
 
-def _wins_among(board: BaseBoard, moves: list[int]) -> list[int]:
-    """Which of these are legal and win. Under caro's rule, a stone beside a line can spoil it."""
+def _wins_among(board: BaseBoard, threats: list[int]) -> list[int]:
+    """Which threats still stand. A stone on one stops it, and under caro's rule so may a stone beside it."""
     wins = []
-    for move in sorted(set(board.legal_moves()).intersection(moves)):
+    for move in sorted(set(board.legal_moves()).intersection(threats)):
         board.push(move)
         wins += [move] * bool(board.winner)
         board.pop()

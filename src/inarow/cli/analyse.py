@@ -15,6 +15,7 @@ from inarow.cli._status import Status
 from inarow.errors import SearchStopped
 from inarow.native import Board
 from inarow.notation import format_move
+from inarow.results import Candidate
 
 _ILLEGAL = -1000
 _RANKING_SHARE = 0.3
@@ -52,7 +53,14 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
         except SearchStopped as stop:
             if not as_text:
                 raise
-            return _ranked(engine, board, stop, weak, ranking_time, base)
+            ranked = _rank_after(stop, engine, board, weak, ranking_time)
+            bounds = {each.move: (_signed(each.lower, weak), _signed(each.upper, weak)) for each in ranked}
+            if any(lower < upper for lower, upper in bounds.values()):
+                stopped = SearchStopped(*map(max, zip(*bounds.values(), strict=True)))
+                return Answer(
+                    lambda: ranking_table(board, ranked, base, _MOST_SHOWN), [], {}, stopped=stopped
+                )
+            scores = {move: bounds[move][0] for move in sorted(bounds)}
         score = max(scores.values()) if scores else engine.solve(board, weak=weak).score
         best = [move for move in scores if scores[move] == score]
         moves = range(board.game.move_count)
@@ -81,9 +89,13 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
     _positions.answer_each(answer, weak=weak, base=base, **source)
 
 
-def _ranked(
-    engine: _options.AnyEngine, board: Board, stop: SearchStopped, weak: bool, seconds: float, base: int
-) -> Answer:
+def _signed(score: int, weak: bool) -> int:
+    return max(-1, min(1, score)) if weak else score
+
+
+def _rank_after(
+    stop: SearchStopped, engine: _options.AnyEngine, board: Board, weak: bool, seconds: float
+) -> list[Candidate]:
     """The moves in order, with what the stopped analysis had proven."""
     most = board.game.win_score(1)
 
@@ -95,5 +107,4 @@ def _ranked(
         move: widened(stop.lower if move == stop.move else -most, stop.upper) for move in board.legal_moves()
     }
     known |= {move: widened(score, score) for move, score in stop.scores.items()}
-    ranked = engine._rank(board, RankRequest(monotonic(), seconds, None, known=known)).candidates
-    return Answer(lambda: ranking_table(board, ranked, base, _MOST_SHOWN), [], {}, stopped=stop)
+    return engine._rank(board, RankRequest(monotonic(), seconds, None, known=known)).candidates

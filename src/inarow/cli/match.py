@@ -22,6 +22,7 @@ from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.protocols.players import check_game, check_player, open_player
 from inarow.protocols.session import Settings
+from inarow.records import _json, _sgf
 
 
 def _hypotheses(text: str) -> Sprt:
@@ -88,7 +89,7 @@ def _hypotheses(text: str) -> Sprt:
 @click.option(
     "--save",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Add each game to this file as it ends, one JSON object a line.",
+    help="Add each game to this file as it ends: SGF if the name ends in .sgf, and else a line of JSON.",
 )
 @_options.game
 @_options.base
@@ -137,6 +138,10 @@ def command(
     records: list[GameRecord] = []
     check_game(player, game)
     check_game(opponent, game)
+    write = _json.write
+    if save and save.suffix.lower() == ".sgf":
+        _sgf.check_game(game)
+        write = _sgf.write
     if openings:
         starts = read_openings(openings, game, base, (games + 1) // 2)
     else:
@@ -154,7 +159,7 @@ def command(
             for record in stack.enter_context(closing(play_openings(starts, boards, games))):
                 records.append(record)
                 if file:
-                    print(json.dumps(record.saved(names)), file=file, flush=True)
+                    print(write(record.saved(names), record.forfeit), file=file, flush=True)
                 if format == "text":
                     status.echo(game_line(len(records), record, names))
                 status.show(f"{len(records)} of {games} games played")

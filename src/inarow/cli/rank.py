@@ -25,7 +25,7 @@ _COLUMNS = "name", "expected", "score", "lower", "upper", "line", "depth"
     "--top",
     type=click.IntRange(1, MAX_TOP),
     metavar="N",
-    help=f"How many moves to list. Fewer are searched deeper.  [default: all with gravity, else {_USUAL_TOP}]",
+    help=f"How many moves. Fewer are searched deeper.  [default: all with gravity, else {_USUAL_TOP}]",
 )
 @click.option("--all", "every", is_flag=True, help="List every move.")
 @_options.time("The time for each position.", 1.0)

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
-from inarow import Board, Game, NotationError
+from inarow import Board, Game, InputError
 from inarow._reports.players import Players, heading, names, printable
 from inarow._reports.review import marked_verdict, record, review_table, save_graph
 from inarow.cli import _options, _output
@@ -113,9 +113,9 @@ def command(
 def _typed(moves: Sequence[str], game: Game, base: int) -> Record:
     try:
         return Record(game, Board(game, " ".join(moves), base=base).moves, ("", ""), None)
-    except NotationError as error:
+    except InputError as error:
         hint = "; to read a file, pass --input FILE" * ("." in moves[0] or "/" in moves[0])
-        raise NotationError(f"{error}{hint}") from None
+        raise type(error)(f"{error}{hint}") from None
 
 
 def _read(paths: Sequence[str], game: Game | None) -> tuple[list[tuple[int, Record]], bool]:
@@ -129,7 +129,7 @@ def _read(paths: Sequence[str], game: Game | None) -> tuple[list[tuple[int, Reco
     for path in paths:
         try:
             for each in read(path, game, on_error=partial(report, path)):
-                entries.append(each)  # noqa: PERF402
+                entries.append(each)
         except RecordError as error:
             report(path, error)
     return [(number, each) for number, each in enumerate(entries, 1) if each], None in entries

@@ -10,11 +10,11 @@ from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.errors import brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.notation import parse_moves
+from inarow.notation import format_moves, parse_moves
 from inarow.records._record import Record, RecordError, Result, replayed, settle_game
 
 START = re.compile(r"\A\s*+(?:\[\s*+)?\{")
-SAVED_VERSION = 1
+_LATEST_VERSION = 2  # It adds `start`, and is written only for a game that has one.
 
 _BY_LINE = re.compile(r"\s*+\{.*+\n\s*+\{")
 
@@ -40,6 +40,27 @@ def record(found: object, given: Game | None) -> Record:
     )
 
 
+def write(record: Record, forfeit: str | None = None) -> str:
+    """One line of a saved match."""
+    fields = {
+        "version": 1 if record.start is None else 2,
+        "game": str(record.game),
+        "first": record.players[0],
+        "second": record.players[1],
+        "moves": format_moves(record.game, record.moves),
+        "opening_plies": record.opening_plies,
+        "result": record.result,
+        "forfeit": forfeit,
+    }
+    return json.dumps(fields if record.start is None else fields | {"start": _fen(record.start)})
+
+
+def _fen(board: Board) -> str:
+    marks, width = "".join(".xo"[stone] for stone in board.cells), board.game.width
+    rows = "/".join(marks[start : start + width] for start in range(0, len(marks), width))
+    return re.sub(r"\.+", lambda run: str(len(run[0])), rows) + f" {'.xo'[board.turn]}"
+
+
 def _loaded(text: str, line: int) -> object:
     if nests_deeper(text):
         return RecordError(f"JSON may nest {MAX_NESTING} deep at most")
@@ -52,14 +73,15 @@ def _loaded(text: str, line: int) -> object:
 
 
 def _saved(found: dict[str, Any], given: Game | None) -> Record:
-    if found.get("version", 1) not in range(1, SAVED_VERSION + 1):
+    if found.get("version", 1) not in range(1, _LATEST_VERSION + 1):
         raise RecordError(f"it was saved in version {brief(found['version'])}: upgrade inarow to read it")
     stated = Game.parse(found["game"])
     game, moves = settle_game(stated, given), parse_moves(stated, found["moves"])
     result = found.get("result") if found.get("result") in get_args(Result) else None
     opening_plies = whole("opening_plies", found.get("opening_plies", 0), 0, game.cells)
     players = _name(found.get("first")), _name(found.get("second"))
-    return replayed(game, moves, players, result, None, opening_plies)
+    start = None if found.get("start") is None else Board.from_diagram(game, found["start"])
+    return replayed(game, moves, players, result, start, opening_plies)
 
 
 def _episode(found: dict[str, Any], given: Game | None) -> Record:

@@ -68,4 +68,4 @@ def five_in_a_row(width: int, height: int, rule: str, given: Game | None) -> Gam
     """The game of a format that has no k."""
     if given:
         return settle_game(Game(width, height, min(5, max(width, height)), False), given)
-    return Game.parse(f"mnk:{width}x{height}:5" + f":{rule}" * (rule != "freestyle"))
+    return Game(width, height, 5, False, rule)

@@ -68,21 +68,22 @@ def check_game(game: Game) -> None:
         raise OptionError(f"SGF holds only five in a row without gravity, and not {game}")
 
 
-def write(record: Record, note: str = "") -> str:
-    """The game as one tree, with the properties that c-gomoku-cli writes."""
+def write(record: Record, forfeit: str | None = None) -> str:
+    """The game as one tree. RU is Gomocup's number, as c-gomoku-cli writes it."""
     game = record.game
     check_game(game)
 
     def point(cell: int) -> str:
         return f"[{ascii_lowercase[cell % game.width]}{ascii_lowercase[cell // game.width]}]"
 
+    outcome = next((mark for mark, result in _RESULTS.items() if result == record.result), "?")
     facts = {
         "SZ": f"{game.width}" + f":{game.height}" * (game.width != game.height),
-        "RU": next(number for number, rule in _RULES.items() if rule == getattr(game, "rule", "freestyle")),
+        "RU": next(number for number, rule in _RULES.items() if rule == game.rule),
         "PB": record.players[0],
         "PW": record.players[1],
-        "RE": next((mark for mark, result in _RESULTS.items() if result == record.result), "?"),
-        "GC": note,
+        "RE": outcome + "F" * bool(forfeit),
+        "GC": forfeit and f"The loser {forfeit}",
     }
     text = "(;FF[4]GM[4]CA[UTF-8]" + "".join(
         name + "[" + re.sub(r"([\]\\])", r"\\\1", value) + "]" for name, value in facts.items() if value
@@ -123,7 +124,9 @@ def _start(game: Game, properties: _Properties, facts: dict[str, str]) -> Board 
             for row in range(top, bottom + 1):
                 for column in range(left, right + 1):
                     cells[row * game.width + column] = 1 if name == "AB" else 2
-    return Board.from_array(game, cells) if any(cells) else None
+    first_move = next((name for name, _ in properties if name in ("B", "W")), None)
+    turn = {"B": 1, "W": 2}.get(first_move or facts.get("PL", "").upper())
+    return Board.from_array(game, cells, turn) if any(cells) or facts.get("PL") == "W" else None
 
 
 def _cell(game: Game, point: str, place: str) -> int:

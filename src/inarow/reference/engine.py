@@ -148,7 +148,7 @@ class Engine:
     ) -> list[Candidate]:
         """The `top` moves or all of them, best first, by the searches of `play`. Fewer are searched deeper.
 
-        One ply is searched whatever the limits. `progress` gets the list after each depth.
+        A ply or two are searched whatever the limits. `progress` gets the list after each depth.
         """
         return self._rank(board, RankRequest.checked(time, top, nodes, progress)).candidates
 
