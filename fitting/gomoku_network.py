@@ -28,7 +28,9 @@ def main() -> None:
     parser.add_argument("stage", choices=["teacher", "student"])
     parser.add_argument("--steps", type=int, help="of training")
     parser.add_argument("--batches", type=int, default=20_000, help="of positions for the student")
-    parser.add_argument("--minutes", type=float, default=math.inf, help="a limit, within which to fit the training")
+    parser.add_argument(
+        "--minutes", type=float, default=math.inf, help="a limit, within which to fit the training"
+    )
     options = parser.parse_args()
     deadline = monotonic() + 60 * options.minutes
     torch.manual_seed(0)

@@ -13,7 +13,11 @@ from gomoku.teacher import CANDIDATE, DEVICE, FLAGS, STONES, VARIANTS, Evaluator
 SLICES = [0] * 9 + [1, 1, 2, 2, 3, 3, 4]  # of a batch: the variant of each
 SLICE = GAMES // 8
 RATE, DECAY, POLICY_WEIGHT = 0.002, 0.02, 0.1
-ROUNDS = [(10, 1), (3, 1), (2, 1)]  # Wide and shallow, for many games and for the poor moves that alpha-beta meets.
+ROUNDS = [
+    (10, 1),
+    (3, 1),
+    (2, 1),
+]  # Wide and shallow, for many games and for the poor moves that alpha-beta meets.
 
 
 def lessons(teacher: Teacher, batches: int) -> tuple[list[Tensor], Tensor]:
@@ -59,6 +63,9 @@ def train_student(teacher: Teacher, batches: int, steps: int, deadline: float) -
         rate.fill_(RATE * min((taken + 1) / 300, 1.25 * (1 - done), 1))
         step()
         if taken % 4000 == 0:
-            print(f"{monotonic() - start:.0f} s: step {taken}; losses {means.cpu().numpy().round(4)}", flush=True)
+            print(
+                f"{monotonic() - start:.0f} s: step {taken}; losses {means.cpu().numpy().round(4)}",
+                flush=True,
+            )
     print(f"The student has had {taken} steps; losses {means.cpu().numpy().round(4)}")
     return student

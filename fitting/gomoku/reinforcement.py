@@ -29,7 +29,9 @@ class Replay:
         self.added = 0
         self._window = torch.ones(2, device=DEVICE)  # its end and its length
         grid = torch.arange(CELLS, device=DEVICE).view(SIDE, SIDE)
-        self._images = torch.stack([side.rot90(turns).flatten() for side in (grid, grid.T) for turns in range(4)])
+        self._images = torch.stack(
+            [side.rot90(turns).flatten() for side in (grid, grid.T) for turns in range(4)]
+        )
         self._inverses = self._images.argsort(1)
 
     def add(self, games: list[bytes]) -> int:
@@ -44,9 +46,16 @@ class Replay:
 
     def draw(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         ages = (torch.rand(BATCH, device=DEVICE) * self._window[1]).long()
-        inputs, values, priors, cells = (part[(self._window[0].long() - 1 - ages) % CAPACITY] for part in self.parts)
+        inputs, values, priors, cells = (
+            part[(self._window[0].long() - 1 - ages) % CAPACITY] for part in self.parts
+        )
         turns = torch.randint(8, (BATCH,), device=DEVICE)
-        return inputs.gather(1, self._images[turns]), values, priors, self._inverses[turns].gather(1, cells.long())
+        return (
+            inputs.gather(1, self._images[turns]),
+            values,
+            priors,
+            self._inverses[turns].gather(1, cells.long()),
+        )
 
 
 class Learner:

@@ -16,7 +16,9 @@ REACH, EDGE = 4, 3
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 # The cells on one side of a line's centre, nearest first, in the order of their indices.
-HALVES = [(*cells[::-1], *[EDGE] * (REACH - room)) for room in range(5) for cells in product(range(3), repeat=room)]
+HALVES = [
+    (*cells[::-1], *[EDGE] * (REACH - room)) for room in range(5) for cells in product(range(3), repeat=room)
+]
 SHAPES = [
     (*HALVES[high][::-1], centre, *HALVES[low])
     for high in range(len(HALVES))
@@ -41,7 +43,9 @@ def shapes_of(stones: Tensor) -> Tensor:
     for down, across in DIRECTIONS:
         halves = []
         for sign in 1, -1:
-            cells = [_shifted(grid, REACH, sign * steps * down, sign * steps * across) for steps in range(1, 5)]
+            cells = [
+                _shifted(grid, REACH, sign * steps * down, sign * steps * across) for steps in range(1, 5)
+            ]
             halves.append(sum((cell + 1) % 4 * 3**place for place, cell in enumerate(cells)))
         high, low = torch.maximum(*halves), torch.minimum(*halves)
         found.append((high * (high + 1) // 2 + low) * 3 + stones)
@@ -64,18 +68,24 @@ class Student(nn.Module):
         super().__init__()
         # Codes come from a small network, so that rare shapes learn from common ones, plus a free part.
         shapes = torch.tensor(SHAPES)
-        self.register_buffer("planes", functional.one_hot(torch.stack([shapes, shapes.flip(1)])).flatten(2).float())
+        self.register_buffer(
+            "planes", functional.one_hot(torch.stack([shapes, shapes.flip(1)])).flatten(2).float()
+        )
         self.register_buffer("has_stones", (shapes % EDGE > 0).any(1, keepdim=True))
         self.first, self.last = nn.Linear(36, 256), nn.Linear(256, CHANNELS)
         self.blocks = nn.ModuleList(
-            nn.Sequential(nn.LayerNorm(256), nn.Linear(256, 256), nn.SiLU(), nn.Linear(256, 256)) for _ in range(3)
+            nn.Sequential(nn.LayerNorm(256), nn.Linear(256, 256), nn.SiLU(), nn.Linear(256, 256))
+            for _ in range(3)
         )
         self.free = nn.Parameter(torch.zeros(len(SHAPES), CHANNELS))
         starts = {"bias": torch.zeros(CHANNELS) + 0.1, "kernel": torch.randn(3, MIXED) / 5}
         starts["kernel_bias"] = torch.zeros(MIXED) + 0.1
         sizes = {"first": (FEATURES, HIDDEN[0]), "second": HIDDEN, "policy": (HIDDEN[1], FEATURES)}
         for name, (inputs, outputs) in (sizes | {"value": (HIDDEN[1], 1)}).items():
-            starts[name], starts[f"{name}_bias"] = torch.randn(inputs, outputs) / inputs**0.5, torch.zeros(outputs)
+            starts[name], starts[f"{name}_bias"] = (
+                torch.randn(inputs, outputs) / inputs**0.5,
+                torch.zeros(outputs),
+            )
         self.weights = nn.ModuleDict({name: ByVariant(start) for name, start in starts.items()})
         self.to(DEVICE)
 
@@ -133,10 +143,15 @@ class Student(nn.Module):
 
         parts, weights = [packed(self.codes(), UNIT, "i1")], self.by_variant()
         for variant in range(len(VARIANTS)):
-            parts += [packed(weights[name][variant], UNIT, "<i2") for name in ("bias", "kernel", "kernel_bias")]
+            parts += [
+                packed(weights[name][variant], UNIT, "<i2") for name in ("bias", "kernel", "kernel_bias")
+            ]
             for name in "first", "second", "policy", "value":
                 matrix, bias = weights[name][variant], weights[f"{name}_bias"][variant]
                 if name == "value":  # A layer's outputs come in sixteens.
                     matrix, bias = functional.pad(matrix, (0, 15)), functional.pad(bias, (0, 15))
-                parts += [packed(matrix.unflatten(0, (-1, 2)).mT, 1 << 10, "<i2"), packed(bias, 1 << 18, "<i4")]
+                parts += [
+                    packed(matrix.unflatten(0, (-1, 2)).mT, 1 << 10, "<i2"),
+                    packed(bias, 1 << 18, "<i4"),
+                ]
         return b"".join(parts)

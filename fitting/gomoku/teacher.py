@@ -25,7 +25,9 @@ class Teacher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         sizes = [len(_bits)] + [CHANNELS] * 2 * BLOCKS
-        self.convolutions = nn.ModuleList(nn.Conv2d(size, CHANNELS, 3, padding=1, bias=False) for size in sizes)
+        self.convolutions = nn.ModuleList(
+            nn.Conv2d(size, CHANNELS, 3, padding=1, bias=False) for size in sizes
+        )
         self.norms = nn.ModuleList(nn.BatchNorm2d(CHANNELS) for _ in sizes)
         for norm in self.norms[2::2]:
             nn.init.constant_(norm.weight, 0.2)
@@ -38,7 +40,9 @@ class Teacher(nn.Module):
         return self.run(inputs, self._layer)
 
     def run(self, inputs: Tensor, layer: Callable[..., Tensor]) -> tuple[Tensor, Tensor]:
-        trunk = layer(0, functional.embedding(inputs, _PLANES).view(len(inputs), SIDE, SIDE, -1).movedim(3, 1))
+        trunk = layer(
+            0, functional.embedding(inputs, _PLANES).view(len(inputs), SIDE, SIDE, -1).movedim(3, 1)
+        )
         for block in range(BLOCKS):
             trunk = layer(2 * block + 2, layer(2 * block + 1, trunk), trunk)
         cells = trunk.movedim(1, 3).flatten(1, 2)
@@ -78,7 +82,9 @@ class Evaluator:
     def _layer(self, index: int, inputs: Tensor, skipped: Tensor | None = None) -> Tensor:
         weight, bias, ones = self._weights[index], self._biases[index], (1, 1)
         if DEVICE != "cuda":
-            return (functional.conv2d(inputs, weight, bias, padding=1) + (0 if skipped is None else skipped)).relu()
+            return (
+                functional.conv2d(inputs, weight, bias, padding=1) + (0 if skipped is None else skipped)
+            ).relu()
         if skipped is None:
             return torch.cudnn_convolution_relu(inputs, weight, bias, ones, ones, ones, 1)
         return torch.cudnn_convolution_add_relu(inputs, weight, skipped, 1.0, bias, ones, ones, ones, 1)

@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
+pytest.register_assert_rewrite("tests.web.page")
+
 
 @contextmanager
 def _serving(*options):
@@ -35,3 +37,21 @@ def serving():
 def server(serving):
     with serving("--allow-host", "board.test", "--allow-origin", "https://club.test") as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from tests.web.page import start_browser
+
+    with start_browser() as driver:
+        yield driver
+
+
+@pytest.fixture
+def page(browser, server):
+    """The analysis board, with no games stored. Its scripts must raise nothing."""
+    from tests.web.page import Page
+
+    page = Page(browser, str(server.base_url))
+    yield page
+    assert page.close() == []

@@ -1,6 +1,7 @@
 """The JSON API, through a real server."""
 
 import re
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -67,6 +68,38 @@ def test_a_finished_game_is_lost_for_the_side_to_move(server):
     assert (answer["score"], answer["moves"]) == (-18, [])
 
 
+def test_rank_gives_every_move_best_first_with_its_proof(server):
+    answer = ask(server, "rank", game="tictactoe", moves="b2 b3", time=10)
+    scores = reference.Engine().analyse(Board("tictactoe", "b2 b3"))
+    assert {move["move"]: move["score"] for move in answer["moves"]} == scores
+    assert [move["expected"] for move in answer["moves"]] == [1] * 6 + [0.5]
+    assert all(move["line"][0] == move["move"] for move in answer["moves"])
+    assert (answer["exact"], answer["score"], answer["result"]) == (True, 2, "wins in 3")
+
+
+@pytest.mark.parametrize("moves", ["", "b2 b3", "b2 b3 a1", "a1 b1 b2 c1 c3"])
+def test_the_best_few_moves_give_the_positions_score(server, moves):
+    answer = ask(server, "rank", game="tictactoe", moves=moves, top=1, time=10)
+    board = Board("tictactoe", moves)
+    assert (answer["score"], len(answer["moves"])) == (
+        reference.Engine().solve(board).score,
+        not board.is_over,
+    )
+
+
+def test_rank_claims_no_result_for_estimates(server):
+    answer = ask(server, "rank", **OPEN_GAME, top=3, time=0)
+    assert (answer["exact"], answer["score"], answer["result"]) == (False, None, None)
+    assert [(move["result"], 0 < move["expected"] < 1) for move in answer["moves"]] == [(None, True)] * 3
+
+
+def test_records_gives_the_games_and_names_the_faulty_ones(server):
+    good, bad = "(;GM[4]SZ[15]RU[4]PB[Zoë]PW[Bo];B[hh];W[aa])\n", "(;GM[4]SZ[15];B[hh];W[hh])"
+    answer = ask(server, "records", data=b64encode((good * 1000 + bad).encode("utf-16")).decode())
+    assert answer["records"] == [{"game": "renju", "moves": [112, 0], "players": ["Zoë", "Bo"]}] * 1000
+    assert answer["errors"] == ["game 1001: move 2: h8 is taken"]
+
+
 def test_search_gives_the_engines_value(server):
     answer = ask(server, "search", moves="4453", depth=4, time=10)
     assert (answer["value"], answer["depth"]) == (
@@ -92,7 +125,7 @@ def test_review(server):
 
 def test_openapi_lists_every_call(server):
     calls = {path.removeprefix("/api/") for path in server.get("/openapi.json").json()["paths"]}
-    assert calls == {"about", "position", "solve", "analyse", "search", "play", "review"}
+    assert calls == {"about", "position", "solve", "analyse", "search", "play", "review", "rank", "records"}
 
 
 @pytest.mark.parametrize(
@@ -116,6 +149,10 @@ def test_openapi_lists_every_call(server):
         ("solve", "[" * 9000, 422, "at most 64 lists"),
         ("solve", " " * 20_000, 413, "at most 16,384 bytes"),
         ("analyse", '{"only": [7]}', 422, "off the board"),
+        ("rank", '{"top": 0}', 422, "'top'"),
+        ("records", '{"data": "NDQ1Mw=="}', 422, "not a game record"),
+        ("records", '{"data": "N"}', 422, "'data'"),
+        ("records", " " * 2_700_000, 413, "at most 2,683,050 bytes"),
         ("search", '{"depth": -1}', 422, "'depth'"),
         ("play", '{"level": 7}', 422, "level"),
         ("play", '{"moves": "1212121"}', 422, "over"),

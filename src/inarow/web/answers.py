@@ -1,38 +1,61 @@
-"""The work behind each API call. All but `position` run on a worker thread, with an engine of their own."""
+"""The work behind each API call. Those that search run on a worker thread, with an engine of their own."""
 
 from contextlib import suppress
+from dataclasses import asdict
 
 from inarow._analysis.budget import Budget
 from inarow._analysis.moves import analyse_moves
 from inarow._backends import AnyEngine
-from inarow._core.geometry import lines
 from inarow._reports import words
 from inarow._reports.review import record
 from inarow.errors import SearchStopped
+from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_move, format_moves
+from inarow.records import RecordError, parse
+from inarow.review import ReviewedMove
 from inarow.review import review as review_game
 from inarow.web import models
 
 
 def position(board: Board) -> models.PositionAnswer:
     game, cells = board.game, board.cells
-    won = [line for line in lines(game) if all(cells[cell] == board.winner for cell in line)]
+    winners = [cell for cell, player in enumerate(cells) if player == board.winner]
     return models.PositionAnswer(
         game=str(game),
         width=game.width,
         height=game.height,
         k=game.k,
         gravity=game.gravity,
+        rule=game.rule,
         text=format_moves(game, board.moves),
         moves=list(board.moves),
         names=[format_move(game, move) for move in range(game.move_count)],
         cells=list(cells),
         legal=board.legal_moves(),
+        forbidden=board.forbidden_moves(),
         turn=board.turn,
         winner=board.winner,
-        winning_cells=sorted({cell for line in won for cell in line}),
+        winning_cells=[cell for cell in winners if board._wins_at(cell, cells[cell])],
     )
+
+
+def records(ask: models.RecordsRequest) -> models.RecordsAnswer:
+    if len(ask.data) > models.MAX_FILE:
+        raise RecordError(f"a file takes at most {models.MAX_FILE:,} bytes here: split it")
+    found: list[models.RecordAnswer] = []
+    errors: list[RecordError] = []
+    for each in parse(ask.data, ask.game, on_error=errors.append):
+        if each.start is None:
+            found.append(
+                models.RecordAnswer(game=str(each.game), moves=list(each.moves), players=list(each.players))
+            )
+        else:
+            reason = "it starts from a set-up position, which inarow review reads and the page does not"
+            errors.append(RecordError(f"game {len(found) + len(errors) + 1}: {reason}"))
+    if not found:
+        raise errors[0] if errors else RecordError("the file holds no game")
+    return models.RecordsAnswer(records=found, errors=list(map(str, errors)))
 
 
 def solve(ask: models.SolveRequest, board: Board, engine: AnyEngine, budget: Budget) -> models.SolveAnswer:
@@ -89,6 +112,43 @@ def analyse(
     )
 
 
+def rank(ask: models.RankRequest, board: Board, engine: AnyEngine, budget: Budget) -> models.RankAnswer:
+    game, ply = board.game, board.ply
+    moves = [
+        models.RankedMove(
+            **asdict(each),
+            name=format_move(game, each.move),
+            result=_outcome(game, ply, each.lower, each.upper),
+        )
+        for each in engine.rank(board, time=budget.left(), top=ask.top)
+    ]
+    lower, upper = _bounds(board, moves)
+    scored = all(move.score is not None for move in moves)
+    if scored and lower < upper:
+        with suppress(SearchStopped):
+            lower = upper = engine.solve(board, time=budget.left() if moves else None).score
+    return models.RankAnswer(
+        exact=scored and lower == upper,
+        score=lower if lower == upper else None,
+        result=_outcome(game, ply, lower, upper) if moves else None,
+        moves=moves,
+    )
+
+
+def _bounds(board: Board, best: list[models.RankedMove]) -> tuple[int, int]:
+    """What the best moves prove of the position's score. Of the others, only their order says anything."""
+    most = board.game.cells
+    uppers = [move.upper for move in best]
+    if not best or len(best) < len(board.legal_moves()):
+        uppers.append(-1 if best and best[-1].upper < 0 else most)
+    return max((move.lower for move in best), default=-most), max(uppers)
+
+
+def _outcome(game: Game, ply: int, lower: int, upper: int) -> str | None:
+    """A proven win, draw or loss in words."""
+    return words.proven(game, ply, lower, upper) if lower > 0 or upper < 0 or lower == upper else None
+
+
 def search(ask: models.SearchRequest, board: Board, engine: AnyEngine, budget: Budget) -> models.SearchAnswer:
     found = engine.search(board, depth=ask.depth, time=budget.left())
     return models.SearchAnswer(
@@ -105,5 +165,14 @@ def review(board: Board, engine: AnyEngine, budget: Budget) -> models.ReviewAnsw
     rows = review_game(board, time=budget.left(), engine=engine, progress=lambda *_: budget.left())
     return models.ReviewAnswer(
         exact=all(row.exact for row in rows),
-        rows=[models.ReviewRow(**record(board.game, row)) for row in rows],
+        rows=[_review_row(board.game, row) for row in rows],
     )
+
+
+def _review_row(game: Game, row: ReviewedMove) -> models.ReviewRow:
+    fields = record(game, row)
+    for when, bounds in ("before", row.bounds_before), ("after", row.bounds_after):
+        fields[f"outcome_{when}"] = (
+            _outcome(game, row.ply - 1, *bounds) if bounds else fields[f"result_{when}"]
+        )
+    return models.ReviewRow(**fields)

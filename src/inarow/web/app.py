@@ -16,7 +16,7 @@ from inarow import __version__
 from inarow.errors import InputError, brief
 from inarow.levels import LEVELS
 from inarow.web import answers, models
-from inarow.web.guard import Guard
+from inarow.web.guard import MAX_BODY, Guard
 from inarow.web.lanes import BusyError
 from inarow.web.service import Service, Settings
 
@@ -45,13 +45,22 @@ def _api(settings: Settings, service: Service) -> APIRouter:
     async def about() -> models.About:
         """The server's version and limits."""
         return models.About(
-            version=__version__, game=settings.game, max_time=settings.max_time, levels=list(LEVELS)
+            version=__version__,
+            game=settings.game,
+            max_time=settings.max_time,
+            max_file=models.MAX_FILE,
+            levels=list(LEVELS),
         )
 
     @api.post("/position")
     async def position(ask: models.PositionRequest) -> models.PositionAnswer:
         """Reads and checks the moves, and describes the board. It searches nothing."""
         return answers.position(ask.board())
+
+    @api.post("/records")
+    def records(ask: models.RecordsRequest) -> models.RecordsAnswer:
+        """The games in a file of records. It searches nothing."""
+        return answers.records(ask)
 
     @api.post("/solve")
     async def solve(ask: models.SolveRequest, request: Request) -> models.SolveAnswer:
@@ -65,6 +74,12 @@ def _api(settings: Settings, service: Service) -> APIRouter:
     async def analyse(ask: models.AnalyseRequest, request: Request) -> models.AnalyseAnswer:
         """Each legal move's exact score, or an estimate where time allowed no proof."""
         work, seconds = partial(answers.analyse, ask, ask.board()), service.seconds(ask.time, _PROOF_SECONDS)
+        return await service.answer(request, work, seconds, lambda found: found.exact)
+
+    @api.post("/rank")
+    async def rank(ask: models.RankRequest, request: Request) -> models.RankAnswer:
+        """The best few moves or all, by the engine that plays, with what is proven of each."""
+        work, seconds = partial(answers.rank, ask, ask.board()), service.seconds(ask.time, _MOVE_SECONDS)
         return await service.answer(request, work, seconds, lambda found: found.exact)
 
     @api.post("/search")
@@ -103,7 +118,8 @@ def create_app(settings: Settings) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     origins = [origin.lower().rstrip("/") for origin in settings.origins]
     app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
-    app.add_middleware(Guard, hosts=settings.hosts, origins=origins)
+    larger = {"/api/records": MAX_BODY + models.MAX_FILE * 4 // 3}  # Base64 adds a third.
+    app.add_middleware(Guard, hosts=settings.hosts, origins=origins, larger=larger)
     return app
 
 

@@ -4,7 +4,7 @@ import asyncio
 import ipaddress
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -36,8 +36,11 @@ class Guard:
     then the Host header does.
     """
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str], origins: Collection[str]) -> None:
-        self._app, self._origins = app, origins
+    def __init__(
+        self, app: ASGIApp, hosts: Collection[str], origins: Collection[str], larger: Mapping[str, int]
+    ) -> None:
+        """`larger` has the limits of the paths whose bodies may exceed MAX_BODY."""
+        self._app, self._origins, self._larger = app, origins, larger
         self._hosts = _LOOPBACK | {host.lower() for host in hosts}
         # A server on every interface is reached by address, and an address cannot be pointed elsewhere.
         self._any_address = bool(self._hosts & {"0.0.0.0", "::"})
@@ -50,7 +53,7 @@ class Guard:
 
         try:
             self._check_sender(Headers(scope=scope))
-            body = _check_json(await _read_body(receive))
+            body = _check_json(await _read_body(receive, self._larger.get(scope["path"], MAX_BODY)))
         except HTTPException as error:
             refusal = JSONResponse({"detail": error.detail}, error.status_code)
             return await refusal(scope, receive, send_with_headers)
@@ -76,15 +79,15 @@ class Guard:
             )
 
 
-async def _read_body(receive: Receive) -> bytes:
+async def _read_body(receive: Receive, most: int) -> bytes:
     body, more = b"", True
     try:
         async with asyncio.timeout(BODY_SECONDS):
             while more:
                 message = await receive()
                 body, more = body + message.get("body", b""), message.get("more_body", False)
-                if len(body) > MAX_BODY:
-                    raise HTTPException(413, f"a request's body takes at most {MAX_BODY:,} bytes")
+                if len(body) > most:
+                    raise HTTPException(413, f"a request's body takes at most {most:,} bytes")
     except TimeoutError:
         raise HTTPException(408, f"a request's body must arrive within {BODY_SECONDS} s") from None
     return body

@@ -2,19 +2,25 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from inarow.game import MAX_SIDE
 from inarow.native import Board
 
+MAX_FILE = 2_000_000
+"""The most bytes in a file of records."""
+
 _SCORE = "The exact score for the side to move, or null if it is not proven."
 _RESULT = 'The score in words, counting the winner\'s moves: "wins in 7", "draws", "loses in 2".'
+_OUTCOME = 'A proven win, draw or loss, else null: "wins in 7", or "wins within 9" short of the exact score.'
 
 
 class PositionRequest(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    game: str = Field("connect4", description="connect4, tictactoe, gomoku, connect:WxH[:K] or mnk:WxH:K.")
+    game: str = Field(
+        "connect4", description="A name such as gomoku or renju, connect:WxH[:K] or mnk:WxH:K[:RULE]."
+    )
     moves: str | list[int] = Field("", description='Moves as text ("4453", "b2a1"), or as 0-based ints.')
     base: int = Field(1, description="The number of the first column in text: 0 or 1.")
 
@@ -37,6 +43,10 @@ class AnalyseRequest(TimedRequest):
     only: list[int] | None = Field(None, max_length=MAX_SIDE**2, description="Analyse just these moves.")
 
 
+class RankRequest(TimedRequest):
+    top: int | None = Field(None, ge=1, le=MAX_SIDE**2, description="How many moves to rank. Null is all.")
+
+
 class SearchRequest(TimedRequest):
     depth: int | None = Field(None, ge=0, le=MAX_SIDE**2)
 
@@ -44,6 +54,13 @@ class SearchRequest(TimedRequest):
 class PlayRequest(TimedRequest):
     level: int | str | None = Field(None, description="1 to 6, or a level's name. Null is full strength.")
     seed: int | None = Field(None, description="Makes a level's random choices repeatable.")
+
+
+class RecordsRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    data: Base64Bytes = Field(description="A .psq or SGF file, a Kaggle episode or a saved match, in base64.")
+    game: str | None = Field(None, description="Gives the rule, where the file states none or the wrong one.")
 
 
 class Refusal(BaseModel):
@@ -54,6 +71,7 @@ class About(BaseModel):
     version: str
     game: str = Field(description="The game that the page opens with.")
     max_time: float
+    max_file: int = Field(description="The most bytes in a file for /api/records.")
     levels: list[str]
 
 
@@ -63,11 +81,13 @@ class PositionAnswer(BaseModel):
     height: int
     k: int
     gravity: bool
+    rule: str
     text: str = Field(description="The moves as one word.")
     moves: list[int]
     names: list[str] = Field(description="The name of every move of the game, by its int.")
     cells: list[int] = Field(description="0, 1 or 2 for each cell, top row first.")
     legal: list[int]
+    forbidden: list[int] = Field(description="In renju, the points that X may not play, whoever is to move.")
     turn: int
     winner: int | None
     winning_cells: list[int]
@@ -100,6 +120,38 @@ class AnalyseAnswer(BaseModel):
     moves: list[MoveAnswer]
 
 
+class RankedMove(BaseModel):
+    """A move, for the player who would make it."""
+
+    move: int
+    name: str
+    expected: float = Field(description="The share of the points: 1, 0.5 or 0 if proven, else an estimate.")
+    score: int | None = Field(description=_SCORE)
+    lower: int = Field(description="The score is proven to lie in lower..upper.")
+    upper: int
+    result: str | None = Field(description=_OUTCOME)
+    line: list[int] = Field(description="The play to expect, from this move on.")
+    depth: int
+
+
+class RankAnswer(BaseModel):
+    exact: bool = Field(description="Whether every move listed has a score, and so has the position.")
+    score: int | None = Field(description=_SCORE)
+    result: str | None = Field(description=_OUTCOME)
+    moves: list[RankedMove] = Field(description="Best first.")
+
+
+class RecordAnswer(BaseModel):
+    game: str
+    moves: list[int]
+    players: list[str]
+
+
+class RecordsAnswer(BaseModel):
+    records: list[RecordAnswer]
+    errors: list[str] = Field(description="Why each of the file's other games could not be read.")
+
+
 class SearchAnswer(BaseModel):
     value: int = Field(description="Open lines for the side to move. A win in p plies is 30000 - p.")
     move: int | None
@@ -128,6 +180,12 @@ class ReviewRow(BaseModel):
     result_after: str | None
     estimate_before: int | None
     estimate_after: int | None
+    expected_before: float = Field(description="The share of the points to expect, from 0 to 1.")
+    expected_after: float
+    bounds_before: tuple[int, int] | None = Field(description="What is proven of a score that is not exact.")
+    bounds_after: tuple[int, int] | None
+    outcome_before: str | None = Field(description=_OUTCOME)
+    outcome_after: str | None
     best: list[int]
     best_names: list[str]
     all_best: bool = Field(description="Whether every move outside best is proven to be worse.")

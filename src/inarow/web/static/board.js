@@ -1,11 +1,7 @@
 // The board: a button for each move, which is a column with gravity and a cell without.
 
-import { classes, html, svg } from "./dom.js";
-import { PLAYERS, abbreviated, isProven, kind, ranked, said } from "./words.js";
-
-/** A crowded board shows every proof, but only its most promising estimates. */
-const CROWDED = 36;
-const MOST_ESTIMATES = 6;
+import { classes, html, redraw, svg } from "./dom.js";
+import { PLAYERS, abbreviated, isBest, kind, said, worthShowing } from "./words.js";
 
 const range = (length) => [...Array(length).keys()];
 
@@ -21,24 +17,33 @@ export class BoardView {
     element.addEventListener("focusin", ({ target }) => this.#point(this.#buttons.indexOf(target)));
   }
 
-  draw(position, analysis) {
+  /** `blunder` is a move that was played from here, to be marked as such. */
+  draw(position, advice, blunder) {
     if (position.game !== this.#position?.game) this.#build(position);
     if (position !== this.#position) this.#drawStones(position);
     this.#position = position;
 
-    const moves = ranked(analysis?.moves ?? []);
-    const estimates = moves.filter((move) => !isProven(move));
-    const hidden = new Set(this.#buttons.length > CROWDED ? estimates.slice(MOST_ESTIMATES) : []);
-    const byMove = new Map(moves.map((move) => [move.move, move]));
+    const { cells, width, gravity } = position;
+    const played = gravity ? cells.findLastIndex((player, cell) => !player && cell % width === blunder) : blunder;
+    this.#cells.forEach((cell, index) => cell.classList.toggle("blunder", index === played));
+    const byMove = new Map(worthShowing(position, advice).map((move) => [move.move, move]));
     this.#buttons.forEach((button, index) => {
       const move = byMove.get(index);
-      const legal = position.legal.includes(index);
-      const best = move && isProven(move) && move.score === analysis.score;
-      const occupant = position.gravity ? "" : PLAYERS[position.cells[index]];
-      button.title = [position.names[index], occupant, move && said(move), best && "best"].filter(Boolean).join(", ");
+      const best = move && isBest(move, advice);
+      const notes = [
+        !gravity && PLAYERS[cells[index]],
+        position.forbidden.includes(index) && "forbidden for X",
+        move && said(move),
+        best && "best",
+        index === blunder && "the blunder that was played",
+      ];
+      button.title = [position.names[index], ...notes].filter(Boolean).join(", ");
       button.setAttribute("aria-label", button.title);
-      button.setAttribute("aria-disabled", !legal);
-      button.lastChild.replaceWith(move && !hidden.has(move) ? badge(move, best) : html("span", { class: "result" }));
+      button.setAttribute("aria-disabled", !position.legal.includes(index));
+      const shown = move && (gravity || index !== blunder);
+      const first = move === advice?.moves[0];
+      button.lastChild.className = classes({ result: true, ...(shown && { [kind(move)]: true, best, first }) });
+      redraw(button.lastChild, shown ? badge(move) : []);
     });
   }
 
@@ -74,20 +79,19 @@ export class BoardView {
     this.#point((gravity ? 0 : Math.floor(height / 2) * width) + Math.floor(width / 2));
   }
 
-  #drawStones({ cells, moves, width, gravity, winning_cells }) {
+  #drawStones({ cells, moves, width, gravity, winning_cells, forbidden }) {
     const last = gravity ? cells.findIndex((player, cell) => player && cell % width === moves.at(-1)) : moves.at(-1);
     cells.forEach((player, cell) => {
-      const won = winning_cells.includes(cell);
-      this.#cells[cell].className = classes({ cell: true, x: player === 1, o: player === 2, last: cell === last, won });
-      const mark = player && svg("svg", { "aria-hidden": true }, svg("use", { href: `#stone-${player}` }));
+      const marks = { last: cell === last, won: winning_cells.includes(cell), forbidden: forbidden.includes(cell) };
+      this.#cells[cell].className = classes({ cell: true, x: player === 1, o: player === 2, ...marks });
+      const symbol = player ? `#stone-${player}` : marks.forbidden && "#forbidden";
+      const mark = symbol && svg("svg", { "aria-hidden": true }, svg("use", { href: symbol }));
       this.#cells[cell].replaceChildren(html("span", { class: "disc" }, mark));
     });
   }
 }
 
-function badge(move, best) {
-  const [first, ...rest] = (move.result ?? `${abbreviated(move)} est.`).split(" ");
-  const long = html("span", { class: "long" }, html("b", {}, first), " ", rest.join(" "));
-  const short = html("span", { class: "short" }, abbreviated(move));
-  return html("span", { class: classes({ result: true, [kind(move)]: true, best }) }, long, short);
+function badge(move) {
+  const { long: [first, rest], short } = abbreviated(move);
+  return [html("span", { class: "long" }, html("b", {}, first), " ", rest), html("span", { class: "short" }, short)];
 }

@@ -10,11 +10,27 @@ export const svg = (tag, attributes, ...children) =>
 /** The class names whose conditions hold. */
 export const classes = (conditions) => Object.keys(conditions).filter((name) => conditions[name]).join(" ");
 
-/** Replaces an element's children. If one of them had the focus, the one with the same data-key gets it. */
+/**
+ * Makes an element's children look like these. A node stays in the page if its tag and its data-key are the
+ * same, because replacing it would drop its focus, and a click that had begun on it.
+ */
 export function redraw(parent, children) {
-  const key = parent.contains(document.activeElement) ? document.activeElement.dataset.key : undefined;
-  parent.replaceChildren(...children);
-  if (key !== undefined) parent.querySelector(`[data-key="${key}"]`)?.focus({ preventScroll: true });
+  const fresh = children.filter(Boolean).map((child) => (typeof child === "string" ? new Text(child) : child));
+  const old = [...parent.childNodes];
+  fresh.forEach((node, index) => {
+    const kept = old[index];
+    if (!kept) parent.append(node);
+    else if (kept.nodeName !== node.nodeName || kept.dataset?.key !== node.dataset?.key) kept.replaceWith(node);
+    else if (!kept.isEqualNode(node)) update(kept, node);
+  });
+  for (const node of old.slice(fresh.length)) node.remove();
+}
+
+function update(kept, node) {
+  if (kept instanceof Text) return void (kept.data = node.data);
+  for (const name of kept.getAttributeNames()) if (!node.hasAttribute(name)) kept.removeAttribute(name);
+  for (const { name, value } of node.attributes) kept.setAttribute(name, value);
+  redraw(kept, [...node.childNodes]);
 }
 
 function fill(element, attributes, children) {

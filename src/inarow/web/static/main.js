@@ -1,190 +1,191 @@
-// The page's state, and what each control does to it. The rules of the games are the server's alone.
+// Joins the controls to the session, and the session to the board and the panels.
 
+import { readAddress } from "./address.js";
 import { call } from "./api.js";
 import { BoardView } from "./board.js";
-import { byId, html } from "./dom.js";
-import { drawLine, drawResults, drawReview } from "./panels.js";
+import { byId } from "./dom.js";
+import { isRecord, readRecords } from "./files.js";
+import { games, restoreGames } from "./games.js";
+import { listenToKeys } from "./keys.js";
+import { drawGames, drawLine, drawResults } from "./panels.js";
+import { drawReview } from "./review.js";
+import { Session } from "./session.js";
+import { chosenGame, offerSizes } from "./sizes.js";
 import { Study } from "./study.js";
-import { status } from "./words.js";
+import { inPageWords, status } from "./words.js";
 
 const board = new BoardView(byId("board"));
-let study;
-let whole; // The position after the game's last move.
-let position; // The position on the board, which is an earlier one after an undo.
-let working = null; // Aborts the requests under way for that position.
+let about, study, session;
+let drawnEnd = null;
 let actions = Promise.resolve();
-
-const ply = () => position.moves.length;
-const enginePlayer = () => Number(byId("engine").value);
-const isEnginesTurn = () =>
-  position.turn === enginePlayer() && position.legal.length > 0 && ply() === whole.moves.length;
 
 /** Runs actions one after another, so that keys typed ahead of the server all count. */
 function act(action) {
-  actions = actions.then(() => complain(null)).then(action).catch(complain);
+  return (actions = actions.then(() => complain(null)).then(action).catch(complain));
 }
 
 function complain(error) {
   if (error?.name === "AbortError") return;
   byId("error").hidden = !error;
-  byId("error").textContent = error?.message ?? "";
+  byId("error").textContent = inPageWords(error?.message ?? "");
 }
 
-/** Makes these moves the game, and shows the position after `shown` of them. */
-async function open(game, moves, shown = Infinity) {
-  const last = await call("position", { game, moves });
-  const earlier = shown < last.moves.length;
-  position = earlier ? await call("position", { game, moves: last.moves.slice(0, shown) }) : last;
-  whole = last;
-  byId("text").value = whole.moves.length ? whole.text : "";
-  if (![...byId("game").options].some((option) => option.value === whole.game)) {
-    byId("game").lastElementChild.before(html("option", { value: whole.game }, whole.game));
-  }
-  byId("game").value = whole.game;
-  byId("other").hidden = true;
-  resume();
-}
-
-const goTo = (shown) => open(whole.game, whole.moves, Math.max(0, shown));
-
-/** Plays on from the board. Moves that follow the game keep the rest of it for redo. */
-async function play(...moves) {
-  if (!position.legal.includes(moves[0])) return;
-  const follows = !enginePlayer() && moves.every((move, index) => move === whole.moves[ply() + index]);
-  await (follows ? goTo(ply() + moves.length) : open(whole.game, [...position.moves, ...moves]));
-}
-
-/** Against the engine, undo and redo go on to the user's own turn. */
-const stride = () => (enginePlayer() && position.turn !== enginePlayer() ? 2 : 1);
-
-/** Drops the work on the last position, and starts on this one. */
-function resume() {
-  working?.abort();
-  const mine = (working = new AbortController());
-  const work = isEnginesTurn() ? reply(mine.signal) : byId("spoilers").checked && study.run(position, whole, mine.signal, draw);
-  Promise.resolve(work)
-    .catch(complain)
-    .then(() => {
-      if (working !== mine) return;
-      working = null;
-      draw();
-    });
-  draw();
-  writeAddress();
-}
-
-async function reply(signal) {
-  const { game, moves } = position;
-  const { move } = await call("play", { game, moves, level: Number(byId("level").value) }, signal);
-  act(() => signal.aborted || position.moves !== moves || play(move));
-}
+const settings = () => ({
+  engine: Number(byId("engine").value),
+  level: Number(byId("level").value),
+  results: byId("spoilers").checked,
+});
 
 function draw() {
-  const spoilers = byId("spoilers").checked;
-  const { analysis, line } = spoilers ? study.about(position) : {};
-  const settled = study.isSettled(position, whole);
-  document.body.classList.toggle("no-spoilers", !spoilers);
-  const words = isEnginesTurn() ? "The engine is thinking…" : status(position, analysis);
+  const { game, end, node, studied, thinking, working } = session;
+  const { results } = settings();
+  const { advice, line } = results ? study.about(node) : {};
+  const settled = study.isSettled(session);
+  document.body.classList.toggle("no-spoilers", !results);
+  const words = thinking ? "The engine is thinking…" : status(node.position, advice);
   if (byId("status").textContent !== words) byId("status").textContent = words; // Screen readers speak each change.
-  byId("effort").textContent = settled ? "all proven" : working ? "proving…" : "";
+  if (drawnEnd !== end) byId("text").value = end.ply ? end.position.text : "";
+  drawnEnd = end;
+  byId("effort").textContent = settled ? "all proven" : working ? "searching…" : "";
   byId("longer").hidden = settled || working !== null;
-  byId("first").disabled = byId("undo").disabled = ply() === 0;
-  byId("last").disabled = byId("redo").disabled = ply() === whole.moves.length;
-  board.draw(position, analysis);
-  drawResults(position, analysis);
-  drawLine(position, line);
-  drawReview(whole, spoilers ? study.review(whole).rows : [], ply());
-}
-
-function writeAddress() {
-  const fields = [`game=${whole.game}`];
-  if (whole.moves.length) fields.push(`moves=${whole.text}`);
-  if (ply() < whole.moves.length) fields.push(`ply=${ply()}`);
-  if (enginePlayer()) fields.push(`engine=${enginePlayer()}`, `level=${byId("level").value}`);
-  if (!byId("spoilers").checked) fields.push("results=off");
-  history.replaceState(null, "", `?${fields.join("&")}`);
-}
-
-async function start() {
-  const about = await call("about");
-  study = new Study(about.max_time);
-  byId("level").append(...about.levels.map((name, index) => html("option", { value: index + 1 }, `${index + 1} ${name}`)));
-
-  const fields = new URLSearchParams(location.search);
-  for (const [name, usual] of [["engine", 0], ["level", 3]]) {
-    byId(name).value = fields.get(name);
-    byId(name).value ||= usual;
-  }
-  byId("spoilers").checked = fields.get("results") !== "off";
-  const [game, moves] = [fields.get("game") ?? about.game, fields.get("moves") ?? ""];
-  try {
-    await open(game, moves, /^\d+$/.test(fields.get("ply")) ? Number(fields.get("ply")) : Infinity);
-  } catch (error) {
-    await open(game, "").catch(() => open(about.game, ""));
-    byId("text").value = moves; // Left there to be corrected.
-    complain(error);
-  }
-  listen();
+  byId("first").disabled = byId("undo").disabled = !node.parent;
+  byId("last").disabled = byId("redo").disabled = !node.children.length;
+  byId("reply").disabled = thinking || !node.position.legal.length;
+  byId("main-line").disabled = end.fork === end;
+  board.draw(node.position, advice, results ? studied?.move : undefined);
+  drawGames(game);
+  drawResults(node.position, advice);
+  drawLine(node.position, line);
+  drawReview(session, results);
 }
 
 const BUTTONS = {
-  first: () => goTo(0),
-  undo: () => goTo(ply() - stride()),
-  redo: () => goTo(ply() + stride()),
-  last: () => goTo(Infinity),
-  new: () => open(whole.game, ""),
+  first: () => session.goTo(0),
+  undo: () => session.step(-1),
+  redo: () => session.step(1),
+  last: () => session.goTo(Infinity),
+  reply: () => session.resume(true),
+  "main-line": () => session.returnToMainLine(),
+  new: () => session.open(session.game.name, ""),
   longer: () => {
-    study.allowMore(position, whole);
-    resume();
+    study.allowMore(session);
+    session.resume();
   },
 };
-const KEYS = { home: BUTTONS.first, u: BUTTONS.undo, backspace: BUTTONS.undo, r: BUTTONS.redo, end: BUTTONS.last };
-const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 
-const userPlays = (...moves) => act(() => isEnginesTurn() || play(...moves));
-const isTyping = ({ target }) => target.matches?.("input:not([type=checkbox]), select");
-
-function onClick({ target }) {
-  const { move, line, ply: shown } = target.closest("[data-move], [data-line], [data-ply]")?.dataset ?? {};
-  if (move ?? line) userPlays(...(move ?? line).split(",").map(Number));
-  else if (shown) act(() => goTo(Number(shown)));
-  else if (Object.hasOwn(BUTTONS, target.id)) act(BUTTONS[target.id]);
+function play(...moves) {
+  act(() => {
+    // A forbidden point goes to the server, whose refusal says why.
+    const { legal, forbidden } = session.node.position;
+    if (!session.thinking && [...legal, ...forbidden].includes(moves[0])) return session.play(moves);
+  });
 }
 
-function onKey(event) {
-  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  if (key in KEYS) act(KEYS[key]);
-  else if (key in ARROWS && !(position.gravity && ARROWS[key][1])) board.step(...ARROWS[key]);
-  else if (position.gravity && /^[1-9]$/.test(key)) userPlays(Number(key) - 1);
-  else return;
-  event.preventDefault();
+function onClick({ target, detail }) {
+  if (Object.hasOwn(BUTTONS, target.id)) return act(BUTTONS[target.id]);
+  if (target.id === "open") return byId("file").click();
+  if (target.id === "error") return complain(null);
+  if (detail > 1) return; // The second click of a double click.
+  const { move, line, node: id, instead } = target.closest("[data-move], [data-line], [data-node]")?.dataset ?? {};
+  if (move ?? line) return play(...(move ?? line).split(",").map(Number));
+  if (!id) return;
+  act(() => {
+    const node = session.game.root.all.find((each) => each.id === Number(id));
+    if (node) return instead ? session.play([Number(instead)], node.parent) : session.visit(node);
+  });
 }
 
 function load(text) {
+  if (isRecord(text)) return openFiles([new File([text], "the pasted text")]);
   byId("text").value = text;
-  act(() => open(whole.game, text).then(() => byId("text").blur()));
+  act(() => session.open(session.game.name, text).then(() => byId("text").blur()));
+}
+
+function openFiles(files) {
+  act(async () => {
+    const [opened, faults] = [[], []];
+    for (const file of files) {
+      try {
+        const { added, errors } = await readRecords(file, session.game.name, about.max_file);
+        opened.push(added[0]);
+        const more = errors.length > 1 ? ` (and ${errors.length - 1} more like it)` : "";
+        if (errors.length) faults.push(new Error(`${file.name}: left out ${errors[0]}${more}`));
+      } catch (error) {
+        faults.push(error);
+      }
+    }
+    if (opened.length) await session.switchTo(opened[0]);
+    if (faults.length) throw new Error(faults.map(({ message }) => message).join("\n"));
+  });
+}
+
+async function restore(address) {
+  for (const [name, usual] of [["engine", 0], ["level", 3]]) {
+    byId(name).value = address.settings[name];
+    byId(name).value ||= usual;
+  }
+  byId("spoilers").checked = address.settings.results;
+  const game = address.game ?? about.game;
+  try {
+    await session.restore({ ...address, game });
+  } catch (error) {
+    const empty = (game) => session.restore({ game, moves: "" });
+    await empty(game).catch(() => empty(about.game));
+    byId("text").value = address.moves; // Left there to be corrected.
+    throw error;
+  }
 }
 
 function listen() {
-  document.addEventListener("click", onClick);
-  document.addEventListener("keydown", onKey);
-  document.addEventListener("paste", (event) => {
+  const on = (type, listener) => document.addEventListener(type, listener);
+  on("click", onClick);
+  on("paste", (event) => {
     const text = event.clipboardData.getData("text").trim();
-    if (text && !isTyping(event)) load(text);
-  });
-  document.addEventListener("submit", (event) => {
+    if (!text || event.target.closest?.("#other")) return;
     event.preventDefault();
-    if (event.target.id === "paste") load(byId("text").value);
-    else act(() => open(byId("other-name").value, ""));
+    load(text);
   });
-  byId("game").addEventListener("change", ({ target: { value } }) => {
-    byId("other").hidden = value !== "";
-    if (value) act(() => open(value, ""));
-    else byId("other-name").focus();
+  on("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  on("drop", (event) => {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    openFiles([...event.dataTransfer.files]);
   });
-  byId("opponent").addEventListener("change", () => act(resume));
+  on("submit", (event) => {
+    event.preventDefault();
+    if (event.target.id === "paste") load(byId("text").value.trim());
+    else act(() => session.open(chosenGame(), "").then(() => byId("other").reset()));
+  });
+  on("change", ({ target }) => {
+    const { id, value } = target;
+    if (id === "file") openFiles([...target.files]);
+    else if (id === "games") act(() => session.switchTo(games.get(Number(value)))).then(draw);
+    else if (id === "game" && value) act(() => session.open(value, "")).then(draw);
+    else if (id === "game") offerSizes(session.node.position);
+    else if (target.closest("#opponent")) act(() => session.refresh({ prompt: id === "engine" || session.thinking }));
+    if (id === "file") target.value = ""; // So that the same file can be chosen again.
+    if (id === "game" && !value) target.value = session.game.name;
+  });
+  byId("text").addEventListener("focus", ({ target }) => target.select());
   addEventListener("resize", draw);
+  addEventListener("popstate", () => {
+    const address = readAddress();
+    session.working?.abort();
+    act(() => restore(address));
+  });
+  listenToKeys({
+    hasGravity: () => session.node.position.gravity,
+    press: (id) => act(BUTTONS[id]),
+    step: (right, down) => board.step(right, down),
+    play,
+  });
 }
 
-act(start);
+act(async () => {
+  about = await call("about");
+  study = new Study(about.max_time);
+  session = new Session(study, { settings, draw, act, complain });
+  about.levels.forEach((name, index) => byId("level").add(new Option(`${index + 1} ${name}`, index + 1)));
+  restoreGames();
+  await restore(readAddress()).finally(listen);
+});

@@ -1,38 +1,59 @@
-// The panels beside the board: each move's result, the best line and the review.
+// The lists of games, and the panels of advice: each move's result, and the best line.
 
 import { byId, classes, html, redraw } from "./dom.js";
-import { drawGraph } from "./graph.js";
-import { PLAYERS, isProven, kind, ranked, said, verdict } from "./words.js";
+import { games } from "./games.js";
+import { PLAYERS, gameTitle, isBest, kind, said, worthShowing } from "./words.js";
 
-const MOST_NAMED = 12;
-const MOST_ESTIMATE_ROWS = 5;
-const MARKS = { best: "", inaccuracy: "?!", blunder: "??" };
+export const moveLabel = (name, ply) => [html("small", {}, PLAYERS[2 - (ply % 2)]), name];
 
-export function drawResults(position, analysis) {
-  const groups = new Map();
-  let estimateRows = 0;
-  for (const move of ranked(analysis?.moves ?? [])) {
-    let words = said(move);
-    if (!isProven(move) && !groups.has(words) && ++estimateRows > MOST_ESTIMATE_ROWS) words = "lower estimates";
-    groups.set(words, [...(groups.get(words) ?? []), move]);
+let listed = "";
+
+export function drawGames(current) {
+  const state = [games.size, current.id, current.root.leaf.ply].join();
+  if (listed !== state) listGames(current); // A menu that is open must not be touched as answers arrive.
+  listed = state;
+  for (const [id, value] of [["game", current.name], ["games", String(current.id)]]) {
+    if (byId(id).value !== value) byId(id).value = value;
   }
+}
+
+function listGames(current) {
+  const menu = byId("game");
+  if (![...menu.options].some((option) => option.value === current.name)) {
+    menu.lastElementChild.before(html("option", { value: current.name }, gameTitle(current.name)));
+  }
+  const options = [...games.values()]
+    .filter((game) => game === current || game.root.children.length)
+    .map(({ id, name, title, root }, index) => {
+      const rules = [...menu.options].find((option) => option.value === name)?.text ?? gameTitle(name);
+      const { ply } = root.leaf;
+      return html("option", { value: id }, `${index + 1}. ${title || rules}, ${ply} move${ply === 1 ? "" : "s"}`);
+    });
+  redraw(byId("games"), options);
+}
+
+export function drawResults(position, advice) {
+  const moves = worthShowing(position, advice);
+  const groups = new Map();
+  for (const move of moves) groups.set(said(move), [...(groups.get(said(move)) ?? []), move]);
   const button = ({ move, name }) => html("button", { "data-move": move, "data-key": move }, name);
-  const rows = [...groups].flatMap(([words, moves]) => {
-    const best = isProven(moves[0]) && moves[0].score === analysis.score;
-    const named = moves.length > MOST_NAMED ? moves.slice(0, 4) : moves;
-    const more = named !== moves && html("span", { class: "note" }, `and ${moves.length - named.length} more`);
+  const rows = [...groups].flatMap(([words, alike]) => {
+    const best = isBest(alike[0], advice);
     return [
-      html("dt", { class: classes({ [kind(moves[0])]: true, best }) }, words),
-      html("dd", { class: "moves" }, ...named.map(button), more, best && html("span", { class: "note" }, "best")),
+      html("dt", { class: classes({ [kind(alike[0])]: true, best }) }, words),
+      html("dd", { class: "moves" }, ...alike.map(button), best && html("span", { class: "note" }, "best")),
     ];
   });
   redraw(byId("results"), rows);
 
   const legend = [];
-  if (analysis?.moves.some((move) => move.score)) legend.push("“In 7” counts the winner's moves.");
-  if (analysis && !analysis.exact) {
-    legend.push(`~ marks an estimate, not a proof: the lead in open lines, ${analysis.depth} plies ahead.`);
+  if (advice && moves.length < position.legal.length) {
+    const next = advice.moves[moves.length] ?? moves.at(-1); // Proven losses are ranked last.
+    legend.push(kind(next) === "loss" ? "Every other move loses." : "These are the best few.");
   }
+  if (moves.some((move) => ["win", "loss"].includes(kind(move)))) legend.push("“In 7” counts the winner's moves.");
+  const open = moves.find((move) => kind(move) === "estimate");
+  if (open) legend.push(`An estimate is ${PLAYERS[position.turn]}'s share of the points, at depth ${open.depth}.`);
   byId("legend").textContent = position.legal.length ? legend.join(" ") : "The game is over.";
 }
 
@@ -40,30 +61,10 @@ export function drawLine(position, line) {
   byId("line-panel").hidden = !position.legal.length;
   byId("line-title").textContent = line && !line.exact ? "Likely line (estimate)" : "Best line";
   const moves = line?.moves ?? [];
-  const buttons = moves.map((move, index) =>
-    moveButton(position.names[move], position.moves.length + index, { "data-line": moves.slice(0, index + 1) }),
-  );
-  redraw(byId("line"), buttons);
-}
-
-export function drawReview(whole, rows, ply) {
-  byId("review").hidden = !whole.moves.length;
-  const buttons = whole.moves.map((move, index) => {
-    const row = rows[index];
-    const button = moveButton(whole.names[move], index, { "data-ply": index + 1, "aria-current": index + 1 === ply });
-    // A shallow search prefers some other move most of the time, so only its blunders are worth a mark.
-    if (row?.verdict === "blunder" || (row?.verdict === "inaccuracy" && row.exact)) {
-      button.append(html("b", { class: "mark" }, (row.exact ? "" : "~") + MARKS[row.verdict]));
-    }
-    return button;
+  const buttons = moves.map((move, index) => {
+    const [upTo, ply] = [moves.slice(0, index + 1), position.moves.length + index + 1];
+    const label = moveLabel(position.names[move], ply);
+    return html("button", { "data-line": upTo, "data-key": upTo, title: `Ply ${ply}` }, ...label);
   });
-  redraw(byId("history"), buttons);
-  drawGraph(byId("graph"), rows, whole.moves.length, ply);
-  byId("verdict").textContent = rows[ply - 1] ? verdict(rows[ply - 1]) : "";
-}
-
-function moveButton(name, index, attributes) {
-  const player = PLAYERS[1 + (index % 2)];
-  const label = html("small", {}, player);
-  return html("button", { ...attributes, "data-key": index, title: `Ply ${index + 1}` }, label, name);
+  redraw(byId("line"), buttons);
 }

@@ -1,97 +1,78 @@
 // What is known of the positions on the page, and the requests that find out more.
 
 import { call } from "./api.js";
-import { isProven } from "./words.js";
+import { howMany } from "./words.js";
 
 /** The seconds for each request, round by round: estimates come at once, and proofs replace them. */
 const ROUNDS = [0.15, 0.8, 3, 10];
-const MOST_REMEMBERED = 500;
 
 export class Study {
   #maxTime;
-  #positions = new Map();
-  #review = { game: null, moves: [], rows: [], rounds: 0 };
+  #known = new WeakMap();
 
   constructor(maxTime) {
     this.#maxTime = maxTime;
   }
 
-  /** The position's `analysis` and best `line`, as far as they are known. */
-  about(position) {
-    const key = `${position.game} ${position.text}`;
-    if (!this.#positions.has(key)) {
-      if (this.#positions.size >= MOST_REMEMBERED) this.#positions.delete(this.#positions.keys().next().value);
-      this.#positions.set(key, { analysis: null, line: null, rounds: 0 });
-    }
-    return this.#positions.get(key);
+  /** The node's `advice` and best `line`, as far as they are known, and the rounds spent on it so far. */
+  about(node) {
+    if (!this.#known.has(node)) this.#known.set(node, { advice: null, line: null, rounds: 0, reviews: 0, reviewed: 0 });
+    return this.#known.get(node);
   }
 
-  /** The review of a game. Its `rows` outlive a change of the game, as far as the moves are the same. */
-  review(whole) {
-    const { game, moves, rows } = this.#review;
-    if (game !== whole.game || String(moves) !== String(whole.moves)) {
-      const fork = game === whole.game ? rows.findIndex((row, index) => row.move !== whole.moves[index]) : 0;
-      this.#review = { game: whole.game, moves: whole.moves, rows: fork < 0 ? rows : rows.slice(0, fork), rounds: 0 };
-    }
-    return this.#review;
-  }
-
-  isSettled(position, whole) {
-    return !needs(position, this.about(position)).some(Boolean) && isComplete(this.review(whole));
+  isSettled({ node, end }) {
+    const { advice, line } = this.about(node);
+    return (!node.position.legal.length || Boolean(advice?.exact && line.exact)) && isReviewed(end);
   }
 
   /** Makes the next `run` spend the last and longest round again. */
-  allowMore(position, whole) {
-    for (const subject of [this.about(position), this.review(whole)]) {
-      subject.rounds = Math.min(subject.rounds, ROUNDS.length - 1);
-    }
+  allowMore({ node, end }) {
+    this.about(node).rounds = this.about(end).reviews = ROUNDS.length - 1;
   }
 
-  /** Works on a position of the game `whole`, one request at a time, and calls `show` after each answer. */
-  async run(position, whole, signal, show) {
-    const known = this.about(position);
-    const review = this.review(whole);
+  /** Works on the node and its line, one request at a time, and calls `show` after each answer. */
+  async run({ game, node, end }, signal, show) {
+    const [known, whole] = [this.about(node), this.about(end)];
     for (const [round, seconds] of ROUNDS.entries()) {
       const time = Math.min(seconds, this.#maxTime);
-      const ask = (name, { game, moves }, options) => call(name, { game, moves, time, ...options }, signal);
-      if (known.rounds <= round) {
-        if (needs(position, known)[0]) await analyse(ask, position, known).then(show);
-        if (needs(position, known)[1]) await findLine(ask, position, known).then(show);
+      const ask = (name, { moves }, options) => call(name, { game: game.name, moves, time, ...options }, signal);
+      if (known.rounds <= round && node.position.legal.length) {
+        if (!known.advice?.exact) learn(known, await ask("rank", node, { top: howMany(node.position) }));
+        show();
+        if (known.advice.score !== null && !known.line.exact) {
+          const { line } = await ask("solve", node, { line: true });
+          if (line) known.line = { moves: line, exact: true };
+          show();
+        }
         known.rounds = round + 1;
       }
-      if (review.rounds <= round && !isComplete(review)) {
-        const { rows } = await ask("review", whole);
-        review.rows = rows.map((row, index) => (review.rows[index]?.exact && !row.exact ? review.rows[index] : row));
-        review.rounds = round + 1;
+      if (whole.reviews <= round && !isReviewed(end)) {
+        this.#keepVerdicts(end, (await ask("review", end)).rows, round);
+        whole.reviews = round + 1;
         show();
       }
     }
   }
-}
 
-/** Whether the position still needs its moves proven, and whether it needs its line. */
-const needs = (position, { analysis, line }) =>
-  position.legal.length ? [!analysis?.exact, !line?.exact] : [false, false];
-
-const isComplete = ({ moves, rows }) => rows.length === moves.length && rows.every((row) => row.exact);
-
-async function analyse(ask, position, known) {
-  const old = known.analysis;
-  const only = old?.result ? old.moves.filter((move) => !isProven(move)).map(({ move }) => move) : null;
-  const answer = await ask("analyse", position, { only });
-
-  const byMove = new Map(old?.moves.map((move) => [move.move, move]));
-  for (const move of answer.moves) {
-    if (!byMove.has(move.move) || !isProven(byMove.get(move.move))) byMove.set(move.move, move);
+  /** Lines share their first moves, so a verdict stays unless the new one proves more, or as much in more time. */
+  #keepVerdicts(end, rows, round) {
+    for (const node of end.path.slice(1)) {
+      const [row, known] = [rows[node.ply - 1], this.about(node)];
+      const gain = node.row ? proofsIn(row) - proofsIn(node.row) : 1;
+      if (gain > 0 || (gain === 0 && round >= known.reviewed)) [node.row, known.reviewed] = [row, round];
+    }
   }
-  const moves = [...byMove.values()];
-  const exact = moves.every(isProven);
-  const { score, result } = exact ? moves.reduce((a, b) => (b.score > a.score ? b : a)) : old?.result ? old : answer;
-  known.analysis = { moves, exact, score, result, depth: answer.depth };
 }
 
-async function findLine(ask, position, known) {
-  const { line } = known.analysis.result ? await ask("solve", position, { line: true }) : {};
-  if (line) known.line = { moves: line, exact: true };
-  else known.line ??= { moves: (await ask("search", position)).line, exact: false };
+const proofsIn = (row) => [row.exact, row.outcome_before, row.outcome_after].filter(Boolean).length;
+
+const isReviewed = (end) => end.path.slice(1).every((node) => node.row?.exact);
+
+/** Takes in a ranking. One from another engine of the server may lack a proof, and then the last one stays. */
+function learn(known, advice) {
+  const proofs = ({ result, moves }) =>
+    (result ? moves.length + 1 : 0) + moves.filter((move) => move.score !== null).length;
+  if (known.advice?.result && proofs(advice) < proofs(known.advice)) return;
+  known.advice = advice;
+  if (!known.line?.exact) known.line = { moves: advice.moves[0].line, exact: false };
 }

@@ -1,0 +1,61 @@
+// The review: the tree of moves, the verdict on one of them, and the graph of the line on show.
+
+import { byId, classes, html, redraw } from "./dom.js";
+import { drawGraph } from "./graph.js";
+import { moveLabel } from "./panels.js";
+import { mark, verdict } from "./words.js";
+
+const MOST_BETTER = 4;
+
+let scrolledTo = null;
+
+export function drawReview({ game, end, node, studied }, results) {
+  const current = studied ?? node;
+  const path = end.path;
+  const { names } = node.position;
+
+  function button(each) {
+    const attributes = { "data-node": each.id, "data-key": each.id, "data-ply": each.ply, title: `Ply ${each.ply}` };
+    return html(
+      "button",
+      { ...attributes, class: classes({ aside: path[each.ply] !== each }), "aria-current": each === current },
+      ...moveLabel(names[each.move], each.ply),
+      html("b", { class: "mark" }, results && each.row && mark(each.row)),
+    );
+  }
+
+  /** A line from its first move. Its side lines follow the moves that they replace. */
+  function line(first) {
+    const parts = [];
+    for (let each = first; each; each = each.children[0]) {
+      parts.push(button(each));
+      const [main, ...others] = each.parent.children;
+      if (each !== main) continue;
+      parts.push(...others.map((other) => html("div", { class: "moves side-line" }, ...line(other))));
+    }
+    return parts;
+  }
+
+  const list = byId("history");
+  redraw(list, line(game.root.children[0]));
+  if (scrolledTo !== current) scrollWithin(list, list.querySelector("[aria-current=true]"));
+  scrolledTo = current;
+  drawGraph(byId("graph"), results ? path.slice(1) : [], current);
+  redraw(byId("verdict"), results && current.row ? verdictWithButtons(current) : []);
+}
+
+function verdictWithButtons({ id, row }) {
+  const better = row.verdict === "best" ? [] : row.best.slice(0, MOST_BETTER);
+  const buttons = better.map((move, index) =>
+    html("button", { "data-node": id, "data-instead": move, "data-key": `${id} ${move}` }, row.best_names[index]),
+  );
+  const lead = buttons.length > 0 && (row.before === null ? " Try" : " Best was");
+  return [verdict(row), lead, ...buttons.flatMap((button) => [" ", button])];
+}
+
+/** Unlike scrollIntoView, this leaves the page itself where it is. */
+function scrollWithin(list, item) {
+  if (!item) return void (list.scrollTop = 0);
+  const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+  list.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+}
