@@ -22,15 +22,18 @@ CHROMIUM_FLAGS = [
     "--no-proxy-server",
 ]
 
-# Runs before the page's own scripts. It notes their errors, and can keep one kind of call waiting.
+# Runs before the page's own scripts. It notes their errors and answers, and can keep a call waiting.
 WATCH = """() => {
     window.errors = [];
+    window.answers = {};
     addEventListener("error", ({ message }) => errors.push(message));
     addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));
     const send = fetch;
     window.fetch = async (url, request) => {
         if (window.held && url.endsWith(held.name)) await held.promise;
-        return send(url, request);
+        const response = await send(url, request);
+        answers[url] = await response.clone().json();
+        return response;
     };
 }"""
 

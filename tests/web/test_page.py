@@ -134,16 +134,21 @@ def test_the_engine_replies_and_undo_takes_back_both_moves(page):
 
 
 def test_hints_are_the_ranked_moves_and_do_not_look_like_proofs(page):
-    page.open("game=gomoku&moves=h8")
+    page.open("game=gomoku&moves=h8&results=off")
+    page.hold("review")  # So the first ranking is the only one.
+    page.find("#spoilers").click()
     page.expect("#status", "O to move: the result is not proven")
     assert page.count("#board .result.estimate") == page.count("#results button") == 5
     assert all(text.startswith("estimate ~") for text in page.texts("#results dt"))
-    assert all(name[0] in "efghijk" and 5 <= int(name[1:]) <= 11 for name in page.texts("#results button"))
+    script = "return window.answers['api/rank'].moves.map(({ name }) => name)"
+    names = page.texts("#results button")
+    assert names == page.browser.execute_script(script)
+    assert page.each("#board button:has(.first)", "element.title.split(',')[0]") == names[:1]
 
 
 def test_against_an_open_three_only_the_defences_are_marked(page):
-    page.open("game=gomoku&moves=h8a1i8a15j8")
-    page.wait(lambda: sorted(page.texts("#results button")) == ["g8", "k8"])
+    page.open("game=gomoku&moves=g1h8h1a15i1")
+    page.wait(lambda: sorted(page.texts("#results button")) == ["f1", "j1"])
     assert (page.count("#board .result.estimate"), page.count("#board .result.loss")) == (2, 0)
     assert page.texts("#legend")[0].startswith("Every other move loses.")
 
