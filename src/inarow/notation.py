@@ -13,11 +13,15 @@ __all__ = ["format_move", "format_moves", "parse_moves"]
 
 _MAX_TEXT = 10_000
 _CELL = re.compile(r"([a-z])([0-9]+)")
+_POINT = re.compile(r"([0-9]{1,3}) ?, ?([0-9]{1,3})(?:[,;]? |[,;]?$|;)")
 _BASE_HINT = "for 0-based digits, pass base=0 or --base 0"
 
 
 def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
-    """The moves in `text`, as ints. `base` is the number of the first column, in games with gravity."""
+    """The moves in `text`, as ints. `base` is the number of the first column.
+
+    Without gravity a move is a cell such as `h8`, or `x,y`: its column, and its row from the top.
+    """
     game = Game.parse(game)
     base = whole("base", base, 0, 1)
     if not isinstance(text, str):
@@ -27,6 +31,8 @@ def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
     words = text.lower().replace(",", " ").split()
     if words in ([], ["start"]):
         return []
+    if not game.gravity and re.match(r"\s*[0-9]+\s*,", text):
+        return _parse_points(game, " ".join(text.split()), base)
     if not game.gravity:
         return _parse_cells(game, "".join(words))
     if words[0][0] in _LETTERS:
@@ -100,6 +106,23 @@ def _number(game: Game, number: int, word: str, base: int) -> int:
     if int(word) - base >= game.width:
         raise IllegalMoveError(f"move {number}: column {word} is off the board: {span}")
     return int(word) - base
+
+
+def _parse_points(game: Game, text: str, base: int) -> list[int]:
+    span = f"points run from {base},{base} to {game.width - 1 + base},{game.height - 1 + base}"
+    moves: list[int] = []
+    start = 0
+    while start < len(text):
+        number = len(moves) + 1
+        if not (match := _POINT.match(text, start)):
+            raise NotationError(f"move {number}: {brief(text[start:], 12)} is not x,y and a space: {span}")
+        column, row = int(match[1]) - base, int(match[2]) - base
+        if not (0 <= column < game.width and 0 <= row < game.height):
+            hint = f"; {_BASE_HINT}" * (min(column, row) < 0)
+            raise IllegalMoveError(f"move {number}: {match[1]},{match[2]} is off the board: {span}{hint}")
+        moves.append(row * game.width + column)
+        start = match.end()
+    return moves
 
 
 def _parse_cells(game: Game, text: str) -> list[int]:

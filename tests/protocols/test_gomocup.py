@@ -10,6 +10,7 @@ import pytest
 from inarow import Board, Engine, Game, __version__
 from inarow.protocols.gomocup import Gomocup
 from inarow.protocols.session import Settings
+from inarow.results import SearchResult, Stats
 from tests.pipes import INAROW, run, talking_to
 
 PBRAIN = Path(sysconfig.get_path("scripts"), "pbrain-inarow")
@@ -73,12 +74,100 @@ def test_takeback_frees_the_cell():
 
 
 @pytest.mark.parametrize(
-    ("rule", "name"), [(1, "exactly five"), (2, "continuous"), (4, "renju"), (8, "caro")]
+    ("rule", "name"),
+    [(2, "continuous"), (3, "exactly five, continuous"), (12, "renju, caro"), (16, "unknown")],
 )
 def test_it_refuses_to_play_under_a_rule_that_it_lacks(rule, name):
     _, refusal, move = replies("START 15", f"INFO rule {rule}", "BEGIN", "INFO rule 0", *FOUR_EACH)
     assert refusal.startswith(f"ERROR rule {rule} ({name})")
     assert move == "4,0"
+
+
+def listed(ours, theirs):
+    return ["BOARD", *(f"{at},1" for at in ours.split()), *(f"{at},2" for at in theirs.split()), "DONE"]
+
+
+@pytest.mark.parametrize("rule_first", [True, False])
+@pytest.mark.parametrize(
+    ("rule", "move"), [(0, "4,0"), (1, "4,9"), (4, "4,9"), (5, "4,9"), (8, "4,0"), (9, "4,9")]
+)
+def test_the_rule_may_come_before_or_after_start(rule, move, rule_first):
+    """The brain, with as many stones, can make six at 4,0. Its opponent threatens five at 4,9."""
+    opening = [f"INFO rule {rule}", "START 15"][:: 1 if rule_first else -1]
+    position = listed("0,0 1,0 2,0 3,0 5,0", "0,9 1,9 2,9 3,9 14,14")
+    assert replies(*opening, *position) == ["OK", move]
+
+
+def test_in_renju_the_side_with_fewer_stones_may_make_six():
+    position = listed("0,0 1,0 2,0 3,0 5,0", "0,9 1,9 2,9 3,9 14,14 12,14 10,14")
+    assert replies("INFO rule 4", "START 15", *position) == ["OK", "4,0"]
+
+
+def test_board_takes_any_counts_of_stones():
+    assert replies("START 15", *listed("0,0 1,0 2,0 3,0", "")) == ["OK", "4,0"]
+    assert replies("START 15", *listed("", "0,0 1,0 2,0 3,0")) == ["OK", "4,0"]
+
+
+def judging(monkeypatch, value_of):
+    """A session, and its replies, whose engine reports `value_of(board)` and takes the first legal move."""
+
+    def play(self, board, progress=None, **_):
+        move = board.legal_moves()[0]
+        if progress:
+            progress(SearchResult(value_of(board), move, [move], 1, Stats()))
+        return move
+
+    monkeypatch.setattr(Engine, "play", play)
+    heard = []
+    session = Gomocup(heard.append, Settings(hash_mb=1))
+
+    def ask(*lines):
+        for line in lines:
+            session.handle(line)
+        session.wait()
+        return heard[-1]
+
+    return ask
+
+
+@pytest.mark.parametrize("stones", [["7,7", "8,8", "9,7"], ["7,7", "8,8", "9,7", "3,3", "12,2"]])
+@pytest.mark.parametrize(("value", "reply"), [(-1, "SWAP"), (0, "0,0"), (300, "0,0")])
+def test_swap2_takes_the_side_that_leads(monkeypatch, stones, value, reply):
+    ask = judging(monkeypatch, lambda board: value)
+    assert ask("START 15", "SWAP2BOARD", *stones, "DONE") == reply
+    asked = []
+    monkeypatch.setattr(Engine, "play", lambda self, board, **_: asked.append(board) or 20)
+    ask("TURN 14,14")
+    assert asked[0].turn == (1 if reply == "SWAP" else 2)
+    assert [asked[0].cells[16 * at] for at in (7, 8, 14)] == [1, 2, 3 - asked[0].turn]
+
+
+def test_swap2_opens_with_the_most_level_candidate(monkeypatch):
+    values = {}
+    ask = judging(monkeypatch, lambda board: values.setdefault(board.moves, board.key % 2001 - 1000))
+    reply = ask("START 15", "INFO timeout_turn 5000", "SWAP2BOARD", "DONE")
+    moves = tuple(15 * int(y) + int(x) for x, y in (point.split(",") for point in reply.split()))
+    assert len(values) == 64
+    assert abs(values[moves]) == min(map(abs, values.values()))
+
+
+@pytest.mark.parametrize("rule", [0, 1, 4, 8, 9])
+def test_swap2_with_the_engine(rule):
+    lost = ["7,7", "0,0", "8,7", "14,0", "9,7"]  # Player 2 has only corners against an open three.
+    heard = replies(
+        f"INFO rule {rule}",
+        "START 15",
+        "INFO timeout_turn 100",
+        "SWAP2BOARD",
+        "DONE",
+        "RESTART",
+        "SWAP2BOARD",
+        *lost,
+        "DONE",
+        "RESTART",
+    )
+    assert re.fullmatch(r"\d+,\d+ \d+,\d+ \d+,\d+", heard[1])
+    assert heard[3] == "SWAP"
 
 
 def test_it_needs_a_board_first_and_ignores_what_it_need_not_know():
@@ -103,7 +192,10 @@ def test_it_needs_a_board_first_and_ignores_what_it_need_not_know():
         (["INFO timeout_turn soon"], "whole number"),
         (["BOARD", "1,1,1", "1,1,2", "DONE"], "listed twice"),
         (["BOARD", "1,1,3", "nonsense", "DONE"], "1 (own) or 2"),
-        (["BOARD", "1,1,1", "DONE"], "not the brain's turn"),
+        (["SWAP2BOARD", "1,1", "DONE"], "0, 3 or 5 stones"),
+        (["SWAP2BOARD", "1,1", "2,2", "1,1", "DONE"], "listed twice"),
+        (["SWAP2BOARD", "1,1,1", "DONE"], "X,Y or DONE"),
+        (["SWAP2BOARD", "1,1"], "SWAP2BOARD was dropped"),
         (["BOARD", "1,1,2"], "did not end with DONE"),
         (["TURN " + "1" * 99_999], "at most 10,000 characters"),
     ],

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from inarow._checks import as_int, whole
 from inarow._core.arrays import check_stones, read_cells
-from inarow._core.diagrams import read_diagram
+from inarow._core.diagrams import is_diagram, read_diagram
 from inarow.errors import IllegalMoveError, PositionError, brief
 from inarow.game import Game
 from inarow.notation import _in_order, format_move, format_moves, parse_moves
@@ -57,10 +57,12 @@ class BaseBoard:
     ) -> None:
         game = Game.parse(game)
         base = whole("base", base, 0, 1)
-        is_text = isinstance(moves, str)
-        played = parse_moves(game, moves, base=base) if isinstance(moves, str) else _in_order(moves)
         self._set_up(game, ())
-        for move in played:
+        self._push_all(moves, base)
+
+    def _push_all(self, moves: str | Iterable[int], base: int) -> None:
+        is_text = isinstance(moves, str)
+        for move in parse_moves(self.game, moves, base=base) if isinstance(moves, str) else _in_order(moves):
             try:
                 self.push(move)
             except IllegalMoveError:
@@ -87,6 +89,16 @@ class BaseBoard:
         if turn and stated and turn != stated:
             raise PositionError(f"turn is {turn}, but the diagram says that player {stated} is to move")
         return cls._from_cells(game, cells, turn or stated)
+
+    @classmethod
+    def _from_text(cls, game: Game, text: str, base: int) -> Self:
+        """A position as commands take it: moves, or a diagram and then perhaps `moves ...`."""
+        if not is_diagram(text):
+            return cls(game, text, base=base)
+        diagram, _, moves = text.partition("moves")
+        board = cls.from_diagram(game, diagram)
+        board._push_all(moves, base)
+        return board
 
     @classmethod
     def _from_cells(cls, game: Game, cells: tuple[int, ...], turn: int | None) -> Self:

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from inarow._core.diagrams import read_fen
 from inarow._datasets.rows import ABSENT, DatasetError, plain_name
 from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.batch._positions import BAD_CELL, Cells
-from inarow.errors import OptionError, brief
+from inarow.errors import NotationError, OptionError, brief
 from inarow.game import Game
 from inarow.notation import _cell_name
 
@@ -86,7 +87,21 @@ def flat_board(game: Game, board: Any, order: str) -> list[Any]:
     return list(board)
 
 
+def is_fen(game: Game, value: Any) -> bool:
+    """Is it a FEN, and not just a code for each cell with slashes between the rows?"""
+    if not isinstance(value, str) or "/" not in value:
+        return False
+    try:
+        cells, turn = read_fen(game, value)
+    except NotationError:
+        return False
+    marks = value.strip().replace("/", "")
+    return bool(turn or len(marks) != game.cells or (any(cells) and "1" in marks))
+
+
 def is_board(game: Game, value: Any) -> bool:
+    if is_fen(game, value):
+        return False
     with suppress(DatasetError):
         return len({code_of(cell) for cell in flat_board(game, value, "rows")}) <= 3
     return False

@@ -163,7 +163,7 @@ class Moves:
 
         found, faults = _each(rows, cells, bytes([BAD_CELL]) * self.game.cells)
         array = np.frombuffer(b"".join(found), np.uint8).reshape(-1, self.game.cells)
-        return Positions.survey(self.game, array), faults
+        return Positions.survey(self.game, array, packed=True), faults
 
 
 @dataclass(frozen=True)

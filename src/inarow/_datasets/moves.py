@@ -5,7 +5,8 @@ import unicodedata
 from contextlib import suppress
 from typing import Any
 
-from inarow._datasets.cells import parse_list
+from inarow._core.diagrams import diagram_word, is_diagram
+from inarow._datasets.cells import is_fen, parse_list
 from inarow._datasets.rows import ABSENT, DatasetError
 from inarow.errors import InputError, brief
 from inarow.game import Game
@@ -14,6 +15,9 @@ from inarow.notation import format_moves, parse_moves
 
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!|##+$)")
 _FIELD = re.compile(r'=?"[^"]*"|[\[(][^\])]*[\])]|[^\s,;"\']+')
+# Notations with separators inside them, and then perhaps a known score.
+_FEN_LINE = re.compile(r'\s*"?([\w.]*+/[\w./]*+(?:[ :][xory]\b)?)"?(?:[\s,;]++([+-]?[0-9]{1,9}))?\s*', re.I)
+_POINTS_LINE = re.compile(r"\s*([0-9]++,[0-9]++(?: ++[0-9]++,[0-9]++)++)(?:\s++([+-]?[0-9]{1,9}))?\s*")
 _SCORE = re.compile(r"([+-]?[0-9]{1,9})([.,]0*)?")
 _EXPONENT = re.compile(r"([0-9])[.,]([0-9]+)e\+?([0-9]{1,3})", re.IGNORECASE)
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+", re.IGNORECASE)
@@ -39,14 +43,19 @@ def best_score(game: Game) -> int:
 
 def one_word(game: Game, text: str, base: int) -> str:
     """The moves as a word that reads back the same, in the writer's own notation where that allows it."""
+    if is_fen(game, text):
+        return ":".join(text.replace(":", " ").split()[:2])
+    if is_diagram(text):
+        board = Board._from_text(game, text, base)
+        return diagram_word(game, board.cells, board.turn)
     word = "".join(text.lower().replace(",", " ").split())
-    if not word or (word.isdigit() and game.width + base > 10):
+    if not word or (word.isdigit() and game.width + base > 10) or (word[0].isdigit() and not game.gravity):
         return format_moves(game, parse_moves(game, text, base=base), base=base)
     return word
 
 
 def moves_in(game: Game, value: Any, base: int) -> str:
-    """A cell's moves, as text that `Board` reads. Numbers in a list count from 0, as in Python."""
+    """A cell's moves or FEN, as text that `Board` reads. Numbers in a list count from 0, as in Python."""
     if isinstance(value, str):
         value = plain(value).strip()
         if fault := SPREADSHEET_ERROR.match(value):
@@ -63,7 +72,7 @@ def moves_in(game: Game, value: Any, base: int) -> str:
     text = "" if value is ABSENT or value is None else str(value).partition(" #")[0].strip(" ='\"")
     if not text or (text.lower() in ("nan", "na", "n/a", "null") and game.width < 14):
         raise DatasetError("the moves are missing: the empty board is `start`")
-    if not game.gravity:
+    if not game.gravity or "/" in text:
         return text
     if (whole := _EXPONENT.fullmatch(text)) and len(whole[2]) == int(whole[3]) < 15:  # It has every digit.
         return whole[1] + whole[2]
@@ -79,7 +88,11 @@ def moves_in(game: Game, value: Any, base: int) -> str:
 
 def is_moves(game: Game, value: Any, base: int) -> bool:
     with suppress(InputError):
-        Board(game, moves_in(game, value, base), base=base)
+        text = moves_in(game, value, base)
+        if is_fen(game, text):
+            Board.from_diagram(game, text)
+        else:
+            Board(game, text, base=base)
         return True
     return False
 
@@ -89,6 +102,9 @@ def split_line(game: Game, text: str, base: int, scored: bool | None) -> tuple[s
 
     `scored` expects a score, which settles that `4 4 5 3 2` ends in one. None says that there is none.
     """
+    found = _FEN_LINE.fullmatch(text) or (not game.gravity and _POINTS_LINE.fullmatch(text))
+    if found and not (found[2] and scored is None):
+        return one_word(game, found[1], base), score_in(found[2]), None
     *fields, last = _FIELD.findall(text) or [""]
     score = None if scored is None or not fields else score_in(last)
     if score is None or (len(fields) > 1 and not scored and not _stands_apart(game, text, fields, last)):

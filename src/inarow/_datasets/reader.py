@@ -12,6 +12,7 @@ from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from inarow._core.diagrams import diagram_word
 from inarow._datasets import formats
 from inarow._datasets.cells import is_board
 from inarow._datasets.layouts import Moves, find_layout
@@ -35,7 +36,6 @@ from inarow._io.text import Line, decode, open_binary, split_lines
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.render.text import STONES
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
 _COMMENTS = re.compile(r"\A(\s*+(#|//).*+\n)*+\s*")
@@ -112,15 +112,13 @@ class Reader:
         game, base = self._game, self._hints.base
         if isinstance(self.layout, Moves):
             text = moves_in(game, row.values[self.layout.column], base)
-            board = Board(game, text, base=base)
+            board = Board._from_text(game, text, base)
             return one_word(game, text, base), board
         positions, faults = self.layout.read([row])
         if faults:
             raise DatasetError(faults[0])
-        grid = positions.cells.reshape(game.height, game.width)
-        return "/".join("".join(STONES[cell] for cell in cells) for cells in grid), Board.from_array(
-            game, grid
-        )
+        board = Board.from_array(game, positions.cells[0])
+        return diagram_word(game, board.cells, None), board
 
     def _known(self, value: object) -> int | None:
         score = score_in(value)

@@ -1,7 +1,7 @@
 """Scores for many positions in one call, on all cores or on a cluster.
 
-`positions` is an array of shape (n, height, width) or (n, cells), or an iterable of move strings, boards
-or grids. Duplicates, mirror images and rotations are worked out once. The options are shared:
+`positions` is an array of shape (n, height, width) or (n, cells), or an iterable of move strings, diagrams,
+boards or grids. Duplicates, mirror images and rotations are worked out once. The options are shared:
 
 - `threads`: all cores by default. With an executor, the threads that each of its tasks uses: 1 by default.
 - `executor`: any `concurrent.futures.Executor`. Each worker process keeps one engine.

@@ -145,13 +145,13 @@ def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads
 
 
 def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:
-    """A function from a move string, a board or a grid to its cells."""
+    """A function from a move string, a diagram, a board or a grid to its cells."""
     read_digits = bulk.digit_reader(game, base)
 
     def cells_of(position: Any) -> bytes:
         if isinstance(position, str):
             text = str(position)  # NumPy's strings are a subclass.
-            return read_digits(text) or bytes(Board(game, text, base=base).cells)
+            return read_digits(text) or packed_row(Board._from_text(game, text, base))
         if isinstance(position, BaseBoard):
             if position.game != game:
                 raise PositionError(f"this board is of {position.game}, not {game}")

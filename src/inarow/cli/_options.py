@@ -40,7 +40,8 @@ game = click.option(
     show_default=True,
     metavar="NAME",
     callback=checked(Game.parse),
-    help="connect4, tictactoe, gomoku, connect:WxH, connect:WxH:K or mnk:WxH:K.",
+    help="connect4, tictactoe, gomoku, gomoku:standard, renju, caro, caro:exact, "
+    "connect:WxH[:K] or mnk:WxH:K[:RULE].",
 )
 base = click.option(
     "--base",
@@ -48,7 +49,7 @@ base = click.option(
     metavar="0|1",
     default=1,
     show_default=True,
-    help="The number of the first column.",
+    help="The number of the first column, and of the top row in x,y.",
 )
 threads = click.option(
     "--threads",

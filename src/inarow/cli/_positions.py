@@ -1,5 +1,6 @@
 """What the commands that answer positions share: where the positions come from, and what a bad one does."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -19,6 +20,7 @@ from inarow.game import Game
 from inarow.native import Board
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
+_FILE_NAME = re.compile(r"^-$|[./][^\W\dxory]|[^\W\dxory][./]", re.IGNORECASE)
 
 
 def reading(command: _Command) -> _Command:
@@ -79,6 +81,7 @@ def answer_each(
     """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
     _require_one_source(positions, input, check)
     formatter = Formatter(format_for(format, positions), base)
+    positions = _with_turns_joined(positions)
     entries, place = _arguments(positions, game, base), "position {}" * (len(positions) > 1)
     checks = _CheckCounts(weak)
     failed = doubted = False
@@ -130,11 +133,21 @@ def _require_one_source(positions: Sequence[str], input: str | None, check: bool
 def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Position | BadRow]:
     for number, text in enumerate(positions, 1):
         try:
-            board = Board(game, text, base=base)
+            board = Board._from_text(game, text, base)
             yield Position(number, one_word(game, text, base), board)
         except InputError as error:
-            hint = "; to read a file, pass --input FILE" * ("." in text or "/" in text or text == "-")
+            hint = "; to read a file, pass --input FILE" * bool(_FILE_NAME.search(text))
             yield BadRow(number, type(error)(f"{error}{hint}"))
+
+
+def _with_turns_joined(words: Sequence[str]) -> list[str]:
+    """The shell parts an unquoted FEN from its side to move."""
+    joined: list[str] = []
+    for word in words:
+        if word.lower() in ("x", "o", "r", "y") and joined and "/" in joined[-1]:
+            word = f"{joined.pop()} {word}"
+        joined.append(word)
+    return joined
 
 
 class _CheckCounts:

@@ -12,6 +12,7 @@ from inarow.protocols.session import Settings
 def command(*, settings: Settings) -> Gomocup:
     """Speak the Gomocup (Piskvork) protocol on standard input and output.
 
-    It plays freestyle gomoku on boards up to 20x20. The same program is installed as pbrain-inarow.
+    It plays freestyle, standard, renju and caro, and Swap2 openings, on boards up to 20x20. The same
+    program is installed as pbrain-inarow.
     """
     return Gomocup(click.echo, settings)

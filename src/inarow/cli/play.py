@@ -36,7 +36,7 @@ def command(
     seed: int | None,
     time: float,
 ) -> None:
-    """Play against the engine, from the empty board or after MOVES.
+    """Play against the engine, from the empty board, after MOVES, or from a diagram or a FEN.
 
     At the prompt, type a move, or hint, undo, help or quit.
 
@@ -44,6 +44,6 @@ def command(
     inarow play --level 3
     inarow play --game gomoku --side second
     """
-    board = Board(game, " ".join(moves), base=base)
+    board = Board._from_text(game, " ".join(moves), base)
     with open_binary("-") as stream:
         TerminalGame(board, engine, _SIDES[side], base, time, level, seed).run(read_lines(stream))
