@@ -170,9 +170,14 @@ def test_files_hold_fens_and_points(text, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", [["analyse"], ["search", "--depth", "2"], ["tree"], ["play", "--side", "none"]]
+    "command", [["analyse"], ["rank"], ["search", "--depth", "2"], ["tree"], ["play", "--side", "none"]]
 )
 def test_other_commands_take_a_fen(command):
     result = run(*command, *TICTACTOE, "xx1/oo1/3 o")
     assert result.exit_code == 0
     assert "c2" in result.stdout
+
+
+def test_review_starts_from_a_fen():
+    result = run("review", *TICTACTOE, "--format", "plain", "xx1/oo1/3 o moves a1 c3")
+    assert result.stdout.splitlines() == ["5 a1 3 -2 blunder", "6 c3 2 2 best"]

@@ -18,7 +18,8 @@ def ordinal(number: int) -> str:
 def outcome(board: BaseBoard, score: int, *, weak: bool = False) -> str:
     """What the side to move's score means: "O wins with its 9th move from now"."""
     if board.is_over:
-        return f"{STONES[board.winner]} has won" if board.winner else "The board is full: a draw"
+        drawn = "The board is full" if board.ply == board.game.cells else "X has only forbidden moves"
+        return f"{STONES[board.winner]} has won" if board.winner else f"{drawn}: a draw"
     if score == 0:
         return "A draw"
     winner = STONES[board.turn if score > 0 else 3 - board.turn]

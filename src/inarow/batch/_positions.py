@@ -59,9 +59,7 @@ class Positions:
             if values.dtype.kind != "u" and (values < 0).any():  # Boards of +1 and -1, which hold no 2.
                 flat, minus = cells[part], (values == -1).reshape(len(values), -1)
                 flat[minus & ~(flat == 2).any(axis=1, keepdims=True)] = 2
-            if not packed:
-                cells[part][cells[part, 0] > 2, 0] = BAD_CELL
-            bulk.survey(game, cells[part], keys[part], images[part], winners[part])
+            bulk.survey(game, cells[part], keys[part], images[part], winners[part], packed)
 
         step = _SLICE_CELLS // game.cells
         with thread_pool(threads) as pool:

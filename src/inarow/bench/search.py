@@ -8,6 +8,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from inarow._core.diagrams import diagram_word
 from inarow._reports import words
 from inarow.bench.searchers import Backend, Contender, Ideas, Searched
 from inarow.bench.tables import aligned
@@ -82,7 +83,11 @@ def measure(
 ) -> Iterator[Row]:
     """Plain minimax and then the contenders, at each depth. One that runs out of time goes no deeper."""
     board, width = task.board, len(task.board.legal_moves())
-    place = str(board.game), format_moves(board.game, board.moves)
+    played = len(board.moves) == board.ply and not board._stated_turn()
+    word = (
+        format_moves(board.game, board.moves) if played else diagram_word(board.game, board.cells, board.turn)
+    )
+    place = str(board.game), word
     everyone, dropped = [Ideas("minimax", board.game), *contenders], set()
     for depth in task.depths:
         for contender in everyone:

@@ -39,7 +39,7 @@ class Backend:
         self._engine = self._backend.Engine()
 
     def prepare(self, board: Board, depth: int, seconds: float) -> Callable[[], Searched | None]:
-        own, engine = self._backend.Board(board.game, board.moves), self._engine
+        own, engine = self._backend.Board._of(board).copy(), self._engine
         engine.search(own, depth=1)  # Lays out the game and maps the table.
         engine.clear()
         return lambda: _if_finished(engine.search(own, depth=depth, time=seconds), depth)

@@ -18,6 +18,13 @@ from inarow.notation import format_move, format_moves, parse_moves
 from inarow.render.text import STONES, board_text
 
 _COLOURS = {"X": "red", "O": "yellow"}
+_PROVISOS = {
+    "freestyle": "",
+    "standard": ", and no more",
+    "renju": ", but X may not make more, or two fours, or two threes",
+    "caro": ", unless both ends are closed",
+    "caro-exact": ", and no more, unless both ends are closed",
+}
 
 
 @dataclass(slots=True)
@@ -110,7 +117,8 @@ class TerminalGame:
         game = self.board.game
         kind = "a column" if game.gravity else "a cell"
         example = self._name(game.width // 2 + (0 if game.gravity else game.height // 2 * game.width))
-        click.echo(f"{game.k} in a row wins. Type {kind} such as {example}, or hint, undo, help or quit.")
+        goal = f"{game.k} in a row wins{_PROVISOS[game.rule]}"
+        click.echo(f"{goal}. Type {kind} such as {example}, or hint, undo, help or quit.")
 
     def _show(self) -> None:
         picture = board_text(self.board.game, self.board.cells, self.base)

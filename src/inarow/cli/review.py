@@ -112,10 +112,14 @@ def command(
 
 def _typed(moves: Sequence[str], game: Game, base: int) -> Record:
     try:
-        return Record(game, Board(game, " ".join(moves), base=base).moves, ("", ""), None)
+        board = Board._from_text(game, " ".join(moves), base)
     except InputError as error:
         hint = "; to read a file, pass --input FILE" * ("." in moves[0] or "/" in moves[0])
         raise type(error)(f"{error}{hint}") from None
+    played = board.moves
+    for _ in played:
+        board.pop()
+    return Record(game, played, ("", ""), None, None if board == Board(game) else board)
 
 
 def _read(paths: Sequence[str], game: Game | None) -> tuple[list[tuple[int, Record]], bool]:

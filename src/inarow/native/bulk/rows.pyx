@@ -20,8 +20,11 @@ TURN_SHIFT, STONE_MASK = STONE_BITS, (1 << STONE_BITS) - 1
 
 
 def survey(game, const uint8_t[:, ::1] cells not None, uint64_t[:, ::1] keys not None,
-           int8_t[::1] symmetries not None, int8_t[::1] winners not None):
-    """Fills in each row's canonical key, the symmetry that has it, and the winner: -1 for a bad row."""
+           int8_t[::1] symmetries not None, int8_t[::1] winners not None, bint turns=False):
+    """Fills in each row's canonical key, the symmetry that has it, and the winner: -1 for a bad row.
+
+    Only with `turns` may a row state its side to move.
+    """
     cdef Rules rules = rules_of(game)
     cdef Py_ssize_t row, count = cells.shape[0]
     cdef Position position
@@ -33,7 +36,7 @@ def survey(game, const uint8_t[:, ::1] cells not None, uint64_t[:, ::1] keys not
         raise ValueError("the arrays do not match")
     with nogil:
         for row in range(count):
-            if not load(&position, &rules.shape, &cells[row, 0]):
+            if (cells[row, 0] > 2 and not turns) or not load(&position, &rules.shape, &cells[row, 0]):
                 keys[row, 0], keys[row, 1], symmetries[row], winners[row] = 0, 0, 0, -1
                 continue
             key, symmetry = canonical_key(&position), 0
