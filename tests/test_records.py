@@ -101,6 +101,7 @@ def test_the_callers_game_overrules_the_file_on_the_same_board():
         ('{"configuration": {}, "steps": []}', "not of ConnectX"),
         (PSQ.replace("9,7,0", "16,7,0"), "move 2: 16,7 is off the board"),
         (PSQ.replace("9,7,0", "9,x,0"), "move 2: '9,x,0' is not x,y"),
+        (PSQ.replace("1,15,3", "1,l5,3"), "move 3: '1,l5,3' is not x,y"),
         (PSQ.replace(",", ";"), "move 1: '8;8;10' is not x,y"),
         (PSQ.replace("15x15", "30x30"), "width must be"),
         (PSQ.replace("15x15", ""), "has no size"),

@@ -6,16 +6,19 @@ from inarow._core.board import BaseBoard
 from inarow.game import Game
 from inarow.results import WIN
 
-REFERENCE_SCALE = 200
-_GRAVITY_SCALE = 200
+REFERENCE_SCALE = 131
+_GRAVITY_SCALE = 56
+_SHORT_SCALE = 43  # without gravity, for k under five
 _FIVE_SCALE = 200
-_OTHER_SCALE = 200
+_LONG_SCALE = 346  # for k over five, where nearly every game is drawn
 _SUREST = 0.999  # Only a proof gives 1 or 0.
 
 
 def native_scale(game: Game) -> int:
     """Each evaluation has its own unit."""
-    return _GRAVITY_SCALE if game.gravity else _FIVE_SCALE if game.k == 5 else _OTHER_SCALE
+    if game.gravity:
+        return _GRAVITY_SCALE
+    return _SHORT_SCALE if game.k < 5 else _FIVE_SCALE if game.k == 5 else _LONG_SCALE
 
 
 def expected_share(estimate: int, scale: int) -> float:

@@ -73,7 +73,7 @@ def _loaded(text: str, line: int) -> object:
 
 
 def _saved(found: dict[str, Any], given: Game | None) -> Record:
-    if found.get("version", 1) not in range(1, _LATEST_VERSION + 1):
+    if whole("version", found.get("version", 1), 1, 1000) > _LATEST_VERSION:
         raise RecordError(f"it was saved in version {brief(found['version'])}: upgrade inarow to read it")
     stated = Game.parse(found["game"])
     game, moves = settle_game(stated, given), parse_moves(stated, found["moves"])
@@ -118,4 +118,5 @@ def _field(value: Any, *path: str | int) -> Any:
 
 
 def _name(value: object) -> str:
-    return "" if value is None else str(value)
+    """JSON can spell half of a surrogate pair, which no file could then hold."""
+    return "" if value is None else str(value).encode(errors="replace").decode()

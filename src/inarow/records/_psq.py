@@ -10,6 +10,7 @@ START = re.compile(r"^[ \t]*(?=piskvorky\b)", re.IGNORECASE | re.MULTILINE)
 
 _SIZE = re.compile(r"piskvorky\s+([0-9]{1,9})\s*x\s*([0-9]{1,9})", re.IGNORECASE)
 _MOVE = re.compile(r"([0-9]{1,9})\s*,\s*([0-9]{1,9})(?:\s*,\s*-?[0-9]*)?")
+_LIKE_A_MOVE = re.compile(r"[0-9]+(?:[,;\s]+[0-9]|,.*,)")
 _NOTE = re.compile(r"-?[0-9]+\s*(?:,(.*))?")  # a status, or a round and its tournament
 _RULE = re.compile(r"standard|renju|caro", re.IGNORECASE)
 
@@ -34,7 +35,7 @@ def record(text: str, given: Game | None) -> Record:
     names, rule = [], "freestyle"
     rest = lines[len(moves) :]
     for line in rest:
-        if _MOVE.fullmatch(line) or re.match(r"[0-9]+\s*[,;\t ]\s*[0-9]", line):
+        if _LIKE_A_MOVE.match(line):
             raise RecordError(f"move {len(moves) + 1}: {brief(rest[0])} is not x,y,milliseconds")
         if not (note := _NOTE.fullmatch(line)):
             names.append(line)
