@@ -26,6 +26,7 @@ class Candidates:
         self._searcher, self._bounds, self._top, self._played = searcher, bounds, top, played
         self._place = {move: place for place, move in enumerate(moves)}
         self._order = sorted(moves, key=searcher.move_score, reverse=True)
+        self._sorted = False  # With hundreds of moves, a sort costs as much as a shallow search.
         self._estimates: dict[int, Estimate] = {}
         self._bar = 0  # An open move without an estimate is worth no more than this.
         self.lines: dict[int, list[int]] = {}
@@ -34,7 +35,9 @@ class Candidates:
 
     def shown(self) -> list[int]:
         """The top moves, best first, and then the played one if it is not among them."""
-        self._order.sort(key=self._standing, reverse=True)
+        if not self._sorted:
+            self._order.sort(key=self._standing, reverse=True)
+            self._sorted = True
         best = self._order[: self._top]
         return best if self._played is None or self._played in best else [*best, self._played]
 
@@ -85,10 +88,7 @@ class Candidates:
             reach = max(map(abs, questions.values()))
             for move, guess in questions.items():
                 if abs(guess) == reach:
-                    before = self.is_open(move)
-                    self._bounds.ask(self._searcher, move, guess)
-                    if before and not self.is_open(move):
-                        self.lines.pop(move, None)  # The selective search did not see why.
+                    self._ask(move, guess)
             if self._unsearched():
                 self.finished_depth = max(self.depth - 1, 0)
                 return False
@@ -107,8 +107,17 @@ class Candidates:
                 questions[move] = next_guess(lower, upper, cautious)
         return questions
 
+    def _ask(self, move: int, guess: int) -> None:
+        was_open = self.is_open(move)
+        self._bounds.ask(self._searcher, move, guess)
+        lower, upper = self._bounds.of(move)
+        self._sorted &= lower < 0 < upper
+        if was_open and not self.is_open(move):
+            self.lines.pop(move, None)  # The selective search did not see why.
+
     def _search(self, move: int, depth: int, alpha: int) -> int:
         value = self._searcher.search_move(move, depth, alpha)
+        self._sorted = False
         self._bounds.record_value(move, value, alpha)
         if value > alpha or value < -MAX_ESTIMATE:
             self.lines[move] = self._searcher.line(move)
@@ -120,7 +129,7 @@ class Candidates:
             for move, estimate in found.items()
             if move == self._played or self._within_bounds(move, estimate.value) >= bar
         }
-        self._bar, self.depth = max(bar, -MAX_ESTIMATE), depth
+        self._bar, self.depth, self._sorted = max(bar, -MAX_ESTIMATE), depth, False
 
     def _nth(self, values: list[int]) -> int:
         """The value to beat for a place in the top."""
@@ -139,6 +148,8 @@ class Candidates:
     def _standing(self, move: int) -> tuple[int, ...]:
         """Wins, then draws and open moves by value, then losses. At one value, proofs come first."""
         lower, upper = self._bounds.of(move)
+        if lower < 0 < upper and move not in self._estimates:  # as most are
+            return 0, self._bar, 0
         if lower > 0:
             return 1, MAX_ESTIMATE, lower, upper, -self._place[move]
         if upper < 0:
