@@ -34,7 +34,7 @@ def test_the_first_of_three_ranked_moves_holds_its_own_against_play(game, openin
 
 @pytest.mark.parametrize("number", range(5))
 def test_a_review_marks_the_move_that_lost_the_game(outside_data, number):
-    """The mark is on the loser's last move from an open position, and a long search proves no earlier loss."""
+    """It is the loser's last move from an open position, which a longer search cannot prove lost."""
     line = (outside_data / "boards" / "gomocup2010_freestyle.txt").read_text().splitlines()[number]
     points = [point.split(",") for point in line.split("\t")[1].split()]
     board = Board("mnk:20x20:5", [20 * (int(y) - 1) + int(x) - 1 for x, y in points])

@@ -28,7 +28,7 @@ FEWEST_GAMES = 25  # in a tenth of the range, for its mean to say anything
 
 class Setting(NamedTuple):
     games: tuple[str, ...]
-    count: int
+    total: int
     nodes: int
     backend: str = "native"
 
@@ -64,7 +64,7 @@ def opening(game: Game, rng: Random) -> Board:
 
 def self_play(setting: Setting, seed: int) -> Iterator[Sample]:
     rng, engine = Random(seed), engine_class(setting.backend)(4, 1, False)
-    for number, name in enumerate(islice(cycle(setting.games), setting.count)):
+    for number, name in enumerate(islice(cycle(setting.games), setting.total)):
         board, said = opening(Game.parse(name), rng), []
         engine.clear()
         while not board.is_over:
@@ -113,10 +113,10 @@ def main() -> None:
     options = parser.parse_args()
     usual = SETTINGS[options.engine]
     setting = Setting(
-        options.game or usual.games, options.games or usual.count, options.nodes or usual.nodes, usual.backend
+        options.game or usual.games, options.games or usual.total, options.nodes or usual.nodes, usual.backend
     )
     samples = list(self_play(setting, seed=options.check))
-    print(f"{len(samples):,} estimates in {setting.count} games fit a scale of {fit(samples)}")
+    print(f"{len(samples):,} estimates in {setting.total} games fit a scale of {fit(samples)}")
     if options.check and not check(samples):
         sys.exit(1)
 
