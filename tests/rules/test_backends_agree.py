@@ -124,6 +124,16 @@ def test_play_is_legal_and_its_claims_are_true(backend, game):
                 assert scores[report.move] * report.value > 0, board
 
 
+@each_game
+def test_rank_bounds_hold(backend, game):
+    engine, solver = backend.Engine(hash_mb=1), Engine(hash_mb=1)
+    for index, board in enumerate(sample(game, 12, 7)):
+        scores = solver.analyse(board)
+        ranked = engine.rank(board, time=None, nodes=[30, 10**6][index % 2]) if scores else []
+        assert sorted(each.move for each in ranked) == list(scores)
+        assert all(each.lower <= scores[each.move] <= each.upper for each in ranked), board
+
+
 @pytest.mark.parametrize("name", ["gomoku:standard", "renju", "caro", "caro:exact"])
 def test_short_wins_on_an_open_board(name):
     game, rng, engine, decided = Game.parse(name), Random(name), Engine(), 0

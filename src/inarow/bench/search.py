@@ -83,11 +83,9 @@ def measure(
 ) -> Iterator[Row]:
     """Plain minimax and then the contenders, at each depth. One that runs out of time goes no deeper."""
     board, width = task.board, len(task.board.legal_moves())
-    played = len(board.moves) == board.ply and not board._stated_turn()
-    word = (
-        format_moves(board.game, board.moves) if played else diagram_word(board.game, board.cells, board.turn)
-    )
-    place = str(board.game), word
+    place = str(board.game), format_moves(board.game, board.moves)
+    if len(board.moves) < board.ply or board._stated_turn():
+        place = str(board.game), diagram_word(board.game, board.cells, board.turn)
     everyone, dropped = [Ideas("minimax", board.game), *contenders], set()
     for depth in task.depths:
         for contender in everyone:

@@ -2,6 +2,8 @@ from typing import Self
 
 from inarow.game import Game
 
+RULES: tuple[str, ...]
+
 class Rules:
     def __new__(cls, game: Game) -> Self: ...
     @property

@@ -7,6 +7,8 @@ from inarow.native.play.base import BaseSearcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.tt.table import Table
 
+WORTHS: dict[int, int]
+
 class PlainSearcher(BaseSearcher):
     def __new__(cls, game: Game, table: Table, control: SearchControl, solvers: Solvers) -> Self: ...
     def set_root(self, root: Board, sees_threats: bool) -> None: ...
