@@ -48,7 +48,7 @@ def plain_modules() -> list[Extension]:
 
 def kernels() -> list[Extension]:
     variants, modules = runpy.run_path(str(NATIVE / "core/variants.py")), []
-    for kernel in (*variants["GRAVITY"], *variants["FREE"], *variants["PLAY"]):
+    for kernel in (*variants["GRAVITY"], *variants["FREE"], *variants["PLAY"], *variants["GOMOKU"]):
         if kernel.instructions != "portable" and not ON_X86:
             continue
         folder = kernel.package.replace(".", "/")

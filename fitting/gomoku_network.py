@@ -20,14 +20,14 @@ from gomoku.distillation import train_student
 from gomoku.reinforcement import load_teacher, train_teacher
 
 NETWORK = ROOT / "src/inarow/native/play/gomoku/gomoku.nnue"
-TEACHER_STEPS, STUDENT_STEPS = 50_000, 100_000
+TEACHER_STEPS, STUDENT_STEPS = 48_000, 62_000
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("stage", choices=["teacher", "student"])
     parser.add_argument("--steps", type=int, help="of training")
-    parser.add_argument("--batches", type=int, default=20_000, help="of positions for the student")
+    parser.add_argument("--batches", type=int, default=12_800, help="of positions for the student")
     parser.add_argument(
         "--minutes", type=float, default=math.inf, help="a limit, within which to fit the training"
     )

@@ -160,7 +160,7 @@ cdef int settle(Game* game) noexcept nogil:
         if threats & FIVES:
             return win
         if not threats >> 16 & FIVES:
-            if quick_vcf(board, threats):
+            if quick_vcf(board, threats, points):
                 return win
             return -win if threats >> 16 & TWO_FOURS and not list_defences(board, points) else OPEN
         count = list_blocks(board, points)

@@ -13,9 +13,12 @@ from inarow._root.choice import choose
 from inarow._root.expected import native_scale
 from inarow._root.options import RankRequest, Request
 from inarow._root.ranking import Ranked, rank
-from inarow._root.searcher import PlaySearcher
+from inarow._root.searcher import Interrupted, PlaySearcher
+from inarow._root.threats import forced_win, open_bounds
+from inarow.errors import SearchStopped
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
+from inarow.native.core.kernels import gomoku_kernel, is_gomoku
 from inarow.native.minimax.deepening import search
 from inarow.native.resources import EngineResources
 from inarow.native.solve.driver import Driver
@@ -69,6 +72,29 @@ class Engine:
     def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
         """The moves of perfect play, from this position to the end of the game."""
         return self._driver.best_line(Board._of(board), _checks.seconds(time))
+
+    def forced_win(self, board: BaseBoard, *, threes: bool = True, time: float | None = None) -> list[int] | None:
+        """The moves of some win by threats for the side to move, up to the winning stone, or None if it has none.
+
+        Every attacking move is a four, or with `threes` a four or a three. The win need not be the shortest.
+        """
+        position, threes = Board._of(board).copy(), _checks.flag("threes", threes)
+        seconds = _checks.seconds(time)
+
+        def find() -> list[int] | None:
+            if position.is_over:
+                return None
+            if not is_gomoku(game := position.game):
+                return forced_win(position, threes, self._control.count_node)
+            line: list[int] | None = (
+                gomoku_kernel(game).ForcedWins(game).line(position, threes, self._resources.table.size, self._control)
+            )
+            return line
+
+        try:
+            return self._control.run(find, seconds)
+        except Interrupted:
+            raise SearchStopped(*open_bounds(position), stats=self._control.read()) from None
 
     def search(
         self,

@@ -4,6 +4,7 @@ from inarow._core.book import Book
 from inarow._root.options import Handicap
 from inarow.game import Game
 from inarow.native.core.control import SearchControl
+from inarow.native.core.kernels import is_gomoku
 from inarow.native.core.position import Board
 from inarow.native.minimax.deepening import MinimaxSearcher
 from inarow.native.play.general.network import NETWORK
@@ -50,10 +51,11 @@ class EngineResources:
         limited = handicap is not None
         searcher = self._play_searchers.get(limited)
         if searcher is None or searcher.rules.game != board.game:
-            table = Table(LEVEL_TABLE_BYTES if limited else self._side_table.size)
+            size = (self.table if is_gomoku(board.game) else self._side_table).size
+            table = Table(LEVEL_TABLE_BYTES if limited else size)
             solvers = Solvers(board.game, self.solver, self._book)
             searcher = self._play_searchers[limited] = make_searcher(
-                board.game, table, control, solvers, NETWORK
+                board.game, table, control, solvers, NETWORK, self._threads
             )
         elif limited:
             searcher.table.clear()  # A level's move depends on the seed, and not on earlier calls.

@@ -6,6 +6,7 @@ from inarow._io.process import ProcessError
 from inarow.errors import brief
 from inarow.game import Game
 from inarow.native import Board
+from inarow.protocols.gomocup import RULE_NUMBERS
 from inarow.protocols.program import START_SECONDS, Program
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
@@ -34,7 +35,7 @@ class GomocupPlayer(Program):
                 "timeout_match": 0,
                 "max_memory": _MEMORY_BYTES,
             }
-            self._send(*(f"INFO {key} {value}" for key, value in (limits | {"rule": 0}).items()))
+            self._send(*(f"INFO {key} {value}" for key, value in (limits | {"rule": RULE_NUMBERS[game.rule]}).items()))
 
     def __call__(self, board: Board) -> int:
         moves, width = board.moves, board.game.width

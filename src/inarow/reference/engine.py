@@ -14,6 +14,7 @@ from inarow._root.choice import choose
 from inarow._root.expected import REFERENCE_SCALE
 from inarow._root.options import RankRequest, Request
 from inarow._root.ranking import Ranked, rank
+from inarow._root.threats import forced_win, open_bounds
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
@@ -85,6 +86,19 @@ class Engine:
                 position.push(move)
                 *_, (_, _, move) = _narrow(solver, position, False)
             return line
+
+    def forced_win(self, board: BaseBoard, *, threes: bool = True, time: float | None = None) -> list[int] | None:
+        """The moves of some win by threats for the side to move, up to the winning stone, or None if it has none.
+
+        Every attacking move is a four, or with `threes` a four or a three. The win need not be the shortest.
+        """
+        position, threes = Board._of(board).copy(), _checks.flag("threes", threes)
+        seconds = _checks.seconds(time)
+        with self._control.running(seconds):
+            try:
+                return None if position.is_over else forced_win(position, threes, self._control.tick)
+            except Abort:
+                raise SearchStopped(*open_bounds(position), stats=self._control.read()) from None
 
     def search(
         self,

@@ -9,6 +9,7 @@ from inarow.native.core.primitives cimport clock_seconds, instruction_level, loa
 
 from dataclasses import fields
 
+from inarow._root.searcher import Interrupted
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
 
@@ -56,13 +57,26 @@ cdef class SearchControl:
     def stop(self):
         store_shared(&self.limits.stopped, True)
 
-    def run(self, function):
+    def run(self, function, double seconds=0):
         """Calls a function while holding the engine."""
-        self.begin(0, None)
+        self.begin(seconds, None)
         try:
             return function()
         finally:
+            self.dismiss_helpers()
             self.end()
+
+    def count_node(self):
+        """For a search in Python. It raises Interrupted when that must end."""
+        self.counters.next_poll = 0
+        if tick(&self.counters):
+            self.raise_error()
+            raise Interrupted
+
+    def dismiss_helpers(self):
+        """Ends the threads that a search left running."""
+        while self.helpers:
+            self.helpers[0].dismiss()
 
     cdef int begin(self, double seconds, object report) except -1:
         if self.busy:  # The GIL makes this test and the next line one step.

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable
+from importlib import import_module
+from types import ModuleType
 
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.core.control import supported_level
-from inarow.native.core.variants import INSTRUCTION_SETS, Variant
+from inarow.native.core.variants import GOMOKU, INSTRUCTION_SETS, Variant
 
 
 def instruction_sets() -> tuple[str, ...]:
@@ -27,3 +29,12 @@ def fastest(variants: Iterable[Variant], game: Game, words: int = 1) -> Variant:
         for variant in variants
         if variant.instructions in usable and variant.serves(words, game.k, game.width, game.height)
     )
+
+
+def is_gomoku(game: Game) -> bool:
+    """Is it five in a row without gravity, on any board and under any rule?"""
+    return game.k == 5 and not game.gravity
+
+
+def gomoku_kernel(game: Game) -> ModuleType:
+    return import_module(fastest(GOMOKU, game).module)

@@ -47,3 +47,4 @@ GRAVITY = [
 ]
 FREE = [Variant("solve.free", name, words) for words in (1, 7) for name in reversed(INSTRUCTION_SETS)]
 PLAY = [Variant("play.general", name, 7) for name in reversed(INSTRUCTION_SETS)]
+GOMOKU = [Variant("play.gomoku", name, 7, k=5) for name in reversed(INSTRUCTION_SETS)]

@@ -7,14 +7,15 @@ from typing import Protocol
 from inarow._root import searcher
 from inarow.game import Game
 from inarow.native.core.control import SearchControl, supported_level
-from inarow.native.core.kernels import fastest
+from inarow.native.core.kernels import fastest, gomoku_kernel, is_gomoku
 from inarow.native.core.position import Board, Rules
-from inarow.native.core.variants import PLAY
+from inarow.native.core.variants import GOMOKU, PLAY
 from inarow.native.play.plain import PlainSearcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.tt.table import Table
 
-import_module(PLAY[-1 - supported_level()].module)  # Now, and not on the first move's clock.
+for _variants in PLAY, GOMOKU:
+    import_module(_variants[-1 - supported_level()].module)  # Now, and not on the first move's clock.
 
 
 class PlaySearcher(searcher.PlaySearcher, Protocol):
@@ -29,11 +30,19 @@ class PlaySearcher(searcher.PlaySearcher, Protocol):
 
 
 def make_searcher(
-    game: Game, table: Table, control: SearchControl, solvers: Solvers, network: Mapping[str, object]
+    game: Game,
+    table: Table,
+    control: SearchControl,
+    solvers: Solvers,
+    network: Mapping[str, object],
+    threads: int = 1,
 ) -> PlaySearcher:
-    if game.rule != "freestyle":
-        return PlainSearcher(game, table, control, solvers)
-    made: PlaySearcher = import_module(fastest(PLAY, game).module).Kernel(
-        game, table, control, solvers, network
-    )
+    """`network` is the general engine's, and only the gomoku engine uses `threads`."""
+    made: PlaySearcher
+    if is_gomoku(game):
+        made = gomoku_kernel(game).Kernel(game, table, control, solvers, threads)
+    elif game.rule == "freestyle":
+        made = import_module(fastest(PLAY, game).module).Kernel(game, table, control, solvers, network)
+    else:
+        made = PlainSearcher(game, table, control, solvers)
     return made

@@ -7,7 +7,7 @@ from inarow._core.book import Book, book_for
 from inarow._core.geometry import lines
 from inarow._core.zobrist import key_bits
 from inarow.game import Game
-from inarow.native.core.kernels import fastest
+from inarow.native.core.kernels import fastest, gomoku_kernel, is_gomoku
 from inarow.native.core.variants import FREE, GRAVITY, Variant
 from inarow.native.solve.parallel import ParallelSolver
 from inarow.native.solve.plain import PlainSolver
@@ -27,7 +27,11 @@ def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -
     opening = book_for(game, book)
     kind = import_module(_variant(game, table).module).Kernel if game.rule == "freestyle" else PlainSolver
     solver: Solver = kind(game, table, opening)
-    return solver if threads == 1 else ParallelSolver(game, table, opening, solver, threads)
+    if threads > 1:
+        solver = ParallelSolver(game, table, opening, solver, threads)
+    if is_gomoku(game) and game.cells > 64:
+        solver.threats = gomoku_kernel(game).ForcedWins(game)
+    return solver
 
 
 def words_for(game: Game, table: Table | None = None) -> int:

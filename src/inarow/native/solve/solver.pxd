@@ -20,11 +20,19 @@ cdef struct Proof:  # The score lies in lower..upper, and the move, if there is 
     int move
 
 
+cdef class ThreatSearch:
+    # A search for wins by threats, which are far beyond a solver's depth on a large board.
+
+    # The most plies in which this move wins, or 0 if it finds none. The game is not over.
+    cdef int plies_to_win(self, const Position* position, int* move, Counters* counters) noexcept nogil
+
+
 cdef class Solver:
     # Serves one game. Any number of threads may search at once, each with its own Counters.
     cdef readonly Rules rules
     cdef readonly Table table
     cdef readonly object token  # the table is this solver's for as long as `table.owner is token`
+    cdef public ThreatSearch threats  # asked first, unless it is None
     cdef object book_bytes
     cdef BookIndex book
     cdef uint64_t busy[BUSY_SLOTS]  # the positions that parallel threads are in

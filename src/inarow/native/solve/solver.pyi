@@ -5,7 +5,10 @@ from inarow.game import Game
 from inarow.native.core.position import Board, Rules
 from inarow.native.tt.table import Table
 
+class ThreatSearch: ...
+
 class Solver:
+    threats: ThreatSearch | None
     def __new__(cls, game: Game, table: Table, book: Book | None, *_: object) -> Self: ...
     @property
     def rules(self) -> Rules: ...

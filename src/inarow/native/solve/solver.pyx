@@ -12,6 +12,12 @@ from inarow.native.solve.book cimport book_probe, open_book
 cdef enum:
     FIRST_HORIZON = 12  # how many plies ahead the first guess looks for a win
     STEP = 3
+    FEW_CELLS = 64  # With no more empty cells than this, a solver finds wins by threats soon enough.
+
+
+cdef class ThreatSearch:
+    cdef int plies_to_win(self, const Position* position, int* move, Counters* counters) noexcept nogil:
+        return 0
 
 
 cdef class Solver:
@@ -46,7 +52,7 @@ cdef class Solver:
 cdef void prove(
     Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Counters* counters
 ) noexcept nogil:
-    cdef int score, guess, move = NO_MOVE
+    cdef int score, guess, plies, move = NO_MOVE
     proof[0] = plain_bounds(position, weak)
     if is_over(position) or proof.move != NO_MOVE:
         tick(counters)  # Nothing is left to search, but a caller with many positions still hears of a stop.
@@ -54,6 +60,13 @@ cdef void prove(
     cdef int lowest = proof.lower
     if position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), &score):
         settle(proof, score, score, weak)
+    elif solver.threats is not None and position.shape.cells - position.ply > FEW_CELLS:
+        plies = solver.threats.plies_to_win(position, &move, counters)
+        if counters.aborted:
+            return
+        if plies:
+            settle(proof, win_score(position.shape.cells, position.ply + plies), proof.upper, weak)
+        proof.move, move = move if plies else NO_MOVE, NO_MOVE
 
     while proof.lower < proof.upper or (needs_move and proof.move == NO_MOVE and proof.lower > lowest):
         guess = next_guess(position, proof) if proof.lower < proof.upper else proof.lower - 1

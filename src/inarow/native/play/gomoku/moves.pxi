@@ -2,11 +2,14 @@
 
 cdef enum:
     NO_THREAT = -1
+    MOST_BLOCKS = 2 * REACH + 2
 
 
 cdef int list_blocks(PatternBoard* board, int* points) noexcept nogil:
     # The opponent threatens five, and the mover does not. These legal moves stop one of its fives.
-    cdef int direction, other = 1 - board.side, count = list_points(board, other, FIVES, points)
+    cdef int[MOST_POINTS] fives
+    cdef int direction, other = 1 - board.side, count = list_points(board, other, FIVES, fives)
+    points[0] = fives[0]
     if not board.classes.caro:
         return count == 1 and is_legal(board, points[0])
     direction = 0  # In caro a five can also be stopped by closing its second end.

@@ -5,13 +5,21 @@ cdef enum:
     QUICK_FOURS = 24  # the most that one search plays
 
 
-cdef inline int quick_vcf(PatternBoard* board, uint32_t threats) noexcept nogil:
-    # The plies in which the mover wins, or 0. It has no five to make. `threats` are `all_threats`.
-    cdef int budget = QUICK_FOURS
-    return vcf_attack(board, threats, NO_POINT, &budget) if threats & FOURS else 0
+cdef struct Vcf:
+    int budget
+    int point  # the first move of the latest win found
 
 
-cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, int* budget) noexcept nogil:
+cdef inline int quick_vcf(PatternBoard* board, uint32_t threats, int* point) noexcept nogil:
+    # The plies in which the mover wins by this point, or 0. It has no five to make. `threats` are its own
+    # `all_threats`.
+    cdef Vcf vcf = Vcf(QUICK_FOURS, NO_POINT)
+    cdef int plies = vcf_attack(board, threats, NO_POINT, &vcf) if threats & FOURS else 0
+    point[0] = vcf.point
+    return plies
+
+
+cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, Vcf* vcf) noexcept nogil:
     cdef int[MOST_POINTS] points
     cdef int index, point, plies, side = board.side
     cdef bint forced = threats >> 16 & FIVES != 0
@@ -20,24 +28,26 @@ cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, int* budget
         for index in range(count):
             point = points[index]
             if threats_at(board, point, side) & TWO_FOURS and surely_wins_in_three(board, point, side):
+                vcf.point = point
                 return 3
     for index in range(count):
         point = points[index]
         if not threats_at(board, point, side) & FOURS or not (forced or leads_on(board, point, last)):
             continue
-        if budget[0] > 0 and is_legal(board, point):
-            budget[0] -= 1
+        if vcf.budget > 0 and is_legal(board, point):
+            vcf.budget -= 1
             play(board, point)
-            plies = vcf_defend(board, point, budget)
+            plies = vcf_defend(board, point, vcf)
             take_back(board, point)
             if plies:
+                vcf.point = point
                 return plies + 1
     return 0
 
 
-cdef inline int vcf_defend(PatternBoard* board, int four, int* budget) noexcept nogil:
+cdef inline int vcf_defend(PatternBoard* board, int four, Vcf* vcf) noexcept nogil:
     # The plies in which the mover loses, or 0.
-    cdef int[MOST_POINTS] points
+    cdef int[MOST_BLOCKS] points
     cdef int index, plies, longest = 2
     cdef uint32_t threats = all_threats(board)
     if threats & FIVES or not threats >> 16 & FIVES:
@@ -46,7 +56,7 @@ cdef inline int vcf_defend(PatternBoard* board, int four, int* budget) noexcept 
     for index in range(count):
         play(board, points[index])
         threats = all_threats(board)
-        plies = 1 if threats & FIVES else vcf_attack(board, threats, four, budget) if threats & FOURS else 0
+        plies = 1 if threats & FIVES else vcf_attack(board, threats, four, vcf) if threats & FOURS else 0
         take_back(board, points[index])
         if not plies:
             return 0

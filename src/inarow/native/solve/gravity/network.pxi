@@ -7,7 +7,9 @@
 cdef extern from "solve/gravity/layers.h" namespace "inarow" nogil:
     void exchange(short* totals, const short* removed, const short* added, int count)
     void pool(short* pooled, const short* rows, const short* bias, int row_count, int count)
-    void dense(int* outputs, const short* inputs, const short* weights, int input_count, int count)
+    void dense "inarow::dense<32>"(
+        int* outputs, const short* inputs, const short* weights, int input_count, int count
+    )
 
 
 cdef struct Network:  # A file holds it deflated, a byte for each weight, with `hidden` by input.

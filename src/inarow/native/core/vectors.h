@@ -1,0 +1,70 @@
+// Vectors of integers for quantised networks. Every processor gives the same results.
+#pragma once
+
+#include "core/primitives.h"
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+namespace inarow {
+
+#ifdef __AVX2__
+constexpr int VECTOR_BYTES = 32;
+#else
+constexpr int VECTOR_BYTES = 16;
+#endif
+constexpr int SHORTS = VECTOR_BYTES / 2, INTS = VECTOR_BYTES / 4;
+// Sums of shorts wrap around, so they are unsigned.
+typedef uint16_t Sums __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
+typedef int16_t Shorts __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
+typedef int32_t Ints __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
+
+INAROW_INLINE const Sums* sums(const short* values) { return reinterpret_cast<const Sums*>(values); }
+
+// The sums of the products of neighbouring pairs.
+INAROW_INLINE Ints multiply_pairs(Shorts a, Shorts b) {
+#if defined(__AVX2__)
+    return Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
+#elif defined(__SSE2__)
+    return Ints(_mm_madd_epi16(__m128i(a), __m128i(b)));
+#else
+    Ints result;
+    for (int i = 0; i < INTS; i++) result[i] = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
+    return result;
+#endif
+}
+
+INAROW_INLINE Shorts load_bytes(const int8_t* bytes) {
+#ifdef __AVX2__
+    return Shorts(_mm256_cvtepi8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
+#else
+    typedef int8_t Bytes __attribute__((vector_size(SHORTS), aligned(1), may_alias));
+    return __builtin_convertvector(*reinterpret_cast<const Bytes*>(bytes), Shorts);
+#endif
+}
+
+INAROW_INLINE int sum_of(Ints values) {
+    int total = 0;
+    for (int i = 0; i < INTS; i++) total += values[i];
+    return total;
+}
+
+// outputs = inputs times weights, which are laid out as [input / 2][output][input % 2], `stride` outputs a row.
+template <int Most>
+INAROW_INLINE void dense(int* outputs, const short* inputs, const short* weights, int input_count, int stride) {
+    typedef int32_t TwoInputs __attribute__((aligned(2), may_alias));
+    int vectors = (stride < Most ? stride : Most) / INTS;
+    Ints totals[Most / INTS] = {};
+#pragma GCC unroll 4
+    for (int pair = 0; pair < input_count / 2; pair++) {
+        Shorts both = Shorts(Ints{} + reinterpret_cast<const TwoInputs*>(inputs)[pair]);
+        for (int i = 0; i < vectors; i++)
+            totals[i] += multiply_pairs(both, Shorts(sums(weights + 2 * stride * pair)[i]));
+    }
+    for (int i = 0; i < vectors; i++) reinterpret_cast<Ints*>(outputs)[i] = totals[i];
+}
+
+}  // namespace inarow

@@ -1,0 +1,74 @@
+# A pattern board's estimate and move order, from network.h.
+
+cdef extern from "play/gomoku/network.h" namespace "inarow::gomoku" nogil:
+    struct Network:
+        pass
+
+    cppclass Accumulator:
+        void reset(const Network* network, int head, int width, int height)
+        void update(const uint32_t* own, const uint32_t* other)
+        int value()
+        void policy(const int* points, int count, int origin, int* logits)
+
+
+cdef enum:
+    VALUE_SCALE = 200  # An estimate is the logit of the mover's share of the points, times this.
+    BEST_ESTIMATE = 4000
+    LOGIT = 64  # the unit of the policy's logits
+    POINT_BITS = 10
+    POINT_MASK = (1 << POINT_BITS) - 1
+
+
+cdef struct Evaluator:
+    Accumulator sides[2]  # by the side to move
+
+
+cdef const Network* NETWORK = NULL
+
+
+def load_network(bytes weights not None):
+    """Serves the searchers made from now on."""
+    global NETWORK
+    if len(weights) != sizeof(Network):
+        raise ValueError(f"the gomoku network should have {sizeof(Network):,} bytes, not {len(weights):,}")
+    cdef void* pages = map_pages(2 << 20)  # One huge page, since every update reads all over it.
+    if not pages:
+        raise MemoryError
+    NETWORK = <const Network*>memcpy(pages, <const char*>weights, sizeof(Network))
+
+
+cdef void reset_evaluator(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
+    cdef int side, head
+    for side in range(2):
+        head = 4 if board.classes.caro else 2 + side if board.classes.renju else board.classes.exact
+        evaluator.sides[side].reset(NETWORK, head, board.width, board.height)
+
+
+cdef inline Accumulator* updated(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
+    evaluator.sides[board.side].update(&board.stones[board.side][MARGIN], &board.stones[1 - board.side][MARGIN])
+    return &evaluator.sides[board.side]
+
+
+cdef inline int estimate(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
+    cdef int value = updated(evaluator, board).value() * VALUE_SCALE // 256
+    return max(-BEST_ESTIMATE, min(value, <int>BEST_ESTIMATE))
+
+
+cdef void score_moves(Evaluator* evaluator, const PatternBoard* board, int* moves, int count) noexcept nogil:
+    # Above each point it puts how far the move's logit falls short of the best's. So the least comes first.
+    cdef int[MOST_POINTS] logits
+    cdef int index, best = -(1 << 30)
+    updated(evaluator, board).policy(moves, count, ORIGIN, logits)
+    for index in range(count):
+        best = max(best, logits[index])
+    for index in range(count):
+        moves[index] |= min(best - logits[index], 1 << 16) << POINT_BITS
+
+
+cdef inline int pick_next(int* moves, int count, int previous) noexcept nogil:
+    # The scored move that follows `previous`, which is -1 at first. Few are ever picked, so none are sorted.
+    cdef uint32_t least = 0xFFFFFFFFU
+    cdef int index
+    for index in range(count):
+        least = min(least, <uint32_t>(moves[index] - previous - 1))
+    return previous + 1 + least

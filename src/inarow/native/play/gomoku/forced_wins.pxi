@@ -1,0 +1,93 @@
+# What `forced_win` and `solve` ask of the threat search.
+
+cdef enum:
+    HEAD_START_NODES = 1_000_000
+    HEAD_START_BYTES = 1 << 20
+
+
+cdef class ForcedWins(ThreatSearch):
+    """Serves one game. Each question has memory of its own, so any number of threads may ask."""
+
+    cdef PatternBoard empty
+
+    def __cinit__(self, game):
+        clear_board(&self.empty, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
+
+    def line(self, Board root not None, bint threes, size_t table_bytes, SearchControl control not None):
+        """The moves of a win, or None. The caller holds `control`, and the game is not over."""
+        cdef int[MOST_POINTS] points
+        cdef int index, count
+        cdef Position position = root.checked()[0]
+        table_bytes = <size_t>1 << highest_bit(max(table_bytes, <size_t>4096))
+        cdef ThreatState* search = self.start(&position, table_bytes, &control.counters)
+        if not search:
+            raise MemoryError
+        with nogil:
+            count = follow_win(search, points) if find_win(search, threes).to_win[ATTACKER] == 0 else 0
+        unmap_pages(search, sizeof(ThreatState) + table_bytes + 64)
+        if control.counters.aborted:
+            control.raise_error()
+            raise Interrupted
+        return [cell_at(&self.empty, points[index]) for index in range(count)] or None
+
+    cdef int plies_to_win(self, const Position* position, int* move, Counters* counters) noexcept nogil:
+        cdef ThreatState* search = self.start(position, HEAD_START_BYTES, counters)
+        if not search:
+            return 0
+        search.last_node = counters.nodes + HEAD_START_NODES
+        cdef Numbers numbers = find_win(search, True)
+        unmap_pages(search, sizeof(ThreatState) + HEAD_START_BYTES + 64)
+        move[0] = cell_at(&self.empty, numbers.point)
+        return 0 if numbers.to_win[ATTACKER] else numbers.plies
+
+    cdef ThreatState* start(self, const Position* position, size_t table_bytes, Counters* counters) noexcept nogil:
+        # The table follows the state, from the next cache line.
+        cdef ThreatState* search = <ThreatState*>map_pages(sizeof(ThreatState) + table_bytes + 64)
+        if search:
+            search.board, search.counters, search.last_node = self.empty, counters, UINT64_MAX
+            search.words = <uint64_t*>search + (sizeof(ThreatState) // 64 + 1) * 8
+            search.mask = table_bytes // (8 * BUCKET_WORDS) - 1
+            set_stones(&search.board, position)
+            search.attacker = search.board.side
+        return search
+
+
+cdef Numbers find_win(ThreatState* search, bint threes) noexcept nogil:
+    # Fours alone come first, as they are far quicker. Their disproofs do not hold for threes, so the keys change.
+    cdef uint64_t last_node = search.last_node
+    if threes:
+        search.last_node = min(last_node, search.counters.nodes + HEAD_START_NODES // 10)
+    cdef Numbers numbers = df_pn(search, search.children, ENDLESS, ENDLESS)
+    if not threes or numbers.to_win[ATTACKER] == 0:
+        return numbers
+    search.threes, search.last_node = True, last_node
+    search.board.key[1] = ~search.board.key[1]
+    return df_pn(search, search.children, ENDLESS, ENDLESS)
+
+
+cdef int follow_win(ThreatState* search, int* points) noexcept nogil:
+    # The line of a proven win. What the table has lost of it is proven again.
+    cdef PatternBoard* board = &search.board
+    cdef int count = 0, point
+    cdef bint won = False
+    search.last_node = UINT64_MAX
+    while not won:
+        point = df_pn(search, search.children, ENDLESS, ENDLESS).point
+        if search.counters.aborted:
+            return 0
+        points[count] = point = point if point != NO_POINT else last_try(board)
+        won = threats_at(board, point, board.side) & FIVES
+        play(board, point)
+        count += 1
+    return count
+
+
+cdef int last_try(PatternBoard* board) noexcept nogil:
+    # Every move loses at once, so one on a threatened point is as good as any.
+    cdef int[MOST_POINTS] points
+    cdef int index, count = list_points(board, 1 - board.side, FIVES, points)
+    for index in range(count or list_points(board, 1 - board.side, TWO_FOURS, points)):
+        if is_legal(board, points[index]):
+            return points[index]
+    list_near(board, True, points) or list_near(board, False, points)
+    return points[0]

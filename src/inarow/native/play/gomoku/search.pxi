@@ -1,0 +1,246 @@
+# Principal variation search (PVS), steered by the network's policy. docs/performance.md says what each
+# technique is worth.
+#
+# Its estimates are no minimax value, but its wins and losses are proofs. A node leaves a move out only if the
+# move is proven to lose, or if the node's own result is then no worse than UNPROVEN_LOSS. A win by the game's
+# n-th stone is worth WIN - n, and may come sooner than that says.
+
+cdef enum:
+    UNPROVEN_LOSS = -BEST_ESTIMATE - 1000  # Every move that was tried loses.
+    NO_ESTIMATE = -32768
+
+
+cdef struct SearchState:  # One for each thread.
+    Evaluator evaluator
+    PatternBoard board
+    const Buckets* table
+    Counters* counters
+    int age
+    bint sees_threats
+    int history[2][GRID]  # by side and point, in the policy's unit: how often a move there has cut
+    int moves[MOST_POINTS][MOST_POINTS]  # by ply
+
+
+cdef struct Node:
+    int depth, alpha, beta
+    bint cut  # is it expected to fail high?
+    bint threatened
+    int estimate
+    int best, point, tried
+
+
+cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noexcept nogil:
+    # Nobody has won. A result at or below alpha is an upper bound, and one at or above beta a lower bound.
+    cdef PatternBoard* board = &search.board
+    if tick(search.counters) or board.ply == board.cells:
+        return 0
+    cdef uint32_t threats = all_threats(board)
+    if threats & FIVES:
+        return win_in(board, 1)
+    if alpha >= win_in(board, 3):  # Nothing here can win sooner.
+        return win_in(board, 3)
+    if threats >> 16 & FIVES:
+        return search_blocks(search, depth, alpha, beta, cut)
+
+    cdef Entry entry = Entry(0, 0, 0, NO_POINT, NO_ESTIMATE)
+    cdef bint is_pv = beta > alpha + 1
+    cdef int point, plies = 0
+    search.counters.table_probes += 1
+    if probe(search.table, board, &entry):
+        search.counters.table_hits += 1
+        if settles(&entry, depth, alpha, beta):
+            return entry.value
+    if entry.estimate == NO_ESTIMATE or alpha > MAX_ESTIMATE:
+        plies = quick_vcf(board, threats if search.sees_threats or threats & TWO_FOURS else 0, &point)
+        if plies and win_in(board, plies) > alpha:
+            return win_in(board, plies)
+    if entry.estimate == NO_ESTIMATE:
+        entry.estimate = estimate(&search.evaluator, board)
+        if not plies:
+            store(search.table, board, entry, search.age)
+
+    cdef Node node = Node(depth, alpha, beta, cut, False, refined(&entry), -win_in(board, 4), entry.point, 0)
+    if depth <= 0 or (not is_pv and (is_futile(&node) or is_hopeless(&node))):
+        return node.estimate
+    if entry.point == NO_POINT and depth >= 4 * PLY:  # Internal iterative reduction
+        node.depth -= P[10]
+    search_moves(search, &node, threats)
+    if search.counters.aborted:
+        return 0
+    if is_proof(node.best, kind_of(node.best, alpha, beta)) or not is_proof(entry.value, entry.kind):
+        entry = Entry(node.best, kind_of(node.best, alpha, beta), node.depth, node.point, entry.estimate)
+        store(search.table, board, entry, search.age)
+    return node.best
+
+
+cdef void search_moves(SearchState* search, Node* node, uint32_t threats) noexcept nogil:
+    # Tries `node.point` first, and leaves the best move there.
+    cdef PatternBoard* board = &search.board
+    cdef int* moves = search.moves[board.ply]
+    cdef int index, move = -1, first = node.point
+    cdef int count = list_defences(board, moves) if threats >> 16 & TWO_FOURS else NO_THREAT
+    node.threatened = count != NO_THREAT
+    if first != NO_POINT and try_move(search, node, first, 0):
+        return
+    if not node.threatened:
+        count = list_near(board, True, moves)
+    score_moves(&search.evaluator, board, moves, count)
+    for index in range(count):
+        move = pick_next(moves, count, move)
+        if move & POINT_MASK == first:
+            continue
+        if is_unlikely(node, move >> POINT_BITS):
+            node.best = max(node.best, <int>UNPROVEN_LOSS)
+            return
+        if try_move(search, node, move & POINT_MASK, move >> POINT_BITS):
+            return
+    if node.best < -MAX_ESTIMATE and not node.threatened:
+        try_far_moves(search, node)
+    if not node.tried and not has_legal_move(board):
+        node.best = 0
+
+
+cdef void try_far_moves(SearchState* search, Node* node) noexcept nogil:
+    # They hardly ever help, but a proof of a loss must have them.
+    cdef int* moves = search.moves[search.board.ply]
+    cdef int index
+    if node.tried and node.alpha >= UNPROVEN_LOSS:
+        node.best = UNPROVEN_LOSS
+        return
+    for index in range(list_near(&search.board, False, moves)):
+        if try_move(search, node, moves[index], 16 * LOGIT) or node.best >= -MAX_ESTIMATE:
+            return
+
+
+cdef inline bint try_move(SearchState* search, Node* node, int point, int shortfall) noexcept nogil:
+    # True if the node is finished. `shortfall` is the move's, in the policy.
+    cdef int alpha = max(node.alpha, node.best) if node.tried else node.alpha
+    cdef int depth = node.depth - (P[11] if node.threatened else PLY), value = alpha + 1
+    cdef int reduced_by = reduction(search, node, point, shortfall)
+    cdef bint is_pv = node.beta > node.alpha + 1
+    play(&search.board, point)
+    prefetch(bucket_of(search.table, &search.board))
+    if reduced_by > 0:
+        value = -pvs(search, depth - reduced_by, -alpha - 1, -alpha, True)
+    if value > alpha and (node.tried or not is_pv) and (reduced_by <= 0 or depth > 0):
+        value = -pvs(search, depth, -alpha - 1, -alpha, not node.cut)
+    if value > alpha and is_pv and (not node.tried or value < node.beta):
+        value = -pvs(search, depth, -node.beta, -alpha, False)
+    take_back(&search.board, point)
+    if search.counters.aborted:
+        return True
+    node.tried += 1
+    if value > alpha or (value > node.best and node.best < UNPROVEN_LOSS + 1):
+        node.point = point
+    node.best = max(node.best, value)
+    add_history(search, point, node.depth if value >= node.beta else -node.depth // 4 * node.cut)
+    if value >= node.beta:
+        search.counters.cutoffs += 1
+        search.counters.first_move_cutoffs += node.tried == 1
+    return value >= node.beta or value > max(alpha, <int>MAX_ESTIMATE)
+
+
+cdef int search_blocks(SearchState* search, int depth, int alpha, int beta, bint cut) noexcept nogil:
+    # The reply to a four costs no depth.
+    cdef PatternBoard* board = &search.board
+    cdef int* moves = search.moves[board.ply]
+    cdef int index, best = -win_in(board, 2), count = list_blocks(board, moves)
+    for index in range(count):
+        play(board, moves[index])
+        prefetch(bucket_of(search.table, board))
+        best = max(best, -pvs(search, depth + P[12] * (depth > 0), -beta, -max(alpha, best), beta == alpha + 1 and not cut))
+        take_back(board, moves[index])
+        if best >= beta:
+            break
+    return best if count or has_legal_move(board) else 0
+
+
+cdef inline int win_in(const PatternBoard* board, int plies) noexcept nogil:
+    return WIN - board.ply - plies
+
+
+cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noexcept nogil:
+    if is_proof(entry.value, entry.kind):
+        return entry.value > alpha if entry.value > 0 else entry.value < beta
+    if beta > alpha + 1 or entry.depth < depth:
+        return False
+    return entry.kind & (AT_LEAST if entry.value >= beta else AT_MOST) != 0
+
+
+cdef inline int refined(const Entry* entry) noexcept nogil:
+    # A shallower search knows better than the network.
+    if abs(entry.value) <= BEST_ESTIMATE and entry.kind & (AT_LEAST if entry.value > entry.estimate else AT_MOST):
+        return entry.value
+    return entry.estimate
+
+
+cdef inline bint is_futile(const Node* node) noexcept nogil:
+    # Futility pruning: so far ahead that the depth left will hardly change that.
+    return abs(node.beta) < BEST_ESTIMATE and node.estimate - P[0] - P[1] * node.depth // PLY >= node.beta
+
+
+cdef inline bint is_hopeless(const Node* node) noexcept nogil:
+    # Razoring: so far behind that only a VCF would help, and there is none.
+    return abs(node.alpha) < BEST_ESTIMATE and node.estimate + P[2] + P[3] * node.depth // PLY <= node.alpha
+
+
+cdef inline bint is_unlikely(const Node* node, int shortfall) noexcept nogil:
+    # Move-count and policy pruning. They stop while the window asks whether the node is proven lost.
+    if not node.tried or (node.best < UNPROVEN_LOSS and (node.alpha < UNPROVEN_LOSS or node.threatened or P[15])):
+        return False
+    return PLY * node.tried >= P[4] + P[5] * node.depth // 16 or shortfall > P[6] + P[7] * node.depth // PLY
+
+
+cdef inline int reduction(const SearchState* search, const Node* node, int point, int shortfall) noexcept nogil:
+    # Late-move reductions, by the policy as well as by the order.
+    if not node.tried or node.depth <= PLY:
+        return 0
+    cdef int doubt = P[8] * shortfall // LOGIT + P[9] * log_of(node.tried + 1) // 16
+    doubt -= search.history[search.board.side][point] * P[16] // 4096
+    doubt = doubt * (P[17] + log_of(node.depth // PLY + 1)) // 64
+    return doubt + P[13] * node.cut - P[14] * (node.beta > node.alpha + 1)
+
+
+cdef inline int log_of(int number) noexcept nogil:
+    # About 16 times its logarithm to base 2.
+    cdef int whole = highest_bit(number)
+    return 16 * whole + (16 * number >> whole) - 16
+
+
+cdef inline void add_history(SearchState* search, int point, int bonus) noexcept nogil:
+    cdef int* history = &search.history[search.board.side][point]
+    history[0] += 4 * bonus - history[0] * abs(bonus) // 1024
+
+
+cdef int search_root_move(
+    SearchState* search, int point, int plies, int alpha, int shortfall, int guess
+) noexcept nogil:
+    # As `PlaySearcher.search_move`. With no alpha, an aspiration window starts around the guess.
+    cdef Node root = Node(plies * PLY, alpha, WIN, False, False, 0, 0, point, 1 + shortfall // LOGIT)
+    cdef int depth = root.depth - PLY, value = alpha + 1, reduced_by = reduction(search, &root, point, shortfall)
+    play(&search.board, point)
+    if alpha > -WIN and reduced_by > 0:
+        value = -pvs(search, depth - reduced_by, -alpha - 1, -alpha, True)
+    if alpha > -WIN and value > alpha:
+        guess = value = -pvs(search, depth, -alpha - 1, -alpha, True)
+    if value > alpha and not search.counters.aborted:
+        value = -aspire(search, depth, -guess)
+        if search.counters.aborted and alpha > -WIN:  # It has shown that it is better, so it is not lost.
+            value, search.counters.aborted = guess, False
+    take_back(&search.board, point)
+    return value
+
+
+cdef int aspire(SearchState* search, int depth, int guess) noexcept nogil:
+    cdef int value, margin = P[18] + abs(guess) // 16, alpha = -WIN, beta = WIN
+    if depth >= 3 * PLY and abs(guess) < BEST_ESTIMATE:
+        alpha, beta = guess - margin, guess + margin
+    while True:
+        value = pvs(search, depth, alpha, beta, False)
+        if alpha < value < beta or search.counters.aborted:
+            return value
+        margin *= 2
+        if value <= alpha:
+            alpha = value - margin if value - margin > -BEST_ESTIMATE else -WIN
+        else:
+            beta = value + margin if value + margin < BEST_ESTIMATE else WIN

@@ -1,0 +1,59 @@
+# The engine's table, which threads share without locks. A bucket is four entries in one cache line, and an
+# entry is two words that move as one. The bucket comes from one word of the key and the check is the other,
+# so a probe hits falsely with odds of 2**-62.
+#
+#     | the key's second word                                                       |
+#     | age: 8 | depth: 12 | point: 10 | kind: 2 | the estimate: 16 | the value: 16 |
+
+cdef enum:
+    BUCKET_WORDS = 8
+    DEEPEST = 4095
+
+
+cdef struct Entry:
+    int value, kind, depth
+    int point  # of the best move, or NO_POINT
+    int estimate  # the network's
+
+
+cdef inline uint64_t* bucket_of(const Buckets* table, const PatternBoard* board) noexcept nogil:
+    return table.words + (board.key[0] & load_shared(&table.mask)) * BUCKET_WORDS
+
+
+cdef inline bint probe(const Buckets* table, const PatternBoard* board, Entry* entry) noexcept nogil:
+    cdef uint64_t* bucket = bucket_of(table, board)
+    cdef Pair slot
+    cdef int index
+    for index in range(4):
+        slot = load_pair(bucket + 2 * index)
+        if slot.low == board.key[1] and slot.high:
+            entry.value, entry.estimate = <int16_t>slot.high, <int16_t>(slot.high >> 16)
+            entry.kind, entry.point, entry.depth = slot.high >> 32 & 3, slot.high >> 34 & 1023, depth_in(slot)
+            return True
+    return False
+
+
+cdef inline void store(const Buckets* table, const PatternBoard* board, Entry entry, int age) noexcept nogil:
+    # Replaces the position's own entry, or else the shallowest, where each earlier call counts as a ply less.
+    cdef uint64_t* bucket = bucket_of(table, board)
+    cdef Pair slot
+    cdef int index, worth, victim = 0, least = DEEPEST + 1
+    for index in range(4):
+        slot = load_pair(bucket + 2 * index)
+        worth = depth_in(slot) - 2 * PLY * (age - <int>(slot.high >> 56) & 255) - (not slot.high) * DEEPEST
+        if slot.low == board.key[1]:
+            victim = index
+            break
+        if worth < least:
+            victim, least = index, worth
+    cdef uint64_t fields = ((age & 255) << 12 | min(max(entry.depth, 0), <int>DEEPEST)) << 10 | entry.point
+    fields = (fields << 2 | entry.kind) << 32 | <uint32_t><uint16_t>entry.estimate << 16 | <uint16_t>entry.value
+    store_pair(bucket + 2 * victim, Pair(board.key[1], fields))
+
+
+cdef inline int depth_in(Pair slot) noexcept nogil:
+    return slot.high >> 44 & DEEPEST
+
+
+cdef inline bint is_proof(int value, int kind) noexcept nogil:
+    return (value > MAX_ESTIMATE and kind & AT_LEAST) or (value < -MAX_ESTIMATE and kind & AT_MOST)
