@@ -1,6 +1,8 @@
 // Vectors of integers for quantised networks. Every processor gives the same results.
 #pragma once
 
+#include <cstring>
+
 #include "core/primitives.h"
 
 #if defined(__AVX2__)
@@ -55,12 +57,13 @@ INAROW_INLINE int sum_of(Ints values) {
 // outputs = inputs times weights, which are laid out as [input / 2][output][input % 2], `stride` outputs a row.
 template <int Most>
 INAROW_INLINE void dense(int* outputs, const short* inputs, const short* weights, int input_count, int stride) {
-    typedef int32_t TwoInputs __attribute__((aligned(2), may_alias));
     int vectors = (stride < Most ? stride : Most) / INTS;
     Ints totals[Most / INTS] = {};
 #pragma GCC unroll 4
     for (int pair = 0; pair < input_count / 2; pair++) {
-        Shorts both = Shorts(Ints{} + reinterpret_cast<const TwoInputs*>(inputs)[pair]);
+        int32_t two_inputs;
+        std::memcpy(&two_inputs, inputs + 2 * pair, sizeof(two_inputs));
+        Shorts both = Shorts(Ints{} + two_inputs);
         for (int i = 0; i < vectors; i++)
             totals[i] += multiply_pairs(both, Shorts(sums(weights + 2 * stride * pair)[i]));
     }
