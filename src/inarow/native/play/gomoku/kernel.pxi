@@ -32,12 +32,6 @@ cdef enum:
     SOLO_NODES = 1000  # A shorter search starts no threads.
     BYTES_A_SECOND = 32 << 20  # A search fills less of a table than this.
 
-cdef int[32] P = [30, 45, 60, 70, 48, 24, 140, 28, 9, 6, 16, 12, 0, 8, 12, 0, 8, 24, 25, 0,1,2,4,2,0,0,0,0,0,0,0,0]
-def tune(values):
-    for i, v in values.items():
-        P[i] = v
-    return P
-
 include "line_classes.pxi"
 include "board.pxi"
 include "renju.pxi"

@@ -8,6 +8,7 @@
 cdef enum:
     UNPROVEN_LOSS = -BEST_ESTIMATE - 1000  # Every move that was tried loses.
     NO_ESTIMATE = -32768
+    DEFENCE_DEPTH = 3 * PLY // 4  # what the reply to a three costs
 
 
 cdef struct SearchState:  # One for each thread.
@@ -63,7 +64,7 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
     if depth <= 0 or (not is_pv and (is_futile(&node) or is_hopeless(&node))):
         return node.estimate
     if entry.point == NO_POINT and depth >= 4 * PLY:  # Internal iterative reduction
-        node.depth -= P[10]
+        node.depth -= PLY
     search_moves(search, &node, threats)
     if search.counters.aborted:
         return 0
@@ -115,7 +116,7 @@ cdef void try_far_moves(SearchState* search, Node* node) noexcept nogil:
 cdef inline bint try_move(SearchState* search, Node* node, int point, int shortfall) noexcept nogil:
     # True if the node is finished. `shortfall` is the move's, in the policy.
     cdef int alpha = max(node.alpha, node.best) if node.tried else node.alpha
-    cdef int depth = node.depth - (P[11] if node.threatened else PLY), value = alpha + 1
+    cdef int depth = node.depth - (DEFENCE_DEPTH if node.threatened else PLY), value = alpha + 1
     cdef int reduced_by = reduction(search, node, point, shortfall)
     cdef bint is_pv = node.beta > node.alpha + 1
     play(&search.board, point)
@@ -148,7 +149,7 @@ cdef int search_blocks(SearchState* search, int depth, int alpha, int beta, bint
     for index in range(count):
         play(board, moves[index])
         prefetch(bucket_of(search.table, board))
-        best = max(best, -pvs(search, depth + P[12] * (depth > 0), -beta, -max(alpha, best), beta == alpha + 1 and not cut))
+        best = max(best, -pvs(search, depth, -beta, -max(alpha, best), beta == alpha + 1 and not cut))
         take_back(board, moves[index])
         if best >= beta:
             break
@@ -176,29 +177,32 @@ cdef inline int refined(const Entry* entry) noexcept nogil:
 
 cdef inline bint is_futile(const Node* node) noexcept nogil:
     # Futility pruning: so far ahead that the depth left will hardly change that.
-    return abs(node.beta) < BEST_ESTIMATE and node.estimate - P[0] - P[1] * node.depth // PLY >= node.beta
+    cdef int margin = 30 + 45 * node.depth // PLY
+    return abs(node.beta) < BEST_ESTIMATE and node.estimate - margin >= node.beta
 
 
 cdef inline bint is_hopeless(const Node* node) noexcept nogil:
     # Razoring: so far behind that only a VCF would help, and there is none.
-    return abs(node.alpha) < BEST_ESTIMATE and node.estimate + P[2] + P[3] * node.depth // PLY <= node.alpha
+    cdef int margin = 60 + 70 * node.depth // PLY
+    return abs(node.alpha) < BEST_ESTIMATE and node.estimate + margin <= node.alpha
 
 
 cdef inline bint is_unlikely(const Node* node, int shortfall) noexcept nogil:
     # Move-count and policy pruning. They stop while the window asks whether the node is proven lost.
-    if not node.tried or (node.best < UNPROVEN_LOSS and (node.alpha < UNPROVEN_LOSS or node.threatened or P[15])):
+    if not node.tried or (node.best < UNPROVEN_LOSS and (node.alpha < UNPROVEN_LOSS or node.threatened)):
         return False
-    return PLY * node.tried >= P[4] + P[5] * node.depth // 16 or shortfall > P[6] + P[7] * node.depth // PLY
+    cdef bint is_late = PLY * node.tried >= 3 * PLY + 3 * node.depth // 2
+    return is_late or shortfall > 140 + 28 * node.depth // PLY
 
 
 cdef inline int reduction(const SearchState* search, const Node* node, int point, int shortfall) noexcept nogil:
     # Late-move reductions, by the policy as well as by the order.
     if not node.tried or node.depth <= PLY:
         return 0
-    cdef int doubt = P[8] * shortfall // LOGIT + P[9] * log_of(node.tried + 1) // 16
-    doubt -= search.history[search.board.side][point] * P[16] // 4096
-    doubt = doubt * (P[17] + log_of(node.depth // PLY + 1)) // 64
-    return doubt + P[13] * node.cut - P[14] * (node.beta > node.alpha + 1)
+    cdef int doubt = 9 * shortfall // LOGIT + 6 * log_of(node.tried + 1) // 16
+    doubt -= search.history[search.board.side][point] // 512
+    doubt = doubt * (24 + log_of(node.depth // PLY + 1)) // 64
+    return doubt + PLY // 2 * node.cut - 3 * PLY // 4 * (node.beta > node.alpha + 1)
 
 
 cdef inline int log_of(int number) noexcept nogil:
@@ -232,7 +236,7 @@ cdef int search_root_move(
 
 
 cdef int aspire(SearchState* search, int depth, int guess) noexcept nogil:
-    cdef int value, margin = P[18] + abs(guess) // 16, alpha = -WIN, beta = WIN
+    cdef int value, margin = 25 + abs(guess) // 16, alpha = -WIN, beta = WIN
     if depth >= 3 * PLY and abs(guess) < BEST_ESTIMATE:
         alpha, beta = guess - margin, guess + margin
     while True:

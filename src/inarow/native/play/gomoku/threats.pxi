@@ -112,7 +112,7 @@ cdef int list_attacks(ThreatState* search, Child* children, Numbers* outcome) no
 cdef inline int first_proof_number(int made) noexcept nogil:
     # A threat that also prepares another is likelier to lead somewhere.
     cdef int lines = (made & FOURS) // 0x8 + (made & THREES) // 0x80 + (made & CLOSED_THREES) // 0x400
-    return (P[20] if made & FOURS else P[21] if made & THREES else P[22]) + P[23] * (lines < 2)
+    return (1 if made & FOURS else 2 if made & THREES else 4) + 2 * (lines < 2)
 
 
 cdef int list_replies(ThreatState* search, Child* children, Numbers* outcome) noexcept nogil:
@@ -136,7 +136,7 @@ cdef int list_replies(ThreatState* search, Child* children, Numbers* outcome) no
     if not count:
         return proven(outcome, plies, NO_POINT) if has_legal_move(board) else disproven(outcome)
     for index in range(count):
-        children[index] = child_at(search, points[index], 1, 1 + P[24] * (threats_at(board, points[index], board.side) & FOURS != 0))
+        children[index] = child_at(search, points[index], 1, 1)
     return count
 
 
