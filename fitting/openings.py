@@ -1,6 +1,6 @@
 """Prints level openings for matches: a few random stones that the engine rates within 5% of even.
 
-    ci/dev python fitting/openings.py GAME COUNT [SEED] > openings.txt
+ci/dev python fitting/openings.py GAME COUNT [SEED] > openings.txt
 """
 
 import sys
@@ -16,7 +16,9 @@ def random_opening(game: Game, rng: Random) -> Board:
     board, across, down = Board(game), rng.randrange(game.width), rng.randrange(game.height)
     for _ in range(rng.randint(3, 6)):
         places = {move: divmod(move, game.width) for move in board.legal_moves()}
-        board.push(rng.choice([move for move, (y, x) in places.items() if max(abs(x - across), abs(y - down)) <= 3]))
+        board.push(
+            rng.choice([move for move, (y, x) in places.items() if max(abs(x - across), abs(y - down)) <= 3])
+        )
     return board
 
 

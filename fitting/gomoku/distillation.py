@@ -13,11 +13,8 @@ from gomoku.teacher import CANDIDATE, DEVICE, FLAGS, STONES, VARIANTS, Evaluator
 SLICES = [0] * 9 + [1, 1, 2, 2, 3, 3, 4]  # of a batch: the variant of each
 SLICE = GAMES // 8
 RATE, DECAY, POLICY_WEIGHT = 0.002, 0.02, 0.1
-ROUNDS = [
-    (10, 1),
-    (3, 1),
-    (2, 1),
-]  # Wide and shallow, for many games and for the poor moves that alpha-beta meets.
+# Wide and shallow, for many games and for the poor moves that alpha-beta meets.
+ROUNDS = [(10, 1), (3, 1), (2, 1)]
 
 
 def lessons(teacher: Teacher, batches: int) -> tuple[list[Tensor], Tensor]:
@@ -48,7 +45,8 @@ def train_student(teacher: Teacher, batches: int, steps: int, deadline: float) -
         drawn = order[firsts + torch.randint(1 << 40, (len(SLICES), SLICE), device=DEVICE) % sizes].flatten()
         inputs, values, priors, cells = (part[drawn] for part in parts)
         adam.zero_grad()
-        losses = loss_of(*forward(inputs, slices), values, priors.float(), cells)
+        value, policy = forward(inputs, slices)
+        losses = loss_of(value, policy, values, priors.float(), cells)
         (losses[0] + POLICY_WEIGHT * losses[1]).backward()
         torch.nn.utils.clip_grad_norm_(student.parameters(), 0.5)
         adam.step()

@@ -73,7 +73,7 @@ class Learner:
     def _step(self) -> None:
         self._teacher.zero_grad()
         inputs, *targets = self._replay.draw()
-        with torch.autocast(DEVICE, torch.bfloat16, enabled=HALF == torch.float16, cache_enabled=False):
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=torch.float16 == HALF, cache_enabled=False):
             outputs = self._teacher(inputs)
         losses = loss_of(*outputs, *targets)
         (VALUE_WEIGHT * losses[0] + losses[1]).backward()
@@ -132,8 +132,9 @@ def train_teacher(steps: int, deadline: float) -> None:
             owed, step = owed - 1, step + 1
         if learner and batches % 4096 == 0:
             print(
-                f"{monotonic() - start:.0f} s: step {step}, {batches * GAMES:,} evaluations, {games:,} games,",
-                f"{replay.added:,} positions; value and policy loss {learner.losses.cpu().numpy().round(4)}",
+                f"{monotonic() - start:.0f} s: step {step}, {batches * GAMES:,} evaluations,",
+                f"{games:,} games, {replay.added:,} positions;",
+                f"value and policy loss {learner.losses.cpu().numpy().round(4)}",
                 flush=True,
             )
             _save(teacher, step)

@@ -4,13 +4,14 @@ Each game runs until it needs the network, so `advance` takes one answer for eac
 Forced blocks are played at once, and a win that the engine's quick VCF finds ends a line. Values are black's.
 """
 
+# The included files use some of these names, which the linter cannot see.
 from cython.parallel cimport prange
 from libc.math cimport expf, fabsf, logf, sqrtf
-from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport abs, calloc, free
+from libc.stdint cimport int16_t, int32_t, uint8_t, uint32_t, uint64_t  # no-cython-lint
+from libc.stdlib cimport abs, calloc, free  # no-cython-lint
 from libc.string cimport memcpy, memset
 
-from inarow.native.core.primitives cimport lowest_bit, popcount, require
+from inarow.native.core.primitives cimport lowest_bit, popcount, require  # no-cython-lint
 
 import numpy as np
 
@@ -101,7 +102,8 @@ cdef class Games:
         """For each round of a search, the moves that it keeps and the visits that each of them gets."""
         levels = [moves for moves, visits in rounds for _ in range(visits)]
         wanted = [visits for visits, moves in enumerate(levels) for _ in range(moves)][:MOST_SIMULATIONS]
-        self.schedule.length, self.schedule.visits = len(wanted), wanted + [0] * (MOST_SIMULATIONS - len(wanted))
+        self.schedule.length = len(wanted)
+        self.schedule.visits = wanted + [0] * (MOST_SIMULATIONS - len(wanted))
 
     def advance(self, float[::1] values, float[:, ::1] priors, int32_t[:, ::1] cells, int32_t[:, ::1] inputs):
         """Takes the network's answers to the last inputs, and overwrites those. Returns finished games."""
@@ -212,7 +214,9 @@ cdef void add_node(Game* game, float value, const float* priors, const int32_t* 
     node.side, node.count, node.visits = game.board.side, 0, 0
     node.value = -value if node.side else value
     while node.count < CHILDREN and priors[node.count] > 0:
-        node.edges[node.count] = Edge(priors[node.count], 0, point_of(&game.board, cells[node.count]), 0, 0, OPEN)
+        node.edges[node.count] = Edge(
+            priors[node.count], 0, point_of(&game.board, cells[node.count]), 0, 0, OPEN
+        )
         node.count += 1
     if game.node_count:
         edge_at(game, game.depth - 1).child = game.node_count
@@ -266,7 +270,8 @@ cdef int select(const Node* node) noexcept nogil:
     cdef float score, highest = -1e9, unvisited = (1 - 2 * node.side) * node.value - FIRST_PLAY_LOSS
     cdef float weight = EXPLORATION * sqrtf(1 + node.visits)
     for index in range(node.count):
-        score = mean(node, index, unvisited) + weight * node.edges[index].prior / (1 + node.edges[index].visits)
+        score = mean(node, index, unvisited)
+        score += weight * node.edges[index].prior / (1 + node.edges[index].visits)
         if score > highest and node.edges[index].proven != 2 * node.side - 1:
             best, highest = index, score
     return best
@@ -334,7 +339,9 @@ cdef void record_targets(const Game* game, Record* record, float scale) noexcept
     weight = total = 0
     for index in range(root.count):
         record.cells[index] = cell_at(&game.board, root.edges[index].point)
-        record.policy[index] = expf(logf(root.edges[index].prior) / TEMPERATURE + scale * mean(root, index, mixed))
+        record.policy[index] = expf(
+            logf(root.edges[index].prior) / TEMPERATURE + scale * mean(root, index, mixed)
+        )
         weight += record.policy[index]
         searched += record.policy[index] * (root.edges[index].visits > 0)
         total += record.policy[index] * mean(root, index, 0)

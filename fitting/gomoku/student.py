@@ -121,7 +121,7 @@ class Student(nn.Module):
         cells = cells - each("bias").clamp(0, TOP)
 
         grid, kernel = functional.pad(cells[..., :MIXED], (0, 0, 1, 1, 1, 1)), each("kernel")
-        rings = [[(0, 0)], [(0, 1), (1, 0), (0, -1), (-1, 0)], list(product((1, -1), repeat=2))]
+        rings = [[(0, 0)], [(0, 1), (1, 0), (0, -1), (-1, 0)], [(1, 1), (1, -1), (-1, 1), (-1, -1)]]
         sums = each("kernel_bias")
         for ring, places in enumerate(rings):
             sums = sums + kernel[..., ring, :] * sum(_shifted(grid, 1, *place) for place in places)

@@ -113,7 +113,7 @@ def _wins(board: BaseBoard, player: int) -> Line:
 
 
 def _building(board: BaseBoard, player: int, lacking: int) -> Line:
-    """The mover's moves in lines that lack at most so many stones. With gravity any move may open a threat."""
+    """The mover's moves in lines that lack at most so many stones. With gravity, all of them."""
     cells = _open_cells(board, player, lacking)
     return [move for move in board.legal_moves() if board.game.gravity or move in cells]
 

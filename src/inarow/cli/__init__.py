@@ -11,8 +11,8 @@ from inarow import __version__
 from inarow.errors import InputError, SearchStopped
 
 _COMMANDS = (
-    *("solve", "analyse", "rank", "search", "review", "play", "match", "label", "book", "tree", "bench"),
-    *("ugi", "gomocup", "kaggle", "serve"),
+    *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "label", "book"),
+    *("tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
 )
 
 
@@ -24,7 +24,7 @@ class _Commands(click.Group):
         name = "analyse" if cmd_name == "analyze" else cmd_name
         if name not in _COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{name}").command
+        command: click.Command = import_module(f"{__name__}.{name.replace('-', '_')}").command
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

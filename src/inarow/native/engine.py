@@ -73,10 +73,13 @@ class Engine:
         """The moves of perfect play, from this position to the end of the game."""
         return self._driver.best_line(Board._of(board), _checks.seconds(time))
 
-    def forced_win(self, board: BaseBoard, *, threes: bool = True, time: float | None = None) -> list[int] | None:
-        """The moves of some win by threats for the side to move, up to the winning stone, or None if it has none.
+    def forced_win(
+        self, board: BaseBoard, *, threes: bool = True, time: float | None = None
+    ) -> list[int] | None:
+        """The moves of some win by threats for the side to move, up to the winning stone.
 
-        Every attacking move is a four, or with `threes` a four or a three. The win need not be the shortest.
+        None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
+        not be the shortest.
         """
         position, threes = Board._of(board).copy(), _checks.flag("threes", threes)
         seconds = _checks.seconds(time)
@@ -87,7 +90,9 @@ class Engine:
             if not is_gomoku(game := position.game):
                 return forced_win(position, threes, self._control.count_node)
             line: list[int] | None = (
-                gomoku_kernel(game).ForcedWins(game).line(position, threes, self._resources.table.size, self._control)
+                gomoku_kernel(game)
+                .ForcedWins(game)
+                .line(position, threes, self._resources.table.size, self._control)
             )
             return line
 

@@ -35,7 +35,12 @@ class GomocupPlayer(Program):
                 "timeout_match": 0,
                 "max_memory": _MEMORY_BYTES,
             }
-            self._send(*(f"INFO {key} {value}" for key, value in (limits | {"rule": RULE_NUMBERS[game.rule]}).items()))
+            self._send(
+                *(
+                    f"INFO {key} {value}"
+                    for key, value in (limits | {"rule": RULE_NUMBERS[game.rule]}).items()
+                )
+            )
 
     def __call__(self, board: Board) -> int:
         moves, width = board.moves, board.game.width

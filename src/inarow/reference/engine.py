@@ -87,10 +87,13 @@ class Engine:
                 *_, (_, _, move) = _narrow(solver, position, False)
             return line
 
-    def forced_win(self, board: BaseBoard, *, threes: bool = True, time: float | None = None) -> list[int] | None:
-        """The moves of some win by threats for the side to move, up to the winning stone, or None if it has none.
+    def forced_win(
+        self, board: BaseBoard, *, threes: bool = True, time: float | None = None
+    ) -> list[int] | None:
+        """The moves of some win by threats for the side to move, up to the winning stone.
 
-        Every attacking move is a four, or with `threes` a four or a three. The win need not be the shortest.
+        None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
+        not be the shortest.
         """
         position, threes = Board._of(board).copy(), _checks.flag("threes", threes)
         seconds = _checks.seconds(time)

@@ -45,8 +45,9 @@ cdef void reset_evaluator(Evaluator* evaluator, const PatternBoard* board) noexc
 
 
 cdef inline Accumulator* updated(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
-    evaluator.sides[board.side].update(&board.stones[board.side][MARGIN], &board.stones[1 - board.side][MARGIN])
-    return &evaluator.sides[board.side]
+    cdef Accumulator* movers = &evaluator.sides[board.side]
+    movers.update(&board.stones[board.side][MARGIN], &board.stones[1 - board.side][MARGIN])
+    return movers
 
 
 cdef inline int estimate(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:

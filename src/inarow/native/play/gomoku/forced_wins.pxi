@@ -3,6 +3,7 @@
 cdef enum:
     HEAD_START_NODES = 1_000_000
     HEAD_START_BYTES = 1 << 20
+    QUIET_NODES = 500_000
 
 
 cdef class ForcedWins(ThreatSearch):
@@ -17,16 +18,19 @@ cdef class ForcedWins(ThreatSearch):
         """The moves of a win, or None. The caller holds `control`, and the game is not over."""
         cdef int[MOST_POINTS] points
         cdef int index, count
+        cdef bint won
         cdef Position position = root.checked()[0]
         table_bytes = <size_t>1 << highest_bit(max(table_bytes, <size_t>4096))
         cdef ThreatState* search = self.start(&position, table_bytes, &control.counters)
         if not search:
             raise MemoryError
         with nogil:
-            count = follow_win(search, points) if find_win(search, threes).to_win[ATTACKER] == 0 else 0
+            won = find_win(search, BY_QUIET_MOVES if threes else BY_FOURS).to_win[ATTACKER] == 0
+            count = follow_win(search, points) if won else 0
+        no_threes_win = search.kind == BY_QUIET_MOVES  # That stands, even if it then ran out of time.
         unmap_pages(search, sizeof(ThreatState) + table_bytes + 64)
-        if control.counters.aborted:
-            control.raise_error()
+        control.raise_error()
+        if control.counters.aborted and not count and not no_threes_win:
             raise Interrupted
         return [cell_at(&self.empty, points[index]) for index in range(count)] or None
 
@@ -35,15 +39,18 @@ cdef class ForcedWins(ThreatSearch):
         if not search:
             return 0
         search.last_node = counters.nodes + HEAD_START_NODES
-        cdef Numbers numbers = find_win(search, True)
+        cdef Numbers numbers = find_win(search, BY_THREES)
         unmap_pages(search, sizeof(ThreatState) + HEAD_START_BYTES + 64)
         move[0] = cell_at(&self.empty, numbers.point)
         return 0 if numbers.to_win[ATTACKER] else numbers.plies
 
-    cdef ThreatState* start(self, const Position* position, size_t table_bytes, Counters* counters) noexcept nogil:
+    cdef ThreatState* start(
+        self, const Position* position, size_t table_bytes, Counters* counters
+    ) noexcept nogil:
         # The table follows the state, from the next cache line.
         cdef ThreatState* search = <ThreatState*>map_pages(sizeof(ThreatState) + table_bytes + 64)
         if search:
+            avoid_huge_pages(search, sizeof(ThreatState) + table_bytes)  # Most questions touch few.
             search.board, search.counters, search.last_node = self.empty, counters, UINT64_MAX
             search.words = <uint64_t*>search + (sizeof(ThreatState) // 64 + 1) * 8
             search.mask = table_bytes // (8 * BUCKET_WORDS) - 1
@@ -52,17 +59,19 @@ cdef class ForcedWins(ThreatSearch):
         return search
 
 
-cdef Numbers find_win(ThreatState* search, bint threes) noexcept nogil:
-    # Fours alone come first, as they are far quicker. Their disproofs do not hold for threes, so the keys change.
+cdef Numbers find_win(ThreatState* search, int widest) noexcept nogil:
+    # Narrower kinds of threat come first, as they are far quicker. Quiet moves have no natural end, so they
+    # get a fixed number of nodes.
     cdef uint64_t last_node = search.last_node
-    if threes:
+    if widest > BY_FOURS:
         search.last_node = min(last_node, search.counters.nodes + HEAD_START_NODES // 10)
     cdef Numbers numbers = df_pn(search, search.children, ENDLESS, ENDLESS)
-    if not threes or numbers.to_win[ATTACKER] == 0:
-        return numbers
-    search.threes, search.last_node = True, last_node
-    search.board.key[1] = ~search.board.key[1]
-    return df_pn(search, search.children, ENDLESS, ENDLESS)
+    while numbers.to_win[ATTACKER] and search.kind < widest and not search.counters.aborted:
+        search.kind += 1
+        search.board.key[1] ^= STONE_KEYS[0][search.kind][1]  # A narrower kind's disproofs do not hold.
+        search.last_node = last_node if search.kind == BY_THREES else search.counters.nodes + QUIET_NODES
+        numbers = df_pn(search, search.children, ENDLESS, ENDLESS)
+    return numbers
 
 
 cdef int follow_win(ThreatState* search, int* points) noexcept nogil:
@@ -89,5 +98,5 @@ cdef int last_try(PatternBoard* board) noexcept nogil:
     for index in range(count or list_points(board, 1 - board.side, TWO_FOURS, points)):
         if is_legal(board, points[index]):
             return points[index]
-    list_near(board, True, points) or list_near(board, False, points)
+    list_all(board, points)
     return points[0]

@@ -10,8 +10,8 @@ from inarow.native.core.control cimport Counters, HelperCounters, Limits, Search
 from inarow.native.core.lines cimport MAX_ESTIMATE, WIN
 from inarow.native.core.position cimport Board, Position, turn
 from inarow.native.core.primitives cimport (
-    Pair, highest_bit, load_pair, load_shared, lowest_bit, map_pages, popcount, prefetch, require, store_pair,
-    store_shared, unmap_pages
+    Pair, avoid_huge_pages, highest_bit, load_pair, load_shared, lowest_bit, map_pages, popcount, prefetch,
+    require, store_pair, store_shared, unmap_pages
 )
 from inarow.native.play.base cimport BaseSearcher
 from inarow.native.solve.solver cimport ThreatSearch
@@ -79,7 +79,8 @@ cdef class Kernel(BaseSearcher):
         for cell in range(board.cells):
             self.shortfalls[cell], self.guesses[cell] = 1 << 17, 0
         # The network has learnt to compare only the moves that a node would try.
-        cdef int count = NO_THREAT if all_threats(board) & (FIVES | FIVES << 16) else list_defences(board, moves)
+        cdef bint has_fives = all_threats(board) & (FIVES | FIVES << 16) != 0
+        cdef int count = NO_THREAT if has_fives else list_defences(board, moves)
         if count <= 0:
             count = list_near(board, True, moves)
         score_moves(&search.evaluator, board, moves, count)
@@ -87,11 +88,13 @@ cdef class Kernel(BaseSearcher):
             self.shortfalls[cell_at(board, moves[index] & POINT_MASK)] = moves[index] >> POINT_BITS
 
     def allow(self, double seconds, uint64_t nodes):
+        cdef int bits
         BaseSearcher.allow(self, seconds, nodes)
         self.may_share = self.threads > 1 and nodes == MAX_NODES
         if self.resident_bytes < min(self.table.used_bytes, max(seconds, 0.1) * BYTES_A_SECOND):
             self.resident_bytes = bring_in(self.table, self.resident_bytes, min(seconds / 16, 0.02))
-            store_shared(&self.buckets.mask, (1ULL << highest_bit(self.resident_bytes // (8 * BUCKET_WORDS))) - 1)
+            bits = highest_bit(self.resident_bytes // (8 * BUCKET_WORDS))
+            store_shared(&self.buckets.mask, (1ULL << bits) - 1)
 
     def winning_moves(self, int player):
         cdef int[MOST_POINTS] points

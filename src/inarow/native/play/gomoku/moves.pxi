@@ -18,7 +18,7 @@ cdef int list_blocks(PatternBoard* board, int* points) noexcept nogil:
     return 1 + list_spoilers(board, points[0], direction, points + 1)
 
 
-cdef inline int list_spoilers(const PatternBoard* board, int point, int direction, int* points) noexcept nogil:
+cdef int list_spoilers(const PatternBoard* board, int point, int direction, int* points) noexcept nogil:
     # Where the mover's stone would lower the opponent's class in this line.
     cdef int steps, count = 0, other = 1 - board.side, held = line_class(board, point, direction, other)
     for steps in range(-REACH, REACH + 1):
@@ -32,7 +32,8 @@ cdef int list_defences(PatternBoard* board, int* points) noexcept nogil:
     # Nobody threatens five. If the opponent threatens two fours at once, the legal moves that make a four or
     # spoil every such threat; after any other it wins in three plies. Otherwise NO_THREAT.
     cdef uint32_t[STRIDE] rows
-    cdef int index, row, other = 1 - board.side, threats = 0, count = list_points(board, other, TWO_FOURS, points)
+    cdef int index, row, other = 1 - board.side, threats = 0
+    cdef int count = list_points(board, other, TWO_FOURS, points)
     memset(rows, 255, sizeof(rows))
     for index in range(count):
         if surely_wins_in_three(board, points[index], other):
@@ -72,6 +73,11 @@ cdef int list_near(PatternBoard* board, bint near, int* points) noexcept nogil:
         rows[row] |= corners[row - 3] | corners[row] | corners[row + 3]
         rows[row] = rows[row] if near else ~rows[row]
     return list_legal(board, rows, points)
+
+
+cdef inline int list_all(PatternBoard* board, int* points) noexcept nogil:
+    cdef int near = list_near(board, True, points)
+    return near + list_near(board, False, points + near)
 
 
 cdef int list_legal(PatternBoard* board, const uint32_t* rows, int* points) noexcept nogil:

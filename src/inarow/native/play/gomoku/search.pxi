@@ -170,9 +170,8 @@ cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noe
 
 cdef inline int refined(const Entry* entry) noexcept nogil:
     # A shallower search knows better than the network.
-    if abs(entry.value) <= BEST_ESTIMATE and entry.kind & (AT_LEAST if entry.value > entry.estimate else AT_MOST):
-        return entry.value
-    return entry.estimate
+    cdef int needed = AT_LEAST if entry.value > entry.estimate else AT_MOST
+    return entry.value if abs(entry.value) <= BEST_ESTIMATE and entry.kind & needed else entry.estimate
 
 
 cdef inline bint is_futile(const Node* node) noexcept nogil:
@@ -195,7 +194,9 @@ cdef inline bint is_unlikely(const Node* node, int shortfall) noexcept nogil:
     return is_late or shortfall > 140 + 28 * node.depth // PLY
 
 
-cdef inline int reduction(const SearchState* search, const Node* node, int point, int shortfall) noexcept nogil:
+cdef inline int reduction(
+    const SearchState* search, const Node* node, int point, int shortfall
+) noexcept nogil:
     # Late-move reductions, by the policy as well as by the order.
     if not node.tried or node.depth <= PLY:
         return 0
@@ -221,7 +222,8 @@ cdef int search_root_move(
 ) noexcept nogil:
     # As `PlaySearcher.search_move`. With no alpha, an aspiration window starts around the guess.
     cdef Node root = Node(plies * PLY, alpha, WIN, False, False, 0, 0, point, 1 + shortfall // LOGIT)
-    cdef int depth = root.depth - PLY, value = alpha + 1, reduced_by = reduction(search, &root, point, shortfall)
+    cdef int depth = root.depth - PLY, value = alpha + 1
+    cdef int reduced_by = reduction(search, &root, point, shortfall)
     play(&search.board, point)
     if alpha > -WIN and reduced_by > 0:
         value = -pvs(search, depth - reduced_by, -alpha - 1, -alpha, True)

@@ -47,7 +47,7 @@ cdef inline void store(const Buckets* table, const PatternBoard* board, Entry en
         if worth < least:
             victim, least = index, worth
     cdef uint64_t fields = ((age & 255) << 12 | min(max(entry.depth, 0), <int>DEEPEST)) << 10 | entry.point
-    fields = (fields << 2 | entry.kind) << 32 | <uint32_t><uint16_t>entry.estimate << 16 | <uint16_t>entry.value
+    fields = ((fields << 2 | entry.kind) << 16 | <uint16_t>entry.estimate) << 16 | <uint16_t>entry.value
     store_pair(bucket + 2 * victim, Pair(board.key[1], fields))
 
 

@@ -1,8 +1,8 @@
-# Any win by fours (VCF), or by fours and threes (VCT), by depth-first proof-number search (df-pn, Nagai).
+# Any win by fours (VCF), or by other threats too (VCT), by depth-first proof-number search (df-pn, Nagai).
 #
-# The attacker tries only threats, and the defender every move that is not proven to lose. So a proof is a win,
-# and a disproof says that there is no win by threats. Sums of numbers would count transpositions many times
-# over, so a node takes the largest, plus one for each other open child (Ueda's weak proof numbers).
+# The attacker tries only threats, and the defender every move that is not proven to lose. So a proof is a
+# win, and a disproof says that there is no win by threats. Sums of numbers would count transpositions many
+# times over, so a node takes the largest, plus one for each other open child (Ueda's weak proof numbers).
 #
 # A bucket of its table is four entries, each the key's second word and
 #
@@ -12,6 +12,11 @@ cdef enum:
     ENDLESS = (1 << 20) - 1
     ATTACKER = 0
     DEFENDER = 1
+
+    # The attacker's threats. Each kind includes those before it.
+    BY_FOURS = 0
+    BY_THREES = 1
+    BY_QUIET_MOVES = 2  # that threaten a VCF
 
 
 cdef struct Numbers:
@@ -32,7 +37,7 @@ cdef struct ThreatState:
     Counters* counters
     uint64_t last_node  # It gives up there.
     int attacker
-    bint threes
+    int kind  # of threats
     Child children[MOST_POINTS * (MOST_POINTS + 1) >> 1]  # a stack
 
 
@@ -43,15 +48,23 @@ cdef Numbers df_pn(ThreatState* search, Child* children, int proof_limit, int di
     cdef uint64_t start = search.counters.nodes
     cdef int role = board.side != search.attacker, best, second, count
     cdef int[2] limits = [proof_limit, disproof_limit], passed
+    cdef bint complete = True
     tick(search.counters)
-    count = list_attacks(search, children, &numbers) if role == ATTACKER else list_replies(search, children, &numbers)
+    if role == ATTACKER:
+        count = list_attacks(search, children, &numbers)
+    else:
+        count = list_replies(search, children, &numbers, &complete)
     while count:
         best = combine(children, count, role, &numbers, &second)
+        if not complete and numbers.to_win[ATTACKER] == 0:
+            count, complete = add_other_replies(search, children, count), True
+            continue
         if numbers.to_win[0] >= proof_limit or numbers.to_win[1] >= disproof_limit or gave_up(search):
             break
         # The best child goes on until it is well behind the second (Pawlewicz and Lew's 1 + epsilon).
         passed[role] = min(limits[role], second + second // 4 + 1)
-        passed[1 - role] = limits[1 - role] - numbers.to_win[1 - role] + children[best].numbers.to_win[1 - role]
+        passed[1 - role] = limits[1 - role] - numbers.to_win[1 - role]
+        passed[1 - role] += children[best].numbers.to_win[1 - role]
         play(board, children[best].point)
         children[best].numbers = df_pn(search, children + count, passed[0], passed[1])
         take_back(board, children[best].point)
@@ -89,7 +102,7 @@ cdef int list_attacks(ThreatState* search, Child* children, Numbers* outcome) no
     cdef int[MOST_POINTS] points
     cdef uint32_t threats = all_threats(board)
     cdef int index, made, count = NO_THREAT, kept = 0
-    cdef int wanted = FOURS | THREES | CLOSED_THREES if search.threes else FOURS
+    cdef int wanted = FOURS | THREES | CLOSED_THREES if search.kind >= BY_THREES else FOURS
     if threats & FIVES:
         list_points(board, board.side, FIVES, points)
         return proven(outcome, 1, points[0])
@@ -99,8 +112,12 @@ cdef int list_attacks(ThreatState* search, Child* children, Numbers* outcome) no
         count, wanted = list_blocks(board, points), 0  # A three may still stand from before.
     elif threats >> 16 & TWO_FOURS:
         count = list_defences(board, points)
+        wanted = 0 if search.kind == BY_QUIET_MOVES and count != NO_THREAT else wanted
     if count == NO_THREAT:
-        count = list_points(board, board.side, wanted, points)
+        if search.kind == BY_QUIET_MOVES:
+            count, wanted = list_twos(board, points), 0
+        else:
+            count = list_points(board, board.side, wanted, points)
     for index in range(count):
         made = threats_at(board, points[index], board.side)
         if (made & wanted or not wanted) and is_legal(board, points[index]):
@@ -109,13 +126,27 @@ cdef int list_attacks(ThreatState* search, Child* children, Numbers* outcome) no
     return kept or disproven(outcome)
 
 
+cdef int list_twos(PatternBoard* board, int* points) noexcept nogil:
+    # The legal moves that make a two or better in some line.
+    cdef int index, direction, best, count = 0
+    for index in range(list_near(board, True, points)):
+        points[count], best = points[index], NOTHING
+        for direction in range(4):
+            best = max(best, line_class(board, points[index], direction, board.side))
+        count += best >= TWO
+    return count
+
+
 cdef inline int first_proof_number(int made) noexcept nogil:
     # A threat that also prepares another is likelier to lead somewhere.
     cdef int lines = (made & FOURS) // 0x8 + (made & THREES) // 0x80 + (made & CLOSED_THREES) // 0x400
+    if not lines:
+        return 10
     return (1 if made & FOURS else 2 if made & THREES else 4) + 2 * (lines < 2)
 
 
-cdef int list_replies(ThreatState* search, Child* children, Numbers* outcome) noexcept nogil:
+cdef int list_replies(ThreatState* search, Child* children, Numbers* outcome, bint* complete) noexcept nogil:
+    # As `list_attacks`. Against a quiet move it lists only the likeliest, which is not `complete`.
     cdef PatternBoard* board = &search.board
     cdef int[MOST_POINTS] points
     cdef uint32_t threats = all_threats(board)
@@ -124,15 +155,16 @@ cdef int list_replies(ThreatState* search, Child* children, Numbers* outcome) no
         return disproven(outcome)
     if threats >> 16 & FIVES:
         count = list_blocks(board, points)
-    elif not search.threes:
+    elif search.kind == BY_FOURS:
         return disproven(outcome)
     else:
         count, plies = list_defences(board, points) if threats >> 16 & TWO_FOURS else NO_THREAT, 4
-        if (count == NO_THREAT and not threatens_by_fouls(board)) or quick_vcf(board, threats, &index):
+        if count == NO_THREAT and threatens_by_fouls(board):
+            count = list_all(board, points)
+        elif count == NO_THREAT and search.kind == BY_QUIET_MOVES:
+            count, complete[0] = list_vcf_defences(board, points) or NO_THREAT, False
+        if count == NO_THREAT or quick_vcf(board, threats, &index):
             return disproven(outcome)
-        if count == NO_THREAT:
-            count = list_near(board, True, points)
-            count += list_near(board, False, points + count)
     if not count:
         return proven(outcome, plies, NO_POINT) if has_legal_move(board) else disproven(outcome)
     for index in range(count):
@@ -140,32 +172,62 @@ cdef int list_replies(ThreatState* search, Child* children, Numbers* outcome) no
     return count
 
 
+cdef int add_other_replies(ThreatState* search, Child* children, int count) noexcept nogil:
+    # Every legal move joins the children. Nearly all leave the VCF as it was, and are proven here and now.
+    cdef PatternBoard* board = &search.board
+    cdef int[MOST_POINTS] points
+    cdef int index, plies, point
+    cdef uint32_t threats
+    for index in range(list_all(board, points)):
+        if not is_among(children, count, points[index]):
+            children[count] = child_at(search, points[index], 1, 1)
+            play(board, points[index])
+            threats = all_threats(board)
+            if plies := 1 if threats & FIVES else wider_vcf(board, threats, &point):
+                proven(&children[count].numbers, plies, NO_POINT)
+            take_back(board, points[index])
+            count += 1
+    search.counters.nodes += count
+    return count
+
+
+cdef inline bint is_among(const Child* children, int count, int point) noexcept nogil:
+    cdef int index
+    for index in range(count):
+        if children[index].point == point:
+            return True
+    return False
+
+
 cdef bint threatens_by_fouls(PatternBoard* board) noexcept nogil:
     # Would the opponent win in three plies after a pass, in a way that `list_defences` leaves to a search?
     cdef int[MOST_POINTS] points
-    cdef Vcf no_more_fours = Vcf(0, NO_POINT)
-    cdef int index
+    cdef Vcf no_more_fours = Vcf(0, 0, NO_POINT)
+    cdef int index, four
     cdef bint wins = False
     if not board.classes.renju:
         return False
     pass_turn(board)
     for index in range(list_points(board, board.side, FOURS, points)):
-        if threats_at(board, points[index], board.side) & TWO_FOURS or (board.side and may_trap(board, points[index])):
-            if not wins and is_legal(board, points[index]):
-                play(board, points[index])
-                wins = vcf_defend(board, points[index], &no_more_fours) == 2
-                take_back(board, points[index])
+        four = points[index]
+        if threats_at(board, four, board.side) & TWO_FOURS or (board.side == WHITE and may_trap(board, four)):
+            if not wins and is_legal(board, four):
+                play(board, four)
+                wins = vcf_defend(board, four, &no_more_fours) == 2
+                take_back(board, four)
     pass_turn(board)
     return wins
 
 
 cdef inline int proven(Numbers* outcome, int plies, int point) noexcept nogil:
-    outcome.to_win[ATTACKER], outcome.to_win[DEFENDER], outcome.plies, outcome.point = 0, ENDLESS, plies, point
+    outcome.to_win[ATTACKER], outcome.to_win[DEFENDER] = 0, ENDLESS
+    outcome.plies, outcome.point = plies, point
     return 0
 
 
 cdef inline int disproven(Numbers* outcome) noexcept nogil:
-    outcome.to_win[ATTACKER], outcome.to_win[DEFENDER], outcome.plies, outcome.point = ENDLESS, 0, 0, NO_POINT
+    outcome.to_win[ATTACKER], outcome.to_win[DEFENDER] = ENDLESS, 0
+    outcome.plies, outcome.point = 0, NO_POINT
     return 0
 
 
@@ -198,4 +260,5 @@ cdef inline void store_numbers(ThreatState* search, Numbers numbers, uint64_t wo
             break
         victim = slot if bucket[2 * slot + 1] < bucket[2 * victim + 1] else victim
     bucket[2 * victim] = search.board.key[1]
-    bucket[2 * victim + 1] = ((work << 9 | numbers.plies & 511) << 20 | numbers.to_win[1]) << 20 | numbers.to_win[0]
+    work = work << 9 | numbers.plies & 511
+    bucket[2 * victim + 1] = (work << 20 | numbers.to_win[DEFENDER]) << 20 | numbers.to_win[ATTACKER]

@@ -1,0 +1,100 @@
+"""The engine for five in a row, under every rule."""
+
+import random
+import threading
+
+import pytest
+
+from inarow import WIN, Board, Engine, Game
+from inarow._core.evaluation import MAX_ESTIMATE
+from inarow.game import RULES
+from inarow.native.core.control import SearchControl
+from inarow.native.core.kernels import gomoku_kernel
+from inarow.native.resources import EngineResources
+from tests.rules.boards import crowded, twin
+
+
+def searcher_at(board):
+    return EngineResources(1 << 20, False, 1).play_searcher(board, None, SearchControl())
+
+
+def last_report(engine, board, **options):
+    reports = []
+    engine.play(board, seed=0, progress=reports.append, **options)
+    return reports[-1] if reports else None
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("size", [(5, 5), (20, 6), (6, 20), (15, 15)])
+def test_the_pattern_board_sees_the_references_fives(rule, size):
+    game, rng, fives = Game(*size, 5, False, rule), random.Random(f"{rule}{size}"), 0
+    for _ in range(15):
+        board = crowded(game, min(25, game.cells // 3), rng, quiet=False)
+        searcher, judge = searcher_at(board), twin(board)
+        for player in 1, 2:
+            wins = [
+                cell for cell, stone in enumerate(board.cells) if not stone and judge._wins_at(cell, player)
+            ]
+            assert searcher.winning_moves(player) == wins, board
+            fives += len(wins)
+    assert fives
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_reported_wins_and_losses_agree_with_the_exact_score(rule):
+    game, rng, proofs = Game(8, 7, 5, False, rule), random.Random(rule), 0
+    engine, judge = Engine(4), Engine(4)
+    for _ in range(150):
+        board = crowded(game, rng.randint(6, 17), rng)
+        report = None if board.is_over else last_report(engine, board, time=None, level=5)  # No solver helps.
+        if report and abs(report.value) > MAX_ESTIMATE:
+            proofs += 1
+            after = twin(board).copy()
+            for move in report.line:
+                after.push(move)
+            board.push(report.move)
+            score = -judge.solve(board).score
+            board.pop()
+            assert score * report.value > 0, board
+            assert game.plies_left(board.ply, score) <= WIN - abs(report.value), board
+    assert proofs >= 20
+
+
+@pytest.mark.parametrize("game", ["gomoku", "renju", "caro", "mnk:20x20:5:standard", "mnk:9x12:5"])
+def test_every_kernel_plays_the_same_game(monkeypatch, game):
+    def played(kernel):
+        monkeypatch.setenv("INAROW_KERNEL", kernel)
+        engine, board = Engine(4), Board(game, "e5f6")
+        while not board.is_over and board.ply < 14:
+            board.push(engine.play(board, time=None, level=4, seed=0))
+        return board.moves, searcher_at(Board(game, board.moves[:8])).estimate()
+
+    assert played("portable") == played("avx2")
+
+
+def test_the_estimate_does_not_depend_on_the_positions_before():
+    resources, control = EngineResources(1 << 20, False, 1), SearchControl()
+    rng = random.Random(1)
+    for _ in range(20):
+        board = Board("gomoku", rng.sample(range(225), rng.randint(1, 30)))
+        assert resources.play_searcher(board, None, control).estimate() == searcher_at(board).estimate()
+
+
+def test_the_network_favours_the_side_with_the_better_shape():
+    ahead, behind = (searcher_at(Board("gomoku", moves)).estimate() for moves in ["h8a1i8a15", "h8a1i8a15h9"])
+    assert ahead > 200 > -200 > behind
+
+
+def test_threads_prove_the_same_and_leave_none_running():
+    engine, before = Engine(8, threads=3), threading.active_count()
+    assert abs(last_report(engine, Board("gomoku", "h8i9"), time=0.3).value) < MAX_ESTIMATE
+    assert last_report(engine, Board("gomoku", "h8a1i8a15h9o1"), time=60).value > MAX_ESTIMATE
+    for thread in threading.enumerate():
+        if thread.name == "inarow":
+            thread.join(10)
+    assert threading.active_count() <= before
+
+
+def test_a_network_of_the_wrong_size_is_refused():
+    with pytest.raises(ValueError, match="bytes, not 3"):
+        gomoku_kernel(Game.parse("gomoku")).load_network(b"abc")
