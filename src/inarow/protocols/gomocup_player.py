@@ -1,6 +1,7 @@
 """The manager's side of the Gomocup protocol: a brain as a player in a match."""
 
 import re
+from time import monotonic, sleep
 
 from inarow._io.process import ProcessError
 from inarow.errors import brief
@@ -10,6 +11,7 @@ from inarow.protocols.gomocup import RULE_NUMBERS
 from inarow.protocols.program import START_SECONDS, Program
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
+_PAUSE = 0.01  # Rapfi, for one, prints its move just before it listens again, and drops what comes sooner.
 
 
 def plays(game: Game) -> bool:
@@ -20,6 +22,7 @@ class GomocupPlayer(Program):
     _QUIT = "END"
     _known: tuple[int, ...] | None = None
     """The moves that the brain has on its board, once it has moved in this game."""
+    _moved_at = 0.0
 
     def new_game(self, game: Game) -> None:
         # Not every brain can restart, and one that can may keep what it learnt.
@@ -45,6 +48,7 @@ class GomocupPlayer(Program):
     def __call__(self, board: Board) -> int:
         moves, width = board.moves, board.game.width
         places = [f"{move % width},{move // width}" for move in moves]
+        sleep(max(self._moved_at + _PAUSE - monotonic(), 0))
         with self._exchange(self._time + self._grace):
             self._send("INFO time_left 2147483647")  # The protocol's word for no limit.
             if not moves:
@@ -58,7 +62,7 @@ class GomocupPlayer(Program):
             move = int(reply[2]) * width + int(reply[1]) if 0 <= int(reply[1]) < width else -1
             if move not in board.legal_moves():
                 raise ProcessError(f"played the illegal move {brief(reply[0])}")
-        self._known = (*moves, move)
+        self._known, self._moved_at = (*moves, move), monotonic()
         return move
 
     def _reply(self, pattern: str) -> re.Match[str]:
