@@ -1,18 +1,14 @@
 """What each technique of the gravity solver is worth: `ci/dev python benchmarks/techniques.py`.
 
-It builds the AVX2 Connect Four kernel once without each, from an edited copy of the source, so the search
-itself carries no switches. All then solve the same seeded positions, taking turns, and each
-position counts with its best time.
+It builds the AVX2 Connect Four kernel once without each. All then solve the same seeded positions, taking
+turns, and each position counts with its best time.
 """
 
 import math
-import shutil
-import subprocess
-import sys
-import sysconfig
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from edited import build
 
 from inarow import Game
 from inarow.bench import solve_sets
@@ -20,11 +16,6 @@ from inarow.native.core.control import SearchControl
 from inarow.native.solve.driver import Driver
 from inarow.native.tt.table import Table
 
-SOURCE = Path(__file__).parents[1] / "src"
-FLAGS = (
-    "-O3 -std=c++17 -DNDEBUG -shared -fPIC -fvisibility=hidden "
-    "-mcx16 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=icelake-server"
-)
 KERNEL = "-DINAROW_WORDS=1 -DINAROW_K=4 -DINAROW_WIDTH=7 -DINAROW_HEIGHT=6"
 ROUNDS = 3
 # The text that holds a technique, and what replaces it.
@@ -42,23 +33,6 @@ EDITS = {
 }
 
 
-def build(folder: Path, name: str, old: str, new: str):
-    shutil.copytree(
-        SOURCE / "inarow/native/solve/gravity", folder / name, ignore=shutil.ignore_patterns("*.so")
-    )
-    files = [path for path in (folder / name).glob("*.pxi") if old in path.read_text()]
-    assert files, f"the source no longer has {old!r}"
-    files[0].write_text(files[0].read_text().replace(old, new))
-    stub = folder / f"{name}_kernel.pyx"
-    stub.write_text(f'include "{name}/kernel.pxi"\n')
-    directives = "cdivision=True,boundscheck=False,wraparound=False,auto_pickle=False"
-    subprocess.run(["cython", "--cplus", "-3", "-X", directives, "-I", SOURCE, stub], check=True)
-    includes = [f"-I{SOURCE / 'inarow/native'}", f"-I{sysconfig.get_paths()['include']}"]
-    files = [stub.with_suffix(".cpp"), "-o", stub.with_suffix(".so")]
-    subprocess.run(["g++", *FLAGS.split(), *KERNEL.split(), *includes, *files], check=True)
-    return import_module(stub.stem).Kernel
-
-
 def run(kernel, boards):
     table = Table(64 << 20)
     solver = kernel(Game(), table, None)
@@ -70,8 +44,10 @@ def run(kernel, boards):
 def main() -> None:
     boards = [position.board for position in solve_sets.load("begin:60", Game()).positions]
     with TemporaryDirectory() as folder:
-        sys.path.insert(0, folder)
-        kernels = {name: build(Path(folder), f"k{i}", *edit) for i, (name, edit) in enumerate(EDITS.items())}
+        kernels = {
+            name: build("solve/gravity", Path(folder), f"k{i}", *edit, KERNEL).Kernel
+            for i, (name, edit) in enumerate(EDITS.items())
+        }
     rounds = [{name: run(kernel, boards) for name, kernel in kernels.items()} for _ in range(ROUNDS)]
 
     def cost(name):
