@@ -16,7 +16,7 @@ from inarow.errors import (
 )
 from inarow.game import Game
 from inarow.native import Board, Engine
-from inarow.results import WIN, Candidate, Progress, SearchResult, Solution, Stats
+from inarow.results import WIN, Candidate, Progress, ProofProgress, SearchResult, Solution, Stats
 
 __version__ = "0.1.0"
 
@@ -37,6 +37,7 @@ __all__ = [
     "OptionError",
     "PositionError",
     "Progress",
+    "ProofProgress",
     "SearchResult",
     "SearchStopped",
     "Solution",

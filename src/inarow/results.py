@@ -75,3 +75,15 @@ class Progress:
     lower: int
     upper: int
     stats: Stats
+
+
+@dataclass(slots=True)
+class ProofProgress(Progress):
+    """A report from a solve with `resume`, `executor` or `evidence`. The estimates are None at first."""
+
+    guess: int
+    """The step under way asks whether the score is above this."""
+    share: float | None
+    """Roughly how much of the step is done, from 0 to 1. It falls when a promising move fails."""
+    seconds_left: float | None
+    """Roughly how long the step has yet to run."""

@@ -61,6 +61,15 @@ def verdict(board: BaseBoard, score: int, best: Sequence[int], *, weak: bool = F
     return f"{STONES[board.turn]} to move, score {score}\n{outcome(board, score, weak=weak)}; best: {names}"
 
 
+def unfinished(board: BaseBoard, lower: int, upper: int) -> str:
+    """As `verdict`, for a search that stopped with these bounds."""
+    mover, other = STONES[board.turn], STONES[3 - board.turn]
+    known = f"{mover} wins" if lower > 0 else f"{other} wins" if upper < 0 else "The outcome is open"
+    if 0 in (lower, upper):
+        known = "A draw" if lower == upper else f"{mover} cannot {'win' if lower else 'lose'}"
+    return f"{mover} to move, score between {lower} and {upper}\n{known}"
+
+
 def move_table(board: BaseBoard, scores: Mapping[int, int], *, weak: bool = False, base: int = 1) -> str:
     """Each move with its score and its result. A star marks the best."""
     best = max(scores.values())

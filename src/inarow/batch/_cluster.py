@@ -1,18 +1,15 @@
 """A Dask cluster as an executor."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
-from inarow.errors import OptionError, brief
-
-
-class ClusterError(OptionError):
-    """A cluster that cannot be reached, or that could not finish the work."""
+from inarow._io.executors import ClusterError
+from inarow.errors import brief
 
 
 @contextmanager
-def cluster_executor(address: str | None) -> Iterator[Executor | None]:
+def cluster_executor(address: str | None, note: Callable[[str], object]) -> Iterator[Executor | None]:
     """The executor of the scheduler at this address, or None for none. Dask reruns a dead worker's tasks."""
     if address is None:
         yield None
@@ -26,10 +23,14 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
     except (OSError, ValueError) as error:
         raise ClusterError(f"no Dask scheduler answers at {brief(address)}: {str(error)[:200]}") from None
     with client:
-        # Not pure: two runs must never share a task, or stopping one would cancel it for the other.
         try:
-            yield client.get_executor(pure=False)
-        except (CancelledError, distributed.KilledWorker, distributed.client.ClosedClientError) as error:
-            raise ClusterError(
-                f"the cluster could not finish the work: {str(error)[:200] or 'its scheduler has gone'}"
-            ) from None
+            if not client.nthreads():
+                note(f"the scheduler at {address} has no workers yet: waiting for some")
+            yield client.get_executor()
+        except Exception as error:
+            # What a closed client raises differs among versions of Dask, and was once a plain Exception.
+            lost = CancelledError, distributed.KilledWorker, distributed.comm.CommClosedError
+            if client.status == "running" and not isinstance(error, lost):
+                raise
+            cause = error if isinstance(error, distributed.KilledWorker) else "its scheduler has gone"
+            raise ClusterError(f"the cluster could not finish the work: {str(cause)[:200]}") from None

@@ -12,7 +12,7 @@ from inarow.errors import InputError, SearchStopped
 
 _COMMANDS = (
     *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "label", "book"),
-    *("tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
+    *("evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
 )
 
 

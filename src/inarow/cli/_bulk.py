@@ -19,6 +19,10 @@ scheduler = click.option(
 )
 
 
+def note(text: str) -> None:
+    click.echo(f"Note: {text}", err=True)
+
+
 @contextmanager
 def progress_bar(subject: str) -> Iterator[Callable[[float, float], None]]:
     """A function of the work done and the total, which draws a bar if standard error is a terminal."""

@@ -14,7 +14,7 @@ from inarow._datasets.reader import BadRow, Position, Reader
 from inarow._datasets.rows import Hints
 from inarow.cli import _options
 from inarow.cli._output import FORMATS, Answer, Formatter
-from inarow.cli._status import Status
+from inarow.cli._status import CtrlC, Status
 from inarow.errors import InputError, SearchStopped
 from inarow.game import Game
 from inarow.native import Board
@@ -80,8 +80,8 @@ def answer_each(
 ) -> None:
     """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
     _require_one_source(positions, input, check)
-    formatter = Formatter(format_for(format, positions), base)
-    positions = _with_turns_joined(positions)
+    format = format_for(format, positions)
+    formatter, positions = Formatter(format, base), with_turns_joined(positions)
     entries, place = _arguments(positions, game, base), "position {}" * (len(positions) > 1)
     checks = _CheckCounts(weak)
     failed = doubted = False
@@ -99,12 +99,19 @@ def answer_each(
                     doubted = True
                     status.echo(f"Note: {where}{entry.doubt}", err=True)
                 result = answer(entry, status)
-                status.echo(formatter(entry, result))
+                if not (result.stopped and format == "plain"):  # Its lines have room only for a score.
+                    status.echo(formatter(entry, result))
                 if result.stopped:
                     raise result.stopped
                 fault = checks.compare(entry.known, result.score) if check else None
             except InputError as error:
                 fault = str(error)
+            except CtrlC as stop:
+                if format == "plain":
+                    status.echo(
+                        f"{where}stopped: the score is between {stop.lower} and {stop.upper}", err=True
+                    )
+                raise KeyboardInterrupt from None
             except SearchStopped as stop:
                 fault = f"out of time: the score is between {stop.lower} and {stop.upper}"
             if fault:
@@ -140,7 +147,7 @@ def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Posi
             yield BadRow(number, type(error)(f"{error}{hint}"))
 
 
-def _with_turns_joined(words: Sequence[str]) -> list[str]:
+def with_turns_joined(words: Sequence[str]) -> list[str]:
     """The shell parts an unquoted FEN from its side to move."""
     joined: list[str] = []
     for word in words:

@@ -1,17 +1,27 @@
-"""Live progress: one line on standard error, rewritten in place, and only on a terminal."""
+"""Progress on standard error: one line rewritten in place on a terminal, and a solve's lines in a log."""
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 from typing import Self
 
 import click
 
 from inarow._reports import words
-from inarow.results import Progress, Stats
+from inarow.errors import SearchStopped
+from inarow.results import Progress, ProofProgress, Stats
 
 _FIRST_SECONDS = 0.25  # Quick work finishes without a flicker.
 _NEXT_SECONDS = 0.09
+# A log gets a line after each tenth more of the time so far, within these limits.
+_LEAST_LOG_SECONDS = 3.0
+_MOST_LOG_SECONDS = 600.0
+
+
+class CtrlC(SearchStopped):
+    """An exact search that the user interrupted."""
 
 
 class Status:
@@ -23,6 +33,9 @@ class Status:
         """What is being worked on. It starts the line."""
         self._due = monotonic() + _FIRST_SECONDS
         self._width = 0
+        self._start = monotonic()
+        self._log_due = self._start + _LEAST_LOG_SECONDS
+        self._progress: Progress | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -42,7 +55,23 @@ class Status:
 
     def bounds(self, progress: Progress) -> None:
         """The `progress` callback for `solve` and `analyse`."""
-        self.show(f"score {progress.lower} to {progress.upper}, {effort(progress.stats)}")
+        self._progress, now = progress, monotonic()
+        text = f"score {progress.lower} to {progress.upper}, {_estimate(progress)}{effort(progress.stats)}"
+        self.show(text)
+        if not self.live and now >= self._log_due and progress.stats.seconds >= _LEAST_LOG_SECONDS:
+            self._log_due = now + min(max((now - self._start) / 10, _LEAST_LOG_SECONDS), _MOST_LOG_SECONDS)
+            click.echo(": ".join(filter(None, (self.subject, text))), err=True)
+
+    @contextmanager
+    def keeping_bounds(self) -> Iterator[None]:
+        """Turns a KeyboardInterrupt into a CtrlC with the last `bounds`, if the block has had any."""
+        self._progress = None
+        try:
+            yield
+        except KeyboardInterrupt:
+            if (last := self._progress) is None:
+                raise
+            raise CtrlC(last.lower, last.upper, stats=last.stats) from None
 
     def clear(self) -> None:
         if self._width:
@@ -61,3 +90,13 @@ def effort(stats: Stats) -> str:
         f"{words.count(stats.nodes)} nodes in {words.duration(stats.seconds)}, "
         f"{words.count(stats.nodes_per_second)} nodes/s"
     )
+
+
+def _estimate(progress: Progress) -> str:
+    if not isinstance(progress, ProofProgress) or progress.share is None or progress.seconds_left is None:
+        return ""
+    seconds = progress.seconds_left
+    size, unit = next(
+        (each for each in ((86400, "days"), (3600, "h"), (60, "min")) if seconds >= 2 * each[0]), (1, "s")
+    )
+    return f"step ~{progress.share:.0%} done, ~{max(seconds / size, 1):,.0f} {unit} left, "

@@ -11,7 +11,7 @@ from inarow._reports.ranking import ranking_table
 from inarow._root.options import RankRequest
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
-from inarow.cli._status import Status
+from inarow.cli._status import CtrlC, Status
 from inarow.errors import SearchStopped
 from inarow.native import Board
 from inarow.notation import format_move
@@ -46,13 +46,15 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
     ranking_time = min((time or 0) * _RANKING_SHARE, _MOST_RANKING_SECONDS) if as_text else 0
 
     def answer(position: Position, status: Status) -> Answer:
-        board = position.board
+        board, seconds = position.board, time and time - ranking_time
         try:
-            progress = status.bounds if status.live else None
-            scores = engine.analyse(board, weak=weak, time=time and time - ranking_time, progress=progress)
+            with status.keeping_bounds():
+                scores = engine.analyse(board, weak=weak, time=seconds, progress=status.bounds)
         except SearchStopped as stop:
-            if not as_text:
-                raise
+            if not as_text or isinstance(stop, CtrlC):
+                verdict = words.unfinished(board, stop.lower, stop.upper)
+                record, row = _fields(board, base, stop.lower, stop.upper, None, stop.scores)
+                return Answer(lambda: verdict, [], record, [row], stopped=stop)
             ranked = _rank_after(stop, engine, board, weak, ranking_time)
             bounds = {each.move: (_signed(each.lower, weak), _signed(each.upper, weak)) for each in ranked}
             if any(lower < upper for lower, upper in bounds.values()):
@@ -63,14 +65,7 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
             scores = {move: bounds[move][0] for move in sorted(bounds)}
         score = max(scores.values()) if scores else engine.solve(board, weak=weak).score
         best = [move for move in scores if scores[move] == score]
-        moves = range(board.game.move_count)
-        names = [format_move(board.game, move, base=base) for move in moves]
-        by_move = [scores.get(move) for move in moves]
-        summary = {
-            "score": score,
-            "move": best[0] if best else None,
-            "best": names[best[0]] if best else None,
-        }
+        record, row = _fields(board, base, score, score, best[0] if best else None, scores)
 
         def text() -> str:
             verdict = words.verdict(board, score, best, weak=weak, base=base)
@@ -78,15 +73,25 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
                 f"{verdict}\n\n{words.move_table(board, scores, weak=weak, base=base)}" if scores else verdict
             )
 
-        return Answer(
-            text,
-            plain=[scores.get(move, _ILLEGAL) for move in moves],
-            record=summary | {"scores": by_move},
-            rows=[summary | {f"score_{name}": value for name, value in zip(names, by_move, strict=True)}],
-            score=score,
-        )
+        plain = [scores.get(move, _ILLEGAL) for move in range(board.game.move_count)]
+        return Answer(text, plain, record, [row], score)
 
     _positions.answer_each(answer, weak=weak, base=base, **source)
+
+
+def _fields(
+    board: Board, base: int, lower: int, upper: int, best: int | None, scores: dict[int, int]
+) -> tuple[dict[str, object], dict[str, object]]:
+    """The JSON object and the CSV row."""
+    names = [format_move(board.game, move, base=base) for move in range(board.game.move_count)]
+    summary: dict[str, object] = {
+        "score": lower if lower == upper else None,
+        "move": best,
+        "best": None if best is None else names[best],
+    }
+    by_move = {f"score_{name}": scores.get(move) for move, name in enumerate(names)}
+    bounds = {"lower": lower, "upper": upper}
+    return {**summary, "scores": list(by_move.values()), **bounds}, {**summary, **by_move, **bounds}
 
 
 def _signed(score: int, weak: bool) -> int:

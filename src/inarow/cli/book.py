@@ -47,7 +47,7 @@ def build(game: Game, depth: int, output: Path, scheduler: str | None, **options
     Scores go to FILE.resume every few seconds. If the build is stopped, the same command carries on, and
     `inarow book info FILE.resume` tells how far it has come. A larger --hash makes it quicker.
     """
-    with cluster_executor(scheduler) as executor, _bulk.progress_bar("solving") as progress:
+    with cluster_executor(scheduler, _bulk.note) as executor, _bulk.progress_bar("solving") as progress:
         built = book.build(game, depth, output, executor=executor, progress=progress, **options)
     click.echo(f"{output}: {_summary(built)}")
 
@@ -85,7 +85,7 @@ def info(file: Path | None) -> None:
 def verify(file: Path | None, sample: int, everything: bool, scheduler: str | None, **options: Any) -> None:
     """Check a book: its checksum, that it is complete and consistent, and a sample of its scores."""
     opened = _open(file)
-    with cluster_executor(scheduler) as executor, _bulk.progress_bar("solving") as progress:
+    with cluster_executor(scheduler, _bulk.note) as executor, _bulk.progress_bar("solving") as progress:
         solved = book.verify(
             opened, sample=None if everything else sample, executor=executor, progress=progress, **options
         )

@@ -92,7 +92,7 @@ def command(
 
     with (
         as_regular_file(input) as path,
-        cluster_executor(scheduler) as executor,
+        cluster_executor(scheduler, _bulk.note) as executor,
         _bulk.progress_bar("labelling") as progress,
     ):
         runner = Runner(question, threads, hash_mb, _options.book_option(no_book, book), executor)
@@ -103,7 +103,7 @@ def command(
             Hints(base, **hints),
             progress=lambda share: progress(1e6 * share, 1e6),
             complain=complain,
-            note=lambda text: click.echo(f"Note: {text}", err=True),
+            note=_bulk.note,
         )
     summary = f"{output}: {rows - bad - unproven:,} rows labelled"
     summary += f", and {bad:,} bad ones left blank" * bool(bad)

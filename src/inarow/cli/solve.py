@@ -1,15 +1,27 @@
 """`inarow solve`."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
 
 from inarow._datasets.reader import Position
+from inarow._io.journal import read_entries
+from inarow._proofs.journal import UnusedWorkWarning, total_work
 from inarow._reports import words
-from inarow.cli import _options, _positions
+from inarow.batch._cluster import cluster_executor
+from inarow.cli import _bulk, _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status, effort
+from inarow.errors import SearchStopped
+from inarow.native import Board
 from inarow.notation import format_move
+from inarow.results import Solution
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command("solve")
@@ -19,8 +31,21 @@ from inarow.notation import format_move
 @_options.game
 @_options.base
 @_options.time("Give up on a position after this long.")
+@click.option("--resume", type=_FILE, help="Keep the work in this file, and carry on from what it holds.")
+@_bulk.scheduler
+@click.option("--evidence", type=_FILE, help="Write the top of the proof here, for `inarow evidence`.")
 @_options.engine
-def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | None, **source: Any) -> None:
+def command(
+    *,
+    engine: _options.AnyEngine,
+    weak: bool,
+    base: int,
+    time: float | None,
+    resume: Path | None,
+    scheduler: str | None,
+    evidence: Path | None,
+    **source: Any,
+) -> None:
     """Find a position's exact score and a best move.
 
     A position is its moves, such as 4453, or `start`. For the result of every move, use `inarow analyse`.
@@ -29,25 +54,67 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
     inarow solve 4453
     inarow solve --game tictactoe b2a1
     inarow solve --input positions.txt --check
+    inarow solve --game connect:7x7 start --weak --resume 7x7.resume
     """
+    if (resume or evidence) and len(_positions.with_turns_joined(source["positions"])) != 1:
+        raise click.UsageError("--resume and --evidence are for one position, given as an argument")
 
     def answer(position: Position, status: Status) -> Answer:
         board = position.board
-        found = engine.solve(board, weak=weak, time=time, progress=status.bounds if status.live else None)
-        best = [] if found.move is None else [found.move]
-        record = {
-            "score": found.score,
-            "move": found.move,
-            "best": format_move(board.game, best[0], base=base) if best else None,
-            "plies": found.plies,
-            "nodes": found.stats.nodes,
-            "seconds": round(found.stats.seconds, 6),
-        }
+        found: Solution | SearchStopped
+        try:
+            with status.keeping_bounds():
+                found = engine.solve(
+                    board,
+                    weak=weak,
+                    time=time,
+                    progress=status.bounds,
+                    resume=resume,
+                    executor=executor,
+                    evidence=evidence,
+                )
+        except SearchStopped as stop:
+            found = stop
+        return _answer(board, found, weak, base, resume)
 
-        def text() -> str:
-            verdict = words.verdict(board, found.score, best, weak=weak, base=base)
-            return f"{verdict}\n{effort(found.stats)}" if found.stats.nodes > 1 else verdict
+    with _warnings_as_notes(), cluster_executor(scheduler, _bulk.note) as executor:
+        _positions.answer_each(answer, weak=weak, base=base, **source)
 
-        return Answer(text, [found.score], record, score=found.score)
 
-    _positions.answer_each(answer, weak=weak, base=base, **source)
+def _answer(
+    board: Board, found: Solution | SearchStopped, weak: bool, base: int, resume: Path | None
+) -> Answer:
+    if isinstance(found, Solution):
+        score, plies, lower, upper, stopped = found.score, found.plies, found.score, found.score, None
+    else:
+        score, plies, lower, upper, stopped = None, None, found.lower, found.upper, found
+    best = [] if found.move is None else [found.move]
+    record = {
+        "score": score,
+        "move": found.move,
+        "best": format_move(board.game, best[0], base=base) if best else None,
+        "plies": plies,
+        "nodes": found.stats.nodes,
+        "seconds": round(found.stats.seconds, 6),
+        "lower": lower,
+        "upper": upper,
+    }
+    efforts = [effort(found.stats)] * (found.stats.nodes > 1)
+    if resume:
+        total = total_work(read_entries(resume))
+        record |= {"total_nodes": total.nodes, "total_seconds": round(total.seconds, 6)}
+        efforts += [f"In all runs: {effort(total)}"]
+
+    def text() -> str:
+        if score is None:
+            return "\n".join([words.unfinished(board, lower, upper), *efforts])
+        return "\n".join([words.verdict(board, score, best, weak=weak, base=base), *efforts])
+
+    return Answer(text, [score], record, score=score, stopped=stopped)
+
+
+@contextmanager
+def _warnings_as_notes() -> Iterator[None]:
+    with warnings.catch_warnings(action="always", category=UnusedWorkWarning):
+        warnings.showwarning = lambda message, *_, **__: _bulk.note(str(message))
+        yield

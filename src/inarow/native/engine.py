@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from math import inf
+from os import PathLike
+from typing import TYPE_CHECKING, TypeVar
 
 from inarow import _checks
 from inarow._core.board import BaseBoard
@@ -24,6 +26,13 @@ from inarow.native.resources import EngineResources
 from inarow.native.solve.driver import Driver
 from inarow.results import Candidate, Progress, SearchResult, Solution
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from inarow._proofs.prover import Prover
+
+_T = TypeVar("_T")
+
 
 class Engine:
     """Solves and searches positions of any game, one call at a time, keeping what it learns between calls."""
@@ -44,8 +53,19 @@ class Engine:
         weak: bool = False,
         time: float | None = None,
         progress: Callable[[Progress], object] | None = None,
+        resume: str | PathLike[str] | None = None,
+        executor: "Executor | None" = None,
+        evidence: str | PathLike[str] | None = None,
     ) -> Solution:
-        """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss."""
+        """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
+
+        A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
+        spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
+        """
+        if resume is not None or executor is not None or evidence is not None:
+            from inarow._proofs.solve import solve_long
+
+            return solve_long(self, Board._of(board).copy(), weak, time, progress, resume, executor, evidence)
         if weak is False and time is None and progress is None and type(board) is Board:
             return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
@@ -174,6 +194,14 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _with_prover(self, root: BaseBoard, seconds: float, function: "Callable[[Prover], _T]") -> _T:
+        from inarow.native.prover import NativeProver
+
+        def run() -> _T:
+            return function(NativeProver(Board._of(root), self._resources.solver(root.game), self._control))
+
+        return self._control.run(run, seconds)
 
     def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
         position = Board._of(board).copy()

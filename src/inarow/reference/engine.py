@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from os import PathLike
+from typing import TYPE_CHECKING, TypeVar
 
 from inarow import _checks
 from inarow._core.board import BaseBoard
@@ -23,6 +25,13 @@ from inarow.reference.minimax import MinimaxSearcher
 from inarow.reference.play import PlaySearcher
 from inarow.reference.solver import Solver
 from inarow.results import Candidate, Progress, SearchResult, Solution
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from inarow._proofs.prover import Prover
+
+_T = TypeVar("_T")
 
 
 class Engine:
@@ -48,8 +57,19 @@ class Engine:
         weak: bool = False,
         time: float | None = None,
         progress: Callable[[Progress], object] | None = None,
+        resume: str | PathLike[str] | None = None,
+        executor: "Executor | None" = None,
+        evidence: str | PathLike[str] | None = None,
     ) -> Solution:
-        """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss."""
+        """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
+
+        A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
+        spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
+        """
+        if resume is not None or executor is not None or evidence is not None:
+            from inarow._proofs.solve import solve_long
+
+            return solve_long(self, Board._of(board).copy(), weak, time, progress, resume, executor, evidence)
         with self._proving(board, weak, time, progress) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
@@ -180,6 +200,14 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _with_prover(self, root: BaseBoard, seconds: float, function: "Callable[[Prover], _T]") -> _T:
+        from inarow.reference.prover import ReferenceProver
+
+        prover: ReferenceProver
+        with self._control.running(seconds, lambda: prover.report()):
+            prover = ReferenceProver(self._solver_for(root.game), self._control)
+            return function(prover)
 
     def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
         position = Board._of(board).copy()

@@ -34,6 +34,14 @@ def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -
     return solver
 
 
+def table_format(game: Game, table: Table) -> tuple[str, bool]:
+    """The module whose solver fills the table in this game, and whether its entries are narrow."""
+    if game.rule != "freestyle":
+        return PlainSolver.__module__, False
+    variant = _variant(game, table)
+    return variant.module, game.gravity and variant.words == 1
+
+
 def words_for(game: Game, table: Table | None = None) -> int:
     """The least size of bitboard that serves."""
     if not game.gravity:  # With one word for the cells there are two for the lines.

@@ -2,6 +2,7 @@ from typing import Self
 
 from inarow._core.book import Book
 from inarow.game import Game
+from inarow.native.core.control import SearchControl
 from inarow.native.core.position import Board, Rules
 from inarow.native.tt.table import Table
 
@@ -17,3 +18,6 @@ class Solver:
     @property
     def token(self) -> object: ...
     def ask(self, board: Board, guess: int, node_limit: int = ...) -> tuple[int, int, int] | None: ...
+
+def first_bounds(solver: Solver, board: Board, control: SearchControl) -> tuple[int, int, int]: ...
+def guess_between(board: Board, lower: int, upper: int) -> int: ...

@@ -52,21 +52,15 @@ cdef class Solver:
 cdef void prove(
     Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Counters* counters
 ) noexcept nogil:
-    cdef int score, guess, plies, move = NO_MOVE
+    cdef int score, guess, move = NO_MOVE
     proof[0] = plain_bounds(position, weak)
     if is_over(position) or proof.move != NO_MOVE:
         tick(counters)  # Nothing is left to search, but a caller with many positions still hears of a stop.
         return
     cdef int lowest = proof.lower
-    if position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), &score):
-        settle(proof, score, score, weak)
-    elif solver.threats is not None and position.shape.cells - position.ply > FEW_CELLS:
-        plies = solver.threats.plies_to_win(position, &move, counters)
-        if counters.aborted:
-            return
-        if plies:
-            settle(proof, win_score(position.shape.cells, position.ply + plies), proof.upper, weak)
-        proof.move, move = move if plies else NO_MOVE, NO_MOVE
+    try_book_and_threats(solver, position, weak, proof, counters)
+    if counters.aborted:
+        return
 
     while proof.lower < proof.upper or (needs_move and proof.move == NO_MOVE and proof.lower > lowest):
         guess = next_guess(position, proof) if proof.lower < proof.upper else proof.lower - 1
@@ -80,6 +74,36 @@ cdef void prove(
             settle(proof, proof.lower, score, weak)
     if needs_move and proof.move == NO_MOVE:  # Every move reaches the lowest score.
         proof.move = move if move != NO_MOVE else first_legal_move(position)
+
+
+cdef inline void try_book_and_threats(
+    Solver solver, const Position* position, bint weak, Proof* proof, Counters* counters
+) noexcept nogil:
+    cdef int score, plies, move = NO_MOVE
+    if position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), &score):
+        settle(proof, score, score, weak)
+    elif solver.threats is not None and position.shape.cells - position.ply > FEW_CELLS:
+        plies = solver.threats.plies_to_win(position, &move, counters)
+        if plies and not counters.aborted:
+            settle(proof, win_score(position.shape.cells, position.ply + plies), proof.upper, weak)
+            proof.move = move
+
+
+def first_bounds(Solver solver not None, Board board not None, SearchControl control not None):
+    """Where `prove` starts from: (lower, upper, move or -1). The caller holds the control."""
+    cdef Position position = board.checked()[0]
+    cdef Proof proof = plain_bounds(&position, False)
+    if not is_over(&position) and proof.move == NO_MOVE:
+        position.shape = &solver.rules.shape
+        with nogil:
+            try_book_and_threats(solver, &position, False, &proof, &control.counters)
+    return proof.lower, proof.upper, proof.move
+
+
+def guess_between(Board board not None, int lower, int upper):
+    """The guess that `prove` would try next."""
+    cdef Proof proof = Proof(lower, upper, NO_MOVE)
+    return next_guess(board.checked(), &proof)
 
 
 cdef Proof plain_bounds(const Position* position, bint weak) noexcept nogil:

@@ -1,0 +1,46 @@
+"""Keeping an executor's workers on the questions that are likeliest to be needed."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
+from functools import partial
+from time import monotonic
+
+from inarow._io.executors import Cancellation, capacity, finished, result_of, submit
+from inarow._proofs.prover import ProvingEngine
+from inarow._proofs.tasks import Outcome, Task, attempt_on_worker
+from inarow._proofs.tree import Question
+
+_WAIT_SECONDS = 0.1
+_RECOUNT_SECONDS = 2.0
+
+
+class Pool:
+    """Nothing waits in the executor's queue, since each answer changes what is best to do next."""
+
+    def __init__(self, executor: Executor, engine: ProvingEngine) -> None:
+        hash_mb, _, book = engine._options
+        self._executor, self._attempt = executor, partial(attempt_on_worker, type(engine), hash_mb, book)
+        self._running: dict[Question, tuple[Future[Outcome], Cancellation]] = {}
+        self._capacity, self._recount = 0, 0.0
+
+    def assign(self, wanted: list[Question], task_for: Callable[[Question], Task]) -> None:
+        """Cancels all other questions, and fills the free workers from the start of the list."""
+        for question in self._running.keys() - set(wanted):
+            future, cancellation = self._running.pop(question)
+            cancellation.cancel()
+            future.cancel()
+        if wanted and monotonic() >= self._recount:
+            self._capacity, self._recount = capacity(self._executor), monotonic() + _RECOUNT_SECONDS
+        for question in wanted:
+            if question not in self._running and len(self._running) < self._capacity:
+                cancellation = Cancellation()
+                future = submit(self._executor, self._attempt, task_for(question), cancellation)
+                self._running[question] = future, cancellation
+
+    def collect(self) -> list[tuple[Question, Outcome]]:
+        """What finishes within a tenth of a second."""
+        questions = {future: question for question, (future, _) in self._running.items()}
+        done = finished(questions, _WAIT_SECONDS)
+        for future in done:
+            del self._running[questions[future]]
+        return [(questions[future], result_of(future)) for future in done]

@@ -1,0 +1,89 @@
+"""What a long solve asks of a backend. Every question is whether a position's score is above a guess."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from inarow._core.board import BaseBoard
+from inarow.results import Stats
+
+_T = TypeVar("_T")
+
+Moves = tuple[int, ...]
+
+
+class Bounds(NamedTuple):
+    """The score lies in `lower..upper`. After a yes, `move` reaches `lower`. After a no it is a fair try."""
+
+    lower: int
+    upper: int
+    move: int | None = None
+
+
+class SavedTable(Protocol):
+    """The solver's transposition table, whose entries are the answers to its own sub-questions."""
+
+    @property
+    def build(self) -> str:
+        """Records mean nothing to a solver of another build."""
+
+    def fresh(self, least_nodes: float) -> bytes:
+        """A record of each new entry that cost about this much or more."""
+
+    def restore(self, records: bytes) -> None: ...
+
+    def has_answered(self, board: BaseBoard, guess: int) -> bool:
+        """Does it hold a costly yes? This serves only estimates, and may be wrong."""
+
+
+class Prover(Protocol):
+    """An engine that is held for the proof of one root. Once it is stopped, calls raise Interrupted."""
+
+    report: Callable[[], object]
+    """Called ten times a second during a search."""
+
+    def saved_table(self) -> SavedTable | None: ...
+
+    def first_bounds(self, board: BaseBoard) -> Bounds:
+        """What the rules, the book and any search for threats say."""
+
+    def next_guess(self, board: BaseBoard, lower: int, upper: int) -> int: ...
+
+    def ask(self, board: BaseBoard, guess: int, seconds: float) -> Bounds | None:
+        """Bounds that answer the question, or None if that takes longer."""
+
+    def order(self, board: BaseBoard) -> list[int]:
+        """The legal moves, likeliest first. It knows most just after `ask` has run out of time there."""
+
+    def check(self) -> None:
+        """Raises Interrupted if the call is stopped or out of time."""
+
+    def read(self) -> Stats: ...
+
+
+class ProvingEngine(Protocol):
+    _options: tuple[float, int, Any]
+
+    def _with_prover(self, root: BaseBoard, seconds: float, function: Callable[[Prover], _T]) -> _T: ...
+
+
+def after(board: BaseBoard, moves: Iterable[int]) -> BaseBoard:
+    board = board.copy()
+    for move in moves:
+        board.push(move)
+    return board
+
+
+def distinct_moves(board: BaseBoard, moves: Iterable[int]) -> list[int]:
+    """The moves, less each that is the mirror image or rotation of an earlier one."""
+    first: dict[int, int] = {}
+    for move in moves:
+        board.push(move)
+        first.setdefault(board.canonical_key, move)
+        board.pop()
+    return list(first.values())
+
+
+def answered(board: BaseBoard, guess: int, bound: int, move: int | None) -> Bounds:
+    """The result of a null-window search, as bounds."""
+    most = board.game.win_score(1)
+    return Bounds(bound, most, move) if bound > guess else Bounds(-most, bound, move)

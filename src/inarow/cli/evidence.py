@@ -1,0 +1,90 @@
+"""`inarow evidence`."""
+
+import json
+from pathlib import Path
+
+import click
+
+from inarow import evidence
+from inarow._proofs.evidence import position_word
+from inarow._reports import words
+from inarow.cli import _bulk, _options
+from inarow.cli._output import csv_text
+
+_file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+
+
+@click.group("evidence")
+def command() -> None:
+    """Check or export the top of a proof, as `inarow solve --evidence` writes it."""
+
+
+@command.command()
+@_file
+@click.option(
+    "--sample",
+    type=click.IntRange(0),
+    default=20,
+    show_default=True,
+    metavar="N",
+    help="Solve this many leaves.",
+)
+@click.option("--all", "everything", is_flag=True, help="Solve every leaf.")
+@click.option("--seed", type=int, help="Choose the same leaves each time.")
+@_options.time("Give up on a leaf after this long.")
+@_options.threads
+@_options.hash_mb
+@_options.backend
+def check(
+    *,
+    file: Path,
+    sample: int,
+    everything: bool,
+    seed: int | None,
+    time: float | None,
+    threads: int,
+    hash_mb: float,
+    backend: str,
+) -> None:
+    """Check each step of the tree by the reference's rules, and solve some leaves afresh, with no book."""
+    engine = _options.make_engine(backend=backend, hash_mb=hash_mb, threads=threads, no_book=True)
+    with _bulk.progress_bar("solving") as progress:
+        report = evidence.check(
+            file,
+            sample=None if everything else sample,
+            time=time,
+            seed=seed,
+            engine=engine,
+            progress=progress,
+        )
+    found, board = report.evidence, report.evidence.board
+    click.echo(f"{board.game}: {position_word(board)}")
+    click.echo(f"{words.outcome(board, found.score, weak=found.weak)}; score {found.score}")
+    click.echo("The tree is sound: the result holds if its leaves do")
+    click.echo(f"{report.confirmed:,} of {len(found.leaves):,} leaves were solved afresh, and hold")
+    if report.unfinished:
+        raise click.ClickException(f"{report.unfinished:,} more ran out of time")
+
+
+@command.command()
+@_file
+@click.option(
+    "--format",
+    type=click.Choice(["csv", "json", "plain"]),
+    default="csv",
+    show_default=True,
+    help="plain has the positions without their bounds.",
+)
+@_options.base
+def export(*, file: Path, format: str, base: int) -> None:
+    """Print the leaves as a position file, with the bound that each one's score must keep."""
+    leaves = evidence.read(file).leaves
+    rows = [
+        {"moves": position_word(leaf.board, base), "lower": leaf.lower, "upper": leaf.upper}
+        for leaf in leaves
+    ]
+    if format == "csv":
+        click.echo(csv_text([("moves", "lower", "upper"), *(row.values() for row in rows)]))
+    else:
+        for row in rows:
+            click.echo(json.dumps(row) if format == "json" else row["moves"])
