@@ -12,6 +12,8 @@ from inarow import Board, GameError, InputError, PositionError, bots
 
 CONNECT4 = {"rows": 6, "columns": 7, "inarow": 4}
 QUICK = 0.01
+TRIVIAL = [(6, 7, 1), (1, 1, 1), (1, 1, 2), (2, 3, 4), (4, 1, 5), (2, 21, 30)]
+"""Rows, columns and k."""
 
 
 def planes(board):
@@ -41,6 +43,14 @@ class TestKaggle:
         last = env.run([ours, random] if mark == 1 else [random, ours])[-1]
         assert [state.status for state in last] == ["DONE", "DONE"]
         assert last[mark - 1].reward == 1
+
+    @pytest.mark.parametrize(("rows", "columns", "k"), TRIVIAL)
+    def test_the_first_stone_wins_or_no_line_fits(self, rows, columns, k):
+        kaggle = pytest.importorskip("kaggle_environments")
+        env = kaggle.make("connectx", {"rows": rows, "columns": columns, "inarow": k}, debug=True)
+        last = env.run([bots.kaggle_agent] * 2)[-1]
+        assert [state.status for state in last] == ["DONE", "DONE"]
+        assert [state.reward for state in last] == ([1, -1] if k == 1 else [0, 0])
 
     def test_the_function_is_an_agent_as_it_stands(self):
         kaggle = pytest.importorskip("kaggle_environments")
@@ -72,6 +82,10 @@ class TestKaggle:
             ({"board": [1] + [0] * 41}, CONNECT4, "floating"),
             ({"board": [0] * 126}, CONNECT4 | {"columns": 21}, "from 1 to 20"),
             ({"board": Board("connect4", "1212121").cells}, CONNECT4, "over"),
+            ({"board": [0] * 41 + [1]}, CONNECT4 | {"inarow": 1}, "over"),
+            ({"board": [1, 2] * 21}, CONNECT4 | {"inarow": 8}, "over"),
+            ({"board": [0] * 41}, CONNECT4 | {"inarow": 8}, "42 cells"),
+            ({"board": [0] * 42}, CONNECT4 | {"inarow": 0}, "k must be"),
         ],
     )
     def test_bad_input(self, observation, configuration, cause):
@@ -149,6 +163,22 @@ class TestOpenSpiel:
         assert isinstance(players[side], pyspiel.Bot)
         returns = pyspiel.evaluate_bots(game.new_initial_state(), players, 0)
         assert returns[side] >= (0 if name == "tic_tac_toe" else 1)
+
+    @pytest.mark.parametrize(("rows", "columns", "k"), TRIVIAL)
+    @pytest.mark.parametrize(
+        "name",
+        [
+            "connect_four(rows={0},columns={1},x_in_row={2})",
+            "mnk(n={0},m={1},k={2})",
+            "gomoku(size={0},connect={2})",
+        ],
+    )
+    def test_the_first_stone_wins_or_no_line_fits(self, pyspiel, name, rows, columns, k):
+        game = pyspiel.load_game(name.format(rows, columns, k))
+        state, bot = game.new_initial_state(), bots.openspiel_bot(game)
+        assert pyspiel.evaluate_bots(state, [bot, bot], 0) == ([1, -1] if k == 1 else [0, 0])
+        with pytest.raises(PositionError, match="over"):
+            bot.step(state)
 
     def test_it_joins_a_game_under_way(self, pyspiel):
         game = pyspiel.load_game("mnk(m=6,n=4,k=3)")

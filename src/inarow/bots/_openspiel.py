@@ -2,16 +2,32 @@
 
 from functools import cache
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from inarow import _checks
 from inarow._backends import AnyEngine
-from inarow.bots._player import Level, choose
+from inarow.bots._player import Level, choose, is_trivial
 from inarow.errors import GameError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board, Engine
 
 _CELLS = {".": 0, "x": 1, "o": 2, "b": 1, "w": 2}
+
+
+class _Rules(NamedTuple):
+    """The arguments of a `Game`, though OpenSpiel allows some that it does not."""
+
+    width: int
+    height: int
+    k: int
+    gravity: bool
+
+    def __str__(self) -> str:
+        return f"{self.k} in a row on {self.width}x{self.height}" if self.is_trivial else str(Game(*self))
+
+    @property
+    def is_trivial(self) -> bool:
+        return is_trivial(self.width, self.height, self.k)
 
 
 def openspiel_bot(
@@ -23,38 +39,43 @@ def openspiel_bot(
     engine: AnyEngine | None = None,
 ) -> Any:
     """A `pyspiel.Bot` for either side of a game from `pyspiel.load_game`."""
-    game = _translate(spiel_game)
+    rules = _translate(spiel_game)
+    game = None if rules.is_trivial else Game(*rules)
     _checks.seconds(time)
     player = Engine() if engine is None else engine
 
     def step(state: Any) -> int:
         start = monotonic()
+        if (found := _translate(state.get_game())) != rules:
+            raise PositionError(f"this bot plays {rules}, but the state is of {found}")
+        if game is None:
+            if state.is_terminal():
+                raise PositionError("there is no move to play: the game is over")
+            return int(state.legal_actions()[0])
         return choose(_read(game, state), start=start, time=time, level=level, seed=seed, engine=player)
 
     return _bot_class()(step)
 
 
-def _translate(spiel_game: Any) -> Game:
+def _translate(spiel_game: Any) -> _Rules:
     if not hasattr(spiel_game, "get_parameters"):
         raise GameError(f"expected a game from pyspiel.load_game, not {brief(spiel_game)}")
     name, given = spiel_game.get_type().short_name, spiel_game.get_parameters()
     if name == "connect_four":
-        return Game(given.get("columns", 7), given.get("rows", 6), given.get("x_in_row", 4))
+        return _Rules(given.get("columns", 7), given.get("rows", 6), given.get("x_in_row", 4), gravity=True)
     if name == "tic_tac_toe":
-        return Game.parse("tictactoe")
+        return _Rules(3, 3, 3, gravity=False)
     if name == "mnk":
-        return Game(given["m"], given["n"], given["k"], gravity=False)
+        return _Rules(given["m"], given["n"], given["k"], gravity=False)
     if name == "gomoku":
         for option, plain in (("wrap", False), ("anti", False), ("dims", 2)):
             if given.get(option, plain) != plain:
                 raise GameError(f"gomoku with {option}={given[option]} is not supported")
-        return Game(given["size"], given["size"], given["connect"], gravity=False)
+        return _Rules(given["size"], given["size"], given["connect"], gravity=False)
     raise GameError(f"inarow plays connect_four, tic_tac_toe, mnk and gomoku, not {brief(name)}")
 
 
 def _read(game: Game, state: Any) -> Board:
-    if _translate(state.get_game()) != game:
-        raise PositionError(f"this bot plays {game}, but the state is of {_translate(state.get_game())}")
     history = state.history()
     drawn = [_CELLS[mark] for mark in str(state) if mark in _CELLS]
     if len(drawn) == game.cells and game.cells - drawn.count(0) > len(history):

@@ -27,6 +27,12 @@ def choose(
     return engine.play(board, time=max(0.0, seconds - (monotonic() - start)), level=level, seed=seed)
 
 
+def is_trivial(width: object, height: object, k: object) -> bool:
+    """Does the first stone win, or no line fit? `Game` refuses both, and every legal move is as good."""
+    sizes = [_checks.as_int(size) or 0 for size in (width, height, k)]
+    return min(sizes) > 0 and not 2 <= sizes[2] <= max(sizes[:2])
+
+
 def field(record: Any, name: str, owner: str, default: object = ...) -> Any:
     """An item of a mapping, or an attribute of anything else. `owner` names the record in the error."""
     value = record.get(name, default) if isinstance(record, Mapping) else getattr(record, name, default)
