@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from inarow import WIN, Board, Engine, Game
+from inarow import WIN, Board, Engine, Game, OptionError
 from inarow._core.book import Book
 from inarow._matches.openings import quiet_positions
 from inarow.levels import LEVELS
@@ -111,3 +111,24 @@ def test_any_game_gets_legal_moves(game):
             for report in reports:
                 assert Board(game, [*board.moves, *report.line]).moves[board.ply] == report.move
         assert board.moves == before.moves
+
+
+@pytest.mark.parametrize("level", [None, "expert"])
+@pytest.mark.parametrize(("game", "moves"), [("connect4", "44"), ("mnk:7x7:5", "d4c3")])
+def test_depth_and_nodes_end_a_search_that_has_no_time_limit(backend, game, moves, level):
+    board, deep, counted = backend.Board(game, moves), [], []
+    backend.Engine(1).play(board, time=None, level=level, depth=2, progress=deep.append)
+    backend.Engine(1).play(board, time=None, level=level, nodes=300, progress=counted.append)
+    assert deep[-1].depth == 2
+    assert 100 < counted[-1].stats.nodes < 320  # The last report may come before the end.
+
+
+@pytest.mark.parametrize("limit", [{"nodes": 0}, {"depth": 1}])
+def test_the_least_limit_still_blocks_a_four(backend, limit):
+    assert backend.Engine(1).play(backend.Board("connect4", "14171"), **limit) == 0
+
+
+@pytest.mark.parametrize("limit", [{"nodes": -1}, {"depth": 0}, {"depth": 1.5}])
+def test_a_bad_limit_is_named(backend, limit):
+    with pytest.raises(OptionError, match=next(iter(limit))):
+        backend.Engine(1).play(backend.Board(), **limit)

@@ -10,7 +10,7 @@ from inarow._core.limits import MAX_NODES
 from inarow._root.bounds import RootBounds, looks_solvable
 from inarow._root.geometry import distances, twins
 from inarow._root.moves import RootMoves
-from inarow._root.options import Handicap, Request
+from inarow._root.options import Request
 from inarow._root.parries import parries
 from inarow._root.searcher import Interrupted, PlaySearcher
 from inarow.results import WIN, SearchResult
@@ -33,8 +33,8 @@ def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
         return request.rng.choice(sorted(moves, key=searcher.move_score, reverse=True)[:_SLIP_CHOICES])
     moves = parries(board, moves, searcher.winning_moves(3 - board.turn))
     root = _RootSearch(searcher, board, moves, request)
-    if request.handicap:
-        root.search_handicapped(request.handicap)
+    if request.is_limited:
+        root.search_limited()
     else:
         root.search()
     if len(moves) == 1 and request.progress is not None:
@@ -49,12 +49,15 @@ class _RootSearch:
         self._empty, self._solvable = board.game.cells - board.ply, looks_solvable(board)
         handicap = request.handicap
         luck = {move: request.rng.randint(0, handicap.blur) for move in moves} if handicap else {}
-        self._bounds = RootBounds(board, moves, None if handicap else searcher.book_score())
+        self._bounds = RootBounds(board, moves, None if request.is_limited else searcher.book_score())
         self._root_moves = RootMoves(searcher, self._bounds, moves, luck)
         self._reported: tuple[int, int, int] | None = None
 
-    def search_handicapped(self, handicap: Handicap) -> None:
-        self._rank(self._request.deadline - _MARGIN, handicap.depth, handicap.nodes)
+    def search_limited(self) -> None:
+        request = self._request
+        limits = request.handicap or request
+        depth, nodes = min(request.depth, limits.depth, _MAX_DEPTH), min(request.nodes, limits.nodes)
+        self._rank(request.deadline - _MARGIN, depth, nodes)
 
     def search(self) -> None:
         for until in _rounds(self._request):
@@ -70,7 +73,7 @@ class _RootSearch:
 
     def glance(self) -> None:
         """A forced move needs no search, but its report needs a value."""
-        self._searcher.allow(self._request.deadline - _MARGIN - monotonic(), MAX_NODES)
+        self._searcher.allow(self._request.deadline - _MARGIN - monotonic(), self._request.nodes)
         with suppress(Interrupted):
             self._root_moves.deepen()
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from inarow import _checks
 from inarow._core.board import BaseBoard
-from inarow._core.limits import MAX_NODES
+from inarow._core.limits import MAX_DEPTH, MAX_NODES
 from inarow.errors import OptionError, PositionError, brief
 from inarow.levels import LEVELS, TIEBREAKS, level_name
 from inarow.results import Candidate, SearchResult
@@ -48,6 +48,8 @@ class Request(NamedTuple):
     tiebreak: str
     rng: Random
     progress: Callable[[SearchResult], object] | None
+    depth: int = MAX_DEPTH
+    nodes: int = MAX_NODES
 
     @classmethod
     def checked(
@@ -80,6 +82,17 @@ class Request(NamedTuple):
         # With the position in it, one seed serves a whole game and no two moves draw the same numbers.
         rng = Random(None if number is None else f"{number:x} {board.key:x}")
         return cls(start, seconds, handicap, tiebreak, rng, progress)
+
+    def limited(self, depth: object, nodes: object) -> "Request":
+        return self._replace(
+            depth=MAX_DEPTH if depth is None else _checks.whole("depth", depth, 1, MAX_DEPTH),
+            nodes=MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES),
+        )
+
+    @property
+    def is_limited(self) -> bool:
+        """By depth or nodes, so that only the selective search runs."""
+        return self.handicap is not None or self.depth < MAX_DEPTH or self.nodes < MAX_NODES
 
     @property
     def deadline(self) -> float:

@@ -160,15 +160,19 @@ class Engine:
         level: int | str | None = None,
         seed: int | None = None,
         tiebreak: str = "centre",
+        depth: int | None = None,
+        nodes: int | None = None,
         progress: Callable[[SearchResult], object] | None = None,
     ) -> int:
         """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
 
         With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
+        A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
         """
         position = Board._of(board).copy()
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
+        request = request.limited(depth, nodes)
         with self._control.running(request.seconds):
             return choose(
                 PlaySearcher(position, self._solver_for(position.game), self._control), position, request
