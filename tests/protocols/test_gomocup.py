@@ -2,12 +2,16 @@
 
 import re
 import sysconfig
+import weakref
+from itertools import zip_longest
+from math import inf
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from inarow import Board, Engine, Game, __version__
+from inarow._checks import MAX_THREADS
 from inarow.protocols.gomocup import Gomocup
 from inarow.protocols.session import Settings
 from inarow.results import SearchResult, Stats
@@ -192,6 +196,8 @@ def test_it_needs_a_board_first_and_ignores_what_it_need_not_know():
         (["INFO timeout_turn soon"], "whole number"),
         (["BOARD", "1,1,1", "1,1,2", "DONE"], "listed twice"),
         (["BOARD", "1,1,3", "nonsense", "DONE"], "1 (own) or 2"),
+        (["YXBOARD", "1,1,1", "1,1,2", "DONE"], "listed twice"),
+        (["INFO thread_num -1"], "0 or more"),
         (["SWAP2BOARD", "1,1", "DONE"], "0, 3 or 5 stones"),
         (["SWAP2BOARD", "1,1", "2,2", "1,1", "DONE"], "listed twice"),
         (["SWAP2BOARD", "1,1,1", "DONE"], "X,Y or DONE"),
@@ -217,7 +223,16 @@ def test_a_bad_command_gets_one_error_and_leaves_the_position(lines, cause):
         (["timeout_turn 5000", "timeout_match 0", "time_left 2147483647"], 4.97, None),
         (["timeout_turn 5000", "timeout_match 180000"], 4.97, 179.97),
         (["timeout_turn 5000", "timeout_match 180000", "time_left 2000"], 4.97, 1.97),
-        (["timeout_match 180000", "time_left -40"], 0.97, 0),
+        (["timeout_match 180000"], inf, 179.97),
+        (["time_left 2000"], inf, 1.97),
+        (["timeout_match 180000", "time_left -40"], inf, 0),
+        (["timeout_match 0", "time_left 2147483647"], 0.97, None),
+        (["time_left 2147483647"], 0.97, None),
+        (["timeout_match 0", "max_depth 6"], inf, None),
+        (["max_node 5000"], inf, None),
+        (["max_node 5000", "timeout_turn 5000"], 4.97, None),
+        (["max_depth 225", "max_node -1"], 0.97, None),
+        (["max_depth 6", "max_node 5000", "max_depth 0", "max_node 0"], 0.97, None),
     ],
 )
 def test_the_managers_limits_reach_the_engine(monkeypatch, infos, time, clock):
@@ -231,10 +246,105 @@ def test_the_managers_limits_reach_the_engine(monkeypatch, infos, time, clock):
     assert (asked["time"], asked["clock"]) == pytest.approx((time, clock))
 
 
+@pytest.mark.parametrize(("options", "time"), [([], inf), (["--time", 1], 0.97), (["--time", 3], 2.97)])
+def test_only_a_time_that_was_given_holds_beside_a_match_clock(monkeypatch, options, time):
+    asked = {}
+    monkeypatch.setattr(Engine, "play", lambda self, board, **limits: asked.update(limits) or 0)
+    monkeypatch.setattr("inarow.protocols.gomocup.monotonic", lambda: 0)
+    run("gomocup", "--hash", 1, *options, input="START 15\nINFO timeout_match 180000\nBEGIN\nTAKEBACK 0,0\n")
+    assert (asked["time"], asked["clock"]) == pytest.approx((time, 179.97))
+
+
+@pytest.mark.parametrize(
+    "request_", [listed("7,7 9,8", "8,8 6,9"), ["SWAP2BOARD", "7,7", "0,3", "12,2", "DONE"]]
+)
+def test_max_depth_and_max_node_limit_the_engine_that_plays(monkeypatch, request_):
+    play, reports = Engine.play, []
+
+    def watched(self, board, progress=None, **limits):
+        return play(self, board, progress=reports.append, **limits)
+
+    def last_report(info):
+        session = Gomocup(lambda reply: None, Settings(hash_mb=1))
+        for line in ["START 15", f"INFO {info}", *request_]:
+            session.handle(line)
+        session.wait()
+        return reports[-1]
+
+    monkeypatch.setattr(Engine, "play", watched)
+    assert [last_report(f"max_depth {depth}").depth for depth in (2, 5)] == [2, 5]
+    few, many = (last_report(f"max_node {nodes}").stats.nodes for nodes in (500, 20_000))
+    assert few < 520 < many < 20_020  # A search counts a few more nodes as it unwinds.
+
+
+def test_thread_num_sets_the_threads():
+    session = Gomocup(print, Settings(hash_mb=1, threads=2))
+    for number, threads in (3, 3), (1, 1), (0, 2), (10**9, MAX_THREADS):
+        session.handle(f"INFO thread_num {number}")
+        assert session.engine._options[1] == threads
+
+
+def test_a_replaced_engine_gives_up_its_tables():
+    session = Gomocup(lambda reply: None, Settings(time=0, hash_mb=1))
+    session.handle("START 15")
+    session.handle("BEGIN")
+    session.wait()
+    resources = weakref.ref(session.engine._resources)
+    session.handle("INFO thread_num 2")
+    assert resources() is None
+
+
+CROSS = "7,7 8,7 6,8 6,9"
+"""For player 1 in renju, these forbid 6,7."""
+EDGE = "0,0 0,2 0,4 0,6"
+
+
+def in_turn(owner, first, second):
+    """YXBOARD as the Yixin board sends it, in the order of play. `owner` is the first player's field."""
+    pairs = zip_longest(first.split(), second.split())
+    stones = (f"{at},{who}" for pair in pairs for at, who in zip(pair, (owner, 3 - owner), strict=True) if at)
+    return ["YXBOARD", *stones, "DONE"]
+
+
+@pytest.mark.parametrize("owner", [1, 2])
+@pytest.mark.parametrize(
+    ("rule", "first", "second", "points"),
+    [
+        (4, CROSS, EDGE, "0607"),
+        (4, f"{CROSS} 11,1 12,1 13,2 13,3", f"{EDGE} 0,8 0,10 0,12 0,14", "13010607"),
+        (4, CROSS, EDGE[:-4], ""),  # Player 2 is to move.
+        (4, "0,0 0,14 14,0 14,14", CROSS, ""),
+        (4, "", "", ""),
+        (0, CROSS, EDGE, ""),
+    ],
+)
+def test_yxshowforbid_lists_what_the_side_to_move_may_not_play(owner, rule, first, second, points):
+    heard = replies("START 15", f"INFO rule {rule}", *in_turn(owner, first, second), "YXSHOWFORBID")
+    assert heard == ["OK", f"FORBID {points}."]
+
+
+def test_yxshowforbid_follows_moves_and_takebacks():
+    """The brain is player 2, and must block a four at 14,4."""
+    position = listed(f"{EDGE} 0,8 0,10 0,12", f"{CROSS} 14,0 14,1 14,2 14,3")
+    heard = replies("INFO rule 4", "START 15", *position, "YXSHOWFORBID", "TAKEBACK 14,4", "YXSHOWFORBID")
+    assert heard == ["OK", "14,4", "FORBID 0607.", "OK", "FORBID ."]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "move"), [("0,9 1,9 2,9 14,14", "4,9"), ("0,9 1,9 2,9 14,14 12,14", "4,0")]
+)
+def test_a_turn_after_yxboard_is_the_opponents(theirs, move):
+    """In renju the brain wins by six at 4,0 only if it is player 2. Otherwise it blocks at 4,9."""
+    position = listed("0,0 1,0 2,0 3,0 5,0", theirs)[1:]
+    assert replies("INFO rule 4", "START 15", "YXBOARD", *position, "TURN 3,9") == ["OK", move]
+
+
 def test_max_memory_shrinks_the_table():
     session = Gomocup(print, Settings(hash_mb=64))
     session.handle(f"INFO max_memory {80 << 20}")
     assert session.settings.hash_mb == 10
+    session.handle("INFO thread_num 5")
+    assert session.settings.hash_mb == 8
     session.handle("INFO max_memory 0")
     assert session.settings.hash_mb == 64
 

@@ -123,6 +123,22 @@ def test_fen_base_case_and_line_ends():
     assert replies("position startpos moves 0 1 0 1 0 1", "go", options=["--base", 0])[-1] == "bestmove 0"
 
 
+@pytest.mark.parametrize(
+    ("game", "position", "p1turn", "best"),
+    [
+        ("connect4", "7/7/7/7/7/7 r 1 moves a b a b a b", "true", "a"),
+        ("connect4", "7/7/7/7/7/3r3 y 1 moves g d g d g a", "false", "g"),
+        ("connect4", "7/7/7/7/yy5/rrr1y2 r 14", "true", "d"),
+        ("gomoku", "15/" * 14 + "15 x 1 moves a1 a9 b1 c9 c1 e9 d1 g9", "true", "e1"),
+        ("gomoku", "oooo11/" + "15/" * 13 + "x1x1x1x1x6 o 5", "false", "e15"),
+    ],
+)
+def test_the_fens_and_letters_of_the_protocols_author(game, position, p1turn, best):
+    lines = f"position fen {position}", "query p1turn", "go"
+    turn, info, move = replies(*lines, options=["--game", game, "--letters"])
+    assert (turn, info.partition(" pv ")[2], move) == (f"response {p1turn}", best, f"bestmove {best}")
+
+
 def test_a_finished_game_has_a_result_and_no_move():
     assert replies("position startpos moves 1 2 1 2 1 2 3 2", "query result", "go") == [
         "response p2win",

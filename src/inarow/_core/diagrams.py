@@ -63,6 +63,11 @@ def diagram_word(game: Game, cells: Sequence[int], turn: int | None) -> str:
     return f"{rows}:{STONES[turn]}" if turn else rows
 
 
+def write_fen(game: Game, cells: Sequence[int], turn: int) -> str:
+    word = diagram_word(game, cells, turn).lower().replace(":", " ")
+    return re.sub(r"\.+", lambda run: str(len(run[0])), word)
+
+
 def _is_heading(game: Game, row: str) -> bool:
     numbers = ("".join(str(base + column) for column in range(game.width)) for base in (0, 1))
     return row in (ascii_lowercase[: game.width], *numbers)

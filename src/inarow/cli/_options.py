@@ -51,6 +51,9 @@ base = click.option(
     show_default=True,
     help="The number of the first column, and of the top row in x,y.",
 )
+letters = click.option(
+    "--letters", is_flag=True, help="Write columns in UGI as a, b, c, for programs that read no numbers."
+)
 threads = click.option(
     "--threads",
     type=click.IntRange(1, _checks.MAX_THREADS),

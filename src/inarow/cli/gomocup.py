@@ -1,6 +1,7 @@
 """`inarow gomocup`."""
 
 import click
+from click.core import ParameterSource
 
 from inarow.cli._session import serves
 from inarow.protocols.gomocup import Gomocup
@@ -13,6 +14,8 @@ def command(*, settings: Settings) -> Gomocup:
     """Speak the Gomocup (Piskvork) protocol on standard input and output.
 
     It plays freestyle, standard, renju and caro, and Swap2 openings, on boards up to 20x20. The same
-    program is installed as pbrain-inarow.
+    program is installed as pbrain-inarow. Under a match clock alone, a move takes a share of what is left,
+    and at most --time if you give it.
     """
-    return Gomocup(click.echo, settings)
+    source = click.get_current_context().get_parameter_source("time")
+    return Gomocup(click.echo, settings, time_given=source is not ParameterSource.DEFAULT)

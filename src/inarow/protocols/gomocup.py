@@ -1,8 +1,11 @@
-"""The brain's side of the Gomocup (Piskvork) protocol, with its Swap2 extension."""
+"""The brain's side of the Gomocup (Piskvork) protocol, with Swap2 and the Yixin board's extensions."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import cycle
+from math import inf
 from random import Random
 from time import monotonic
 
@@ -12,35 +15,52 @@ from inarow.errors import IllegalMoveError, InputError, NotationError, OptionErr
 from inarow.game import Game
 from inarow.native import Board
 from inarow.protocols import swap2
+from inarow.protocols.gomocup_info import Info
 from inarow.protocols.session import Session, Settings, integer
 
-RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4, "caro": 8, "caro-exact": 9}
-"""What `INFO rule` says for each `Game.rule`."""
-
 _OURS, _THEIRS = 1, 2
-_RULE_BITS = {1: "exactly five", 2: "continuous", 4: "renju", 8: "caro"}
-_RULES = {number: rule for rule, number in RULE_NUMBERS.items()} | {5: "renju"}  # Some managers add bit 1.
-_NUMBERS = ("timeout_turn", "timeout_match", "time_left", "max_memory", "rule")
-_PROCESS_MB = 60  # What the process takes beside its tables.
-# A brain that is late loses, and the manager's clock includes the pipes and the scheduler.
-_RESERVE_SECONDS = 0.03
-_RESERVE_SHARE = 0.1
 _SWAP2_CLOCK_SHARE = 0.1
 
 Stones = dict[int, int]
-"""Whose stone is on each cell. BOARD does not give the order of play, so only SWAP2BOARD's is used."""
+"""Whose stone is on each cell, in the order in which they came."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Position:
+    """The protocol says whose each stone is, and never which colour."""
+
+    stones: Stones = field(default_factory=dict)
+    first: int = _OURS
+    """Who is player 1."""
+    mover: int = _OURS
+
+    @classmethod
+    def asked(cls, stones: Stones) -> "_Position":
+        """With the brain to move. It is player 2 if the opponent has more stones."""
+        return cls(stones, _OURS if _lead(stones) >= 0 else _THEIRS, _OURS)
+
+    @classmethod
+    def shown(cls, stones: Stones) -> "_Position":
+        """With either side to move. Where the counts are level, the first stone tells who began."""
+        if _lead(stones) == 0:
+            first = next(iter(stones.values()), _OURS)
+            return cls(stones, first, first)
+        return cls(stones, _OURS, _THEIRS) if _lead(stones) == 1 else cls.asked(stones)
+
+    def board(self, game: Game) -> Board:
+        players = {0: 0, self.first: 1, 3 - self.first: 2}
+        cells = tuple(players[self.stones.get(cell, 0)] for cell in range(game.cells))
+        return Board._restore(game, cells, (), players[self.mover])
 
 
 class Gomocup(Session):
-    def __init__(self, write: Callable[[str], object], settings: Settings) -> None:
+    def __init__(self, write: Callable[[str], object], settings: Settings, time_given: bool = False) -> None:
+        """With `time_given`, the time of the settings holds even beside a match clock."""
         super().__init__(write, settings)
-        self._most_hash_mb = settings.hash_mb
+        self._info = Info(settings, time_given)
         self._game: Game | None = None
         """The board's size. Its rule may come later, and change."""
-        self._stones: Stones = {}
-        self._info: dict[str, int] = {}
-        self._spent = 0.0
-        """Our time since the manager last said how much was left, or else since the game began."""
+        self._position = _Position()
         # Between BOARD and DONE: the stones so far, and the first fault, which is the answer to DONE.
         self._listed: Stones | None = None
         self._fault: InputError | None = None
@@ -53,6 +73,8 @@ class Gomocup(Session):
             "BEGIN": self._begin,
             "TURN": self._turn,
             "BOARD": lambda _: self._begin_list("BOARD"),
+            "YXBOARD": lambda _: self._begin_list("YXBOARD"),
+            "YXSHOWFORBID": self._show_forbidden,
             "SWAP2BOARD": lambda _: self._begin_list("SWAP2BOARD"),
             "TAKEBACK": self._take_back,
         }
@@ -71,7 +93,8 @@ class Gomocup(Session):
         elif command == "ABOUT":
             self.say(f'name="inarow", version="{__version__}"')
         elif command == "INFO":
-            self._note(text)
+            self._info.note(text)
+            self.configure(hash_mb=self._info.hash_mb, threads=self._info.threads)
         elif command in self._commands:
             if self._listed is not None:
                 self._listed = None
@@ -84,33 +107,22 @@ class Gomocup(Session):
             stones, self._listed = self._listed, None
             if self._fault:
                 raise self._fault
-            (self._answer if self._listing == "BOARD" else self._answer_swap2)(stones)
+            if self._listing == "YXBOARD":
+                self._position = _Position.shown(stones)
+            else:
+                (self._answer if self._listing == "BOARD" else self._answer_swap2)(stones)
         else:
             self._list_stone(self._listed, line)
-
-    def _note(self, text: str) -> None:
-        key, *value = text.lower().split() or [""]
-        if key not in _NUMBERS:
-            return
-        number = integer(key, " ".join(value))
-        if number < 0 and key != "time_left":
-            raise OptionError(f"{key} must be 0 or more, not {number}")
-        if key == "max_memory":
-            # Half, as an engine that plays keeps a second table for its bounded searches.
-            room = max(1, ((number >> 20) - _PROCESS_MB) // 2) if number else self._most_hash_mb
-            self.configure(hash_mb=min(room, self._most_hash_mb))
-        elif key == "time_left":
-            self._spent = 0.0
-        self._info[key] = number
 
     def _start(self, width: int, height: int) -> None:
         if max(width, height) < 5:
             raise OptionError(f"five in a row do not fit on a board of {width}x{height}")
         game = Game(width, height, 5, gravity=False)
-        self.warm_up(replace(game, rule=_RULES.get(self._info.get("rule", 0), game.rule)))
+        with suppress(OptionError):  # A rule that it lacks is refused at the first move.
+            self.warm_up(replace(game, rule=self._info.rule()))
         if self._game:
-            self._info.pop("time_left", None)
-        self._game, self._stones, self._spent = game, {}, 0.0
+            self._info.reset_clock()
+        self._game, self._position = game, _Position()
         self.say("OK")
 
     def _started(self) -> Game:
@@ -119,12 +131,7 @@ class Gomocup(Session):
         return self._game
 
     def _ruled_game(self) -> Game:
-        game, number = self._started(), self._info.get("rule", 0)
-        if number not in _RULES:
-            names = ", ".join(name for bit, name in _RULE_BITS.items() if number & bit and number < 16)
-            known = ", ".join(map(str, RULE_NUMBERS.values()))
-            raise OptionError(f"rule {number} ({names or 'unknown'}) is not supported: only {known}")
-        return replace(game, rule=_RULES[number])
+        return replace(self._started(), rule=self._info.rule())
 
     def _cell(self, x: int, y: int) -> int:
         game = self._started()
@@ -135,21 +142,21 @@ class Gomocup(Session):
         return y * game.width + x
 
     def _begin(self, _: str) -> None:
-        if self._stones:
+        if self._position.stones:
             raise PositionError("BEGIN needs an empty board: send RESTART first")
         self._answer({})
 
     def _turn(self, text: str) -> None:
         x, y = _numbers(text, "TURN X,Y", 2)
-        if (cell := self._cell(x, y)) in self._stones:
+        if (cell := self._cell(x, y)) in self._position.stones:
             raise IllegalMoveError(f"{x},{y} is taken")
-        self._answer(self._stones | {cell: _THEIRS})
+        self._answer(self._position.stones | {cell: _THEIRS})
 
     def _begin_list(self, command: str) -> None:
         self._listing, self._listed, self._fault = command, {}, None
 
     def _list_stone(self, stones: Stones, line: str) -> None:
-        if self._listing == "BOARD":
+        if self._listing != "SWAP2BOARD":
             x, y, owner = _numbers(line, "X,Y,FIELD or DONE", 3)
         else:  # Whose they are is not settled yet.
             x, y, owner = *_numbers(line, "X,Y or DONE", 2), _OURS
@@ -161,20 +168,29 @@ class Gomocup(Session):
 
     def _take_back(self, text: str) -> None:
         x, y = _numbers(text, "TAKEBACK X,Y", 2)
-        if self._stones.pop(self._cell(x, y), None) is None:
+        stones = dict(self._position.stones)
+        if (owner := stones.pop(self._cell(x, y), None)) is None:
             raise IllegalMoveError(f"there is no stone on {x},{y}")
+        self._position = replace(self._position, stones=stones, mover=owner)
         self.say("OK")
+
+    def _show_forbidden(self, _: str) -> None:
+        """The points that the side to move may not play."""
+        board = self._position.board(self._ruled_game())
+        cells, width = board.forbidden_moves() if board.turn == 1 else [], board.game.width
+        self.say(f"FORBID {''.join(f'{cell % width:02}{cell // width:02}' for cell in cells)}.")
 
     def _answer(self, stones: Stones) -> None:
         """Takes these stones as the position, with the brain to move, and starts on a move."""
-        start = monotonic()
-        board = _position(self._ruled_game(), stones)
-        time, clock = self._budget()
-        level = self.settings.level
+        start, position = monotonic(), _Position.asked(stones)
+        board = _unfinished(position.board(self._ruled_game()))
+        info, level = self._info, self.settings.level
+        deadline, clock, depth, nodes = start + info.time, info.clock, info.depth, info.nodes
 
         def search(engine: AnyEngine) -> str:
-            move = engine.play(board, time=max(0.0, time - (monotonic() - start)), clock=clock, level=level)
-            return self._settle(start, stones | {move: _OURS}, [move])
+            time = max(0.0, deadline - monotonic())
+            move = engine.play(board, time=time, clock=clock, level=level, depth=depth, nodes=nodes)
+            return self._settle(start, _Position(stones | {move: _OURS}, position.first, _THEIRS), [move])
 
         self.start(search)
 
@@ -183,47 +199,42 @@ class Gomocup(Session):
         start = monotonic()
         if len(stones) not in (0, 3, 5):
             raise PositionError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(stones)}")
-        board = Board(self._ruled_game(), list(stones))
-        if board.is_over:
-            raise PositionError("the game is over, so there is no move")
-        time, clock = self._budget()
-        deadline = start + (time if clock is None else min(time, _SWAP2_CLOCK_SHARE * clock))
-        level = self.settings.level
+        board = _unfinished(Board(self._ruled_game(), list(stones)))
+        info, level = self._info, self.settings.level
+        time, depth, nodes = info.time, info.depth, info.nodes
+        if (clock := info.clock) is not None:
+            time = min(time, _SWAP2_CLOCK_SHARE * clock)
+        if not stones and time == inf:  # An opening takes many searches, so a limit on each is not enough.
+            time = self.settings.time
 
         def search(engine: AnyEngine) -> str:
-            seconds = max(0.0, deadline - monotonic())
+            play = partial(engine.play, depth=depth, nodes=nodes)
+            seconds = max(0.0, start + time - monotonic())
             if not stones:
-                placed = swap2.level_opening(engine, board.game, seconds, self._rng)
+                placed = swap2.level_opening(play, board.game, seconds, self._rng)
             else:
-                move = swap2.move_or_swap(engine, board, seconds, level)
+                move = swap2.move_or_swap(partial(play, level=level), board, seconds)
                 placed = () if move is None else (move,)
             # Unless BOARD says otherwise, the opponent moves next: so the last stone is the brain's.
             moves = [*stones, *placed]
             owned = dict(zip(reversed(moves), cycle([_OURS, _THEIRS])))
-            return self._settle(start, owned, placed) or "SWAP"
+            return self._settle(start, _Position(owned, owned[moves[0]], _THEIRS), placed) or "SWAP"
 
         self.start(search)
 
-    def _settle(self, start: float, stones: Stones, placed: Sequence[int]) -> str:
+    def _settle(self, start: float, position: _Position, placed: Sequence[int]) -> str:
         """Keeps the position after a search that began at `start`, and words the stones that it placed."""
-        self._stones, width = stones, self._started().width
-        self._spent += monotonic() - start
+        self._position, width = position, self._started().width
+        self._info.spent += monotonic() - start
         return " ".join(f"{cell % width},{cell // width}" for cell in placed)
 
-    def _budget(self) -> tuple[float, float | None]:
-        """The seconds for this move, and those left in the game if it has a limit."""
-        info = self._info
-        turn = info["timeout_turn"] / 1000 if "timeout_turn" in info else self.settings.time
-        turn -= min(_RESERVE_SECONDS, _RESERVE_SHARE * turn)
-        left = None if info.get("timeout_match") == 0 else info.get("time_left", info.get("timeout_match"))
-        return turn, None if left is None else max(0.0, left / 1000 - self._spent - _RESERVE_SECONDS)
+
+def _lead(stones: Stones) -> int:
+    """How many more stones the brain has than its opponent."""
+    return sum(1 if owner == _OURS else -1 for owner in stones.values())
 
 
-def _position(game: Game, stones: Stones) -> Board:
-    """The protocol gives no colours. The brain is player 2 if the opponent has more stones."""
-    us = 2 if 2 * sum(owner == _OURS for owner in stones.values()) < len(stones) else 1
-    players = {0: 0, _OURS: us, _THEIRS: 3 - us}
-    board = Board._restore(game, tuple(players[stones.get(cell, 0)] for cell in range(game.cells)), (), us)
+def _unfinished(board: Board) -> Board:
     if board.is_over:
         raise PositionError("the game is over, so there is no move")
     return board

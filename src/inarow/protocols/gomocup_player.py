@@ -1,13 +1,14 @@
 """The manager's side of the Gomocup protocol: a brain as a player in a match."""
 
 import re
+from itertools import chain, zip_longest
 from time import monotonic, sleep
 
 from inarow._io.process import ProcessError
 from inarow.errors import brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.protocols.gomocup import RULE_NUMBERS
+from inarow.protocols.gomocup_info import NO_CLOCK, RULE_NUMBERS
 from inarow.protocols.program import START_SECONDS, Program
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
@@ -47,17 +48,15 @@ class GomocupPlayer(Program):
 
     def __call__(self, board: Board) -> int:
         moves, width = board.moves, board.game.width
-        places = [f"{move % width},{move // width}" for move in moves]
         sleep(max(self._moved_at + _PAUSE - monotonic(), 0))
         with self._exchange(self._time + self._grace):
-            self._send("INFO time_left 2147483647")  # The protocol's word for no limit.
-            if not moves:
+            self._send(f"INFO time_left {NO_CLOCK}")
+            if not board.ply:
                 self._send("BEGIN")
             elif moves[:-1] == self._known:
-                self._send(f"TURN {places[-1]}")
+                self._send(f"TURN {moves[-1] % width},{moves[-1] // width}")
             else:
-                stones = (f"{place},{1 + (len(moves) - ply) % 2}" for ply, place in enumerate(places))
-                self._send("BOARD", *stones, "DONE")
+                self._send("BOARD", *_stones(board), "DONE")
             reply = self._reply(r"(-?[0-9]{1,9}) ?, ?(-?[0-9]{1,9})")
             move = int(reply[2]) * width + int(reply[1]) if 0 <= int(reply[1]) < width else -1
             if move not in board.legal_moves():
@@ -71,3 +70,15 @@ class GomocupPlayer(Program):
             if line.upper().startswith("ERROR"):
                 raise ProcessError(f"reported {brief(line, 200)}")
         return found
+
+
+def _stones(board: Board) -> list[str]:
+    """The lines of BOARD, by turns from player 1's: some brains take the colours from the order."""
+    cells, width = board.cells, board.game.width
+    placed = [*(cell for cell, stone in enumerate(board._origin()) if stone), *board.moves]
+    sides = ([cell for cell in placed if cells[cell] == player] for player in (1, 2))
+    return [
+        f"{cell % width},{cell // width},{1 if cells[cell] == board.turn else 2}"
+        for cell in chain(*zip_longest(*sides))
+        if cell is not None
+    ]

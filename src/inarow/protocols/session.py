@@ -1,5 +1,6 @@
 """What the protocols share: commands read on one thread, while a search runs on another."""
 
+import gc
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -89,6 +90,9 @@ class Session(ABC):
         settings = replace(self.settings, **changes)
         if (settings.hash_mb, settings.threads) != (self.settings.hash_mb, self.settings.threads):
             self.engine = settings.engine()
+            if not self.searching:
+                self._search = None
+            gc.collect()  # An engine has cycles, and its tables must not outlast it under a limit on memory.
         self.settings = settings
 
     def warm_up(self, game: Game) -> None:

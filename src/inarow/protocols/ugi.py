@@ -9,8 +9,9 @@ from inarow.errors import IllegalMoveError, InputError, NotationError, OptionErr
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
-from inarow.notation import format_move, parse_moves
+from inarow.notation import parse_moves
 from inarow.protocols.session import Session, Settings, integer
+from inarow.protocols.ugi_dialect import Dialect
 from inarow.results import SearchResult
 
 _LIMITS = ("p1time", "p2time", "p1inc", "p2inc", "movestogo", "movetime", "depth", "nodes")
@@ -20,10 +21,12 @@ _FULL_STRENGTH = "none"
 
 
 class Ugi(Session):
-    def __init__(self, write: Callable[[str], object], settings: Settings, game: Game, base: int = 1) -> None:
+    def __init__(
+        self, write: Callable[[str], object], settings: Settings, game: Game, dialect: Dialect
+    ) -> None:
         super().__init__(write, settings)
         self._board = Board(game)
-        self._base = base
+        self._dialect = dialect
         self._warm: tuple[AnyEngine, Game] | None = None
 
     def refuse(self, error: InputError) -> None:
@@ -102,14 +105,14 @@ class Ugi(Session):
             board = Board.from_diagram(game, " ".join(origin[1:]))
         else:
             raise NotationError("expected `position startpos [moves ...]` or `position fen FEN [moves ...]`")
-        played = parse_moves(game, " ".join(moves), base=self._base)
+        played = parse_moves(game, " ".join(moves), base=self._dialect.base)
         if len(played) != len(moves):  # Else `12` on a narrow board would pass for two moves.
             raise NotationError("each word after `moves` must be one move on this board")
         for move in played:
             try:
                 board.push(move)
             except IllegalMoveError:
-                raise board._refusal(move, self._base) from None
+                raise board._refusal(move, self._dialect.base) from None
         self._board = board
 
     def _query(self, words: list[str]) -> None:
@@ -160,13 +163,13 @@ class Ugi(Session):
                 move = engine.play(
                     board, time=left, clock=clock, increment=increment, level=level, progress=report
                 )
-            return f"bestmove {format_move(board.game, move, base=self._base)}"
+            return f"bestmove {self._dialect.move(board.game, move)}"
 
         self.start(search, endless=endless)
 
     def _info(self, game: Game, result: SearchResult) -> str:
         stats = result.stats
-        line = " ".join(format_move(game, move, base=self._base) for move in result.line)
+        line = " ".join(self._dialect.move(game, move) for move in result.line)
         return (
             f"info depth {result.depth} score cp {result.value} nodes {stats.nodes} "
             f"time {round(stats.seconds * 1000)} nps {round(stats.nodes_per_second)}"

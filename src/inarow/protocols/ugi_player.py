@@ -6,8 +6,9 @@ from inarow._io.process import ProcessError
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.notation import format_move, parse_moves
+from inarow.notation import parse_moves
 from inarow.protocols.program import START_SECONDS, Program
+from inarow.protocols.ugi_dialect import Dialect
 
 
 class UgiPlayer(Program):
@@ -26,9 +27,8 @@ class UgiPlayer(Program):
                 pass
 
     def __call__(self, board: Board) -> int:
-        moves = " ".join(format_move(board.game, move, base=self._base) for move in board.moves)
         with self._exchange(self._time + self._grace):
-            self._send("position startpos" + f" moves {moves}" * bool(moves))
+            self._send(Dialect(self._base).position(board))
             self._send(f"go movetime {max(1, round(self._time * 1000))}")
             word = next(words for words in self._replies_through("bestmove") if words[0] == "bestmove")[1:2]
             try:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, get_args
 
 from inarow._checks import as_int, whole
+from inarow._core.diagrams import write_fen
 from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.errors import brief
 from inarow.game import Game
@@ -52,13 +53,9 @@ def write(record: Record, forfeit: str | None = None) -> str:
         "result": record.result,
         "forfeit": forfeit,
     }
-    return json.dumps(fields if record.start is None else fields | {"start": _fen(record.start)})
-
-
-def _fen(board: Board) -> str:
-    marks, width = "".join(".xo"[stone] for stone in board.cells), board.game.width
-    rows = "/".join(marks[start : start + width] for start in range(0, len(marks), width))
-    return re.sub(r"\.+", lambda run: str(len(run[0])), rows) + f" {'.xo'[board.turn]}"
+    if (start := record.start) is not None:
+        fields["start"] = write_fen(start.game, start.cells, start.turn)
+    return json.dumps(fields)
 
 
 def _loaded(text: str, line: int) -> object:

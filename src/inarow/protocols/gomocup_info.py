@@ -1,0 +1,98 @@
+"""What a Gomocup manager says by INFO: the rule, the clocks, and the limits on memory and search."""
+
+from math import inf
+
+from inarow import _checks
+from inarow._core.limits import MAX_NODES
+from inarow.errors import OptionError
+from inarow.protocols.session import Settings, integer
+
+RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4, "caro": 8, "caro-exact": 9}
+"""What `INFO rule` says for each `Game.rule`."""
+NO_CLOCK = 2**31 - 1
+"""The `time_left` of a game without a limit."""
+
+_RULE_BITS = {1: "exactly five", 2: "continuous", 4: "renju", 8: "caro"}
+_RULES = {number: rule for rule, number in RULE_NUMBERS.items()} | {5: "renju"}  # Some managers add bit 1.
+_UNSIGNED = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule")
+_SIGNED = ("time_left", "max_depth", "max_node")
+_DEEPEST = 60  # `play` goes no deeper, so a manager that allows this much sets no limit.
+_PROCESS_MB = 60  # What the process takes beside its tables,
+_HELPER_MB = 1  # and each thread after the first.
+# A brain that is late loses, and the manager's clock includes the pipes and the scheduler.
+_RESERVE_SECONDS = 0.03
+_RESERVE_SHARE = 0.1
+
+
+class Info:
+    def __init__(self, settings: Settings, time_given: bool) -> None:
+        self._settings, self._time_given = settings, time_given
+        self._values: dict[str, int] = {}
+        self.spent = 0.0
+        """The brain's time since the manager last said how much was left, or else since the game began."""
+
+    def note(self, text: str) -> None:
+        """Takes in `KEY VALUE`. The protocol asks a brain to ignore the keys that it does not know."""
+        key, *value = text.lower().split() or [""]
+        if key not in _UNSIGNED + _SIGNED:
+            return
+        number = integer(key, " ".join(value))
+        if number < 0 and key in _UNSIGNED:
+            raise OptionError(f"{key} must be 0 or more, not {number}")
+        if key == "time_left":
+            self.spent = 0.0
+        self._values[key] = number
+
+    def reset_clock(self) -> None:
+        self._values.pop("time_left", None)
+        self.spent = 0.0
+
+    def rule(self) -> str:
+        number = self._values.get("rule", 0)
+        if number not in _RULES:
+            names = ", ".join(name for bit, name in _RULE_BITS.items() if number & bit and number < 16)
+            known = ", ".join(map(str, RULE_NUMBERS.values()))
+            raise OptionError(f"rule {number} ({names or 'unknown'}) is not supported: only {known}")
+        return _RULES[number]
+
+    @property
+    def threads(self) -> int:
+        return min(self._values.get("thread_num") or self._settings.threads, _checks.MAX_THREADS)
+
+    @property
+    def hash_mb(self) -> float:
+        if not (memory := self._values.get("max_memory")):
+            return self._settings.hash_mb
+        room = (memory >> 20) - _PROCESS_MB - _HELPER_MB * (self.threads - 1)
+        # Half, as the gomoku engine has a table of its own, as large as the solver's.
+        return min(max(1, room // 2), self._settings.hash_mb)
+
+    @property
+    def depth(self) -> int | None:
+        depth = self._values.get("max_depth", 0)
+        return depth if 0 < depth < _DEEPEST else None
+
+    @property
+    def nodes(self) -> int | None:
+        nodes = self._values.get("max_node", 0)
+        return nodes if 0 < nodes < MAX_NODES else None
+
+    @property
+    def clock(self) -> float | None:
+        """The seconds left in the game, if it has a limit."""
+        whole = self._values.get("timeout_match", NO_CLOCK)
+        left = self._values.get("time_left", whole)
+        if whole == 0 or left >= NO_CLOCK:
+            return None
+        return max(0.0, left / 1000 - self.spent - _RESERVE_SECONDS)
+
+    @property
+    def time(self) -> float:
+        """The most seconds for a move. The default time stands in only where nothing else would end it."""
+        if "timeout_turn" in self._values:
+            seconds = self._values["timeout_turn"] / 1000
+        elif self._time_given or (self.clock, self.depth, self.nodes) == (None, None, None):
+            seconds = self._settings.time
+        else:
+            return inf
+        return seconds - min(_RESERVE_SECONDS, _RESERVE_SHARE * seconds)
