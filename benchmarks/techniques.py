@@ -23,8 +23,8 @@ EDITS = {
     "nothing": ("", ""),
     "the network": ("if WORDS <= 2 and search.network != NULL", "if False"),
     "fitted weights": (
-        "Layout(game, WEIGHTS,",
-        "Layout(game, {n: [(n == 'threats') * 9 - (n == 'off_centre')] * 4 for n in WEIGHTS},",
+        "Layout(game, weights_for(game),",
+        "Layout(game, {n: [(n == 'threats') * 9 - (n == 'off_centre')] * 4 for n in weights_for(game)},",
     ),
     "claimeven": ("guess < CLAIMEVEN_LIMIT", "False"),
     "parries": ("if_parried <= guess and", "False and"),

@@ -8,6 +8,8 @@ one way and then the other, and moves them towards the cheaper proof (simultaneo
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -111,17 +113,29 @@ def fit() -> Weights:
     cases = [case for case in cases if prover.nodes(*case) in NODES]
     print(f"{len(cases):,} positions", flush=True)
 
-    def cost(weights: Weights, board: Board, score: int) -> float:
+    def cost(board: Board, score: int, weights: Weights) -> float:
         prover.weigh(weights)
         return math.log(prover.nodes(board, score))
 
-    total, averaged = np.zeros_like(weights), STEPS // 2
-    for step in range(STEPS):
-        case = rng.choice(cases)
+    return descend(weights, nudges, lambda: partial(cost, *rng.choice(cases)), rng, STEPS, RATE)
+
+
+def descend(
+    weights: Weights,
+    nudges: Weights,
+    draw_cost: Callable[[], Callable[[Weights], float]],
+    rng: Random,
+    steps: int,
+    rate: float,
+) -> Weights:
+    """Each step draws a case's cost function. Returns the mean weights of the second half of the steps."""
+    total, averaged = np.zeros_like(weights), steps // 2
+    for step in range(steps):
+        cost = draw_cost()
         nudge = nudges * np.reshape(rng.choices((-1, 1), k=weights.size), weights.shape)
-        effect = cost(weights + nudge, *case) - cost(weights - nudge, *case)
-        weights -= RATE * (1 - 0.7 * step / STEPS) * np.clip(effect, -LARGEST_EFFECT, LARGEST_EFFECT) * nudge
-        if step >= STEPS - averaged:
+        effect = cost(weights + nudge) - cost(weights - nudge)
+        weights -= rate * (1 - 0.7 * step / steps) * np.clip(effect, -LARGEST_EFFECT, LARGEST_EFFECT) * nudge
+        if step >= steps - averaged:
             total += weights
     return np.asarray(total / averaged, np.float64)
 

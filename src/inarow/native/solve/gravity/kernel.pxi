@@ -12,7 +12,7 @@ from inarow.native.solve.solver cimport Solver, is_open_question
 from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, shallow_table
 
 from inarow.native.solve.gravity.networks import network_for
-from inarow.native.solve.gravity.weights import WEIGHTS
+from inarow.native.solve.gravity.orders import has_long_lines, weights_for
 
 include "bitboard.pxi"
 include "weights.pxi"
@@ -20,6 +20,7 @@ include "features.pxi"
 include "network.pxi"
 include "node.pxi"
 include "rules.pxi"
+include "follow_up.pxi"
 include "ordering.pxi"
 include "samples.pxi"
 include "search.pxi"
@@ -61,7 +62,9 @@ cdef class Layout:
         return &self.network
 
 
-cdef object fitted_layout = lru_cache(maxsize=8)(lambda game: Layout(game, WEIGHTS, network_for(game)))
+cdef object fitted_layout = lru_cache(maxsize=8)(
+    lambda game: Layout(game, weights_for(game), network_for(game))
+)
 
 
 cdef class Kernel(Solver):
@@ -69,9 +72,10 @@ cdef class Kernel(Solver):
     cdef Buckets buckets
     cdef uint64_t warm_up  # the nodes searched so far, until they pass WARM_UP_NODES
     cdef Samples samples
+    cdef public bint follow_up  # Its rules hold for any k, so tests may turn them on for short lines too.
 
     def __cinit__(self, game, table, book):
-        self.layout = fitted_layout(game)
+        self.layout, self.follow_up = fitted_layout(game), has_long_lines(game)
         self.buckets = self.table.claim(self.token, bucket_words(), self.rules.shape.key_bits)
 
     def order_by(self, weights, network):
@@ -115,6 +119,7 @@ cdef class Kernel(Solver):
         search.masks, search.weight_sets, search.book = masks, self.layout.weight_sets, &self.book
         search.tables[0], search.tables[1], search.counters = deep, shallow, counters
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
+        search.follow_up = self.follow_up
         search.busy = NULL
         search.samples = NULL
         search.accumulating, search.move = False, 0

@@ -5,6 +5,7 @@ cdef enum:
     # matters only if the expectation is wrong.
     CUT_NODE_HORIZON = 20
     ALL_NODE_HORIZON = 26
+    UNMET_LINES_HORIZON = 14  # Below it, counting them costs more than it saves.
     MERIT_UNIT = 20  # what one point of `move_score` is worth in `merit`
     PUT_OFF = 1 << 26
 
@@ -46,6 +47,8 @@ cdef inline void rank_moves(
     cdef int place
     for place in range(queue.count):
         queue.ranks[place] += 32 * move_score(search, ordering, node, children, queue.ranks[place])
+    if follows_up(search) and ordering.weighs_lines and horizon >= UNMET_LINES_HORIZON:
+        weigh_unmet_lines(search.masks, ordering, node, children, queue)
     if horizon < (CUT_NODE_HORIZON if node.cut_node else ALL_NODE_HORIZON):
         return
     if WORDS <= 2 and search.network != NULL:
@@ -105,3 +108,63 @@ cdef inline int move_score(
         + ordering.weights.on_last_move * (bit == node.last + 1)
         + ordering.weights.killer * (bit == search.killers[node.ply])
     )
+
+
+cdef void weigh_unmet_lines(
+    const Masks* masks, const OrderingWeights* ordering, const Node* node, const Children* children,
+    Queue* queue
+) noexcept nogil:
+    # For long lines: rates each move by the lines of either side that the other's follow-up would not meet.
+    # The queue is still in column order, as `deal` is.
+    cdef bits moves = 0
+    cdef Sequel after, passed
+    cdef UnmetLines theirs, ours
+    cdef int place
+    for place in range(queue.count):
+        moves |= single_bit(children.bit[queue.ranks[place] & 31])
+    for place in range(queue.count):
+        if place % LANES == 0:
+            after = passed = play(masks, node.own, node.own | node.other, deal(&moves))
+            passed.own, passed.threats = spread(node.other), spread(node.other_threats) & after.empty
+            sort_unmet_lines(masks, &theirs, &after, passed.own, (cells_of(masks) - node.ply) & 1)
+            sort_unmet_lines(masks, &ours, &passed, after.own, False)
+        queue.ranks[place] += 32 * (
+            unmet_score(ordering.their_lines, &theirs, place % LANES)
+            + unmet_score(ordering.our_lines, &ours, place % LANES)
+        )
+
+
+cdef struct UnmetLines:
+    lanes starts[LINE_KINDS][SLANTS]
+
+
+cdef inline void sort_unmet_lines(
+    const Masks* masks, UnmetLines* kinds, const Sequel* after, lanes leader, bint even
+) noexcept nogil:
+    # The kinds are in the order of LINE_NAMES in weights.pxi.
+    cdef FollowUp plan = follow_up(masks, after, even)
+    cdef lanes stones, one, two, three, unmet, hopeless, direct
+    cdef int slant, step
+    for slant in range(SLANTS):
+        step, unmet = height_of(masks) + slant, plan.unmet[slant]
+        stones = one = leader
+        two = three = spread(0)
+        for _ in range(k_of(masks) - 1):
+            stones = stones >> step
+            three, two, one = three | two & stones, two | one & stones, one | stones
+        hopeless = unmet & runs(masks, ~plan.odd_answers, step)
+        direct = unmet & runs(masks, ~plan.answers, step)
+        kinds.starts[0][slant], kinds.starts[1][slant] = unmet, unmet & one
+        kinds.starts[2][slant], kinds.starts[3][slant] = unmet & two, unmet & three
+        kinds.starts[4][slant], kinds.starts[5][slant] = hopeless, hopeless & two
+        kinds.starts[6][slant], kinds.starts[7][slant] = direct, direct & two
+
+
+cdef inline int unmet_score(const int* weights, const UnmetLines* kinds, int index) noexcept nogil:
+    cdef int kind, slant, count, score = 0
+    for kind in range(LINE_KINDS):
+        count = 0
+        for slant in range(SLANTS):
+            count += count_bits(lane(&kinds.starts[kind][slant], index))
+        score += weights[kind] * count
+    return score

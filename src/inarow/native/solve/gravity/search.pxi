@@ -77,6 +77,11 @@ cdef inline int look_ahead(
                     search.move = children.bit[group * LANES + lowest_bit(found)]
                     return score
                 found &= found - 1
+            if guess < 0 and follows_up(search):
+                found = follow_up_holds(masks, &after, even, present)
+                if found:
+                    search.move = children.bit[group * LANES + lowest_bit(found)]
+                    return 0
         group += 1
         present >>= LANES
     score = win_on(masks, node.ply + 5)  # No move wins sooner.

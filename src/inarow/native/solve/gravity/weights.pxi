@@ -4,6 +4,11 @@ from inarow._core import geometry
 
 cdef enum:
     WEIGHT_SETS = 4
+    LINE_KINDS = 8
+
+# Kinds of line that a follow-up leaves unmet: all, those that twins cannot meet either, and those with no
+# answer in them. A number is the fewest stones that the line holds.
+LINE_NAMES = ("unmet", "unmet_1", "unmet_2", "unmet_3", "hopeless", "hopeless_2", "direct", "direct_2")
 
 
 cdef struct Weights:
@@ -24,6 +29,9 @@ cdef struct OrderingWeights:
     Weights weights
     short of_square[64 * WORDS]
     short of_stack[512]
+    int their_lines[LINE_KINDS]
+    int our_lines[LINE_KINDS]
+    bint weighs_lines  # Is any of those not 0?
 
 
 cdef inline int weight_set_for(int guess) noexcept nogil:
@@ -46,6 +54,10 @@ cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values
     cdef Weights weights = values
     cdef int row, column, stack
     ordering.weights = weights
+    for kind, name in enumerate(LINE_NAMES):
+        ordering.their_lines[kind] = values.get(f"their_{name}", 0)
+        ordering.our_lines[kind] = values.get(f"our_{name}", 0)
+        ordering.weighs_lines |= ordering.their_lines[kind] != 0 or ordering.our_lines[kind] != 0
     for column in range(masks.width):
         for row in range(masks.height):
             ordering.of_square[column * (masks.height + 1) + row] = (
