@@ -2,7 +2,7 @@
 
     ci/dev python fitting/long_line_order.py
 
-It takes about four minutes. The method is that of move_order.py, on the question whether one side can win.
+It takes about two minutes. The method is that of move_order.py, on the question whether one side can win.
 """
 
 import math
