@@ -1,6 +1,7 @@
-"""What programs are sent when a game starts from a set-up position."""
+"""What programs are sent: positions that were set up, and the letters that some need."""
 
 import shlex
+import sys
 from contextlib import closing
 
 import pytest
@@ -9,6 +10,7 @@ from inarow import Board, Game
 from inarow.protocols.gomocup_player import GomocupPlayer
 from inarow.protocols.ugi_dialect import Dialect
 from inarow.protocols.ugi_player import UgiPlayer
+from tests.matches.test_match import match, saved
 from tests.pipes import INAROW, PATIENCE
 
 
@@ -43,3 +45,35 @@ def test_a_program_sees_the_stones_that_were_set_up(player, command):
             board = position("mnk:7x7:5", f"xxxx3/7/7/7/7/7/oooo3 {text}")
             program.new_game(board.game)
             assert program(board) == win
+
+
+# It skips any move that is not a letter, as the programs of UGI's author do, and fills columns from the left.
+LETTERS_ONLY = """
+import sys
+for line in sys.stdin:
+    word, *rest = line.split()
+    if word == "position":
+        played = [move for move in rest if move in list("abcdefg")] + ["a"] * (rest[1:2] == ["7/7/7/7/7/r6"])
+    elif word == "go":
+        print("bestmove", next(column for column in "abcdefg" if played.count(column) < 6))
+    elif word in ("ugi", "isready"):
+        print("ugiok" if word == "ugi" else "readyok")
+"""
+
+
+@pytest.mark.parametrize(("options", "forfeits"), [([], True), (["--letters"], False)])
+def test_a_match_with_a_program_that_reads_only_letters(tmp_path, options, forfeits):
+    (tmp_path / "openings").write_text("7/7/7/7/7/r6 y 1\n")
+    program = shlex.join([sys.executable, "-Suc", LETTERS_ONLY])
+    files = "--openings", tmp_path / "openings", "--save", tmp_path / "games"
+    match(program, program, "--games", 2, "--grace", PATIENCE, *files, *options)
+    games = [(game["start"], bool(game["forfeit"])) for game in saved(tmp_path / "games")]
+    assert games == [("7/7/7/7/7/x6 o", forfeits)] * 2
+
+
+def test_a_brain_is_not_given_a_renju_opening_whose_colours_it_cannot_tell(tmp_path):
+    (tmp_path / "openings").write_text("xo13/" + "15/" * 13 + "15 o\n")
+    brain = "gomocup:" + shlex.join([*INAROW, "gomocup"])
+    result = match("random", brain, "--game", "renju", "--openings", tmp_path / "openings")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "line 1: Gomocup's protocol gives no colours" in result.stderr

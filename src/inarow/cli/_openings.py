@@ -1,6 +1,7 @@
 """The openings that a match reads from a file."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 
 from inarow._datasets.reader import BadRow, Reader
@@ -10,11 +11,12 @@ from inarow._io.text import open_binary, read_lines
 from inarow.errors import InputError, OptionError
 from inarow.game import Game
 from inarow.native import Board
+from inarow.protocols.players import check_opening
 
 _OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
 
 
-def read_openings(path: str, game: Game, base: int, most: int) -> list[Board]:
+def read_openings(path: str, game: Game, base: int, most: int, players: Sequence[str]) -> list[Board]:
     """The first `most` of any file of positions, or of Piskvork's `x,y` offsets from the centre."""
     with as_regular_file(path) as file:
         found = _offsets(str(file), path, game, most) if not game.gravity else []
@@ -25,8 +27,13 @@ def read_openings(path: str, game: Game, base: int, most: int) -> list[Board]:
                         raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
                     found.append((entry.number, entry.board))
     for number, board in found:
-        if board.is_over or len(board.moves) < board.ply:
-            raise OptionError(f"{path}, line {number}: an opening is the moves of a game that is not over")
+        try:
+            if board.is_over:
+                raise OptionError("an opening is a position of a game that is not over")
+            for player in players:
+                check_opening(player, board)
+        except OptionError as error:
+            raise OptionError(f"{path}, line {number}: {error}") from None
     if not found:
         raise OptionError(f"{path} has no openings")
     return [board for _, board in found]

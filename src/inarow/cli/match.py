@@ -93,6 +93,7 @@ def _hypotheses(text: str) -> Sprt:
 )
 @_options.game
 @_options.base
+@_options.letters
 @_options.threads
 @_options.hash_mb
 @_options.no_book
@@ -114,6 +115,7 @@ def command(
     save: Path | None,
     game: Game,
     base: int,
+    letters: bool,
     threads: int,
     hash_mb: float,
     no_book: bool,
@@ -133,7 +135,7 @@ def command(
     """
     if math.isinf(time):
         raise click.BadParameter("a match needs a limit", param_hint="--time")
-    settings = Settings(time, None, hash_mb, threads, _options.book_option(no_book, book), backend)
+    settings = Settings(time, None, hash_mb, threads, _options.book_option(no_book, book), backend, letters)
     names = (player, opponent) if player != opponent else (f"{player} (1)", f"{opponent} (2)")
     records: list[GameRecord] = []
     check_game(player, game)
@@ -143,7 +145,7 @@ def command(
         _sgf.check_game(game)
         write = _sgf.write
     if openings:
-        starts = read_openings(openings, game, base, (games + 1) // 2)
+        starts = read_openings(openings, game, base, (games + 1) // 2, (player, opponent))
     else:
         starts = random_openings(game, opening_plies, games, seed)
 

@@ -36,7 +36,9 @@ def open_player(name: str, settings: Settings, *, seed: str, grace: float, base:
         yield _EnginePlayer(settings, _level(name), rng)
     else:
         protocol, command = _program(name)
-        with closing(protocol(command, time=settings.time, grace=grace, base=base)) as player:
+        with closing(
+            protocol(command, time=settings.time, grace=grace, base=base, letters=settings.letters)
+        ) as player:
             yield player
 
 
@@ -44,6 +46,14 @@ def check_game(name: str, game: Game) -> None:
     if _program(name)[0] is GomocupPlayer and not plays(game):
         raise OptionError(
             f"a Gomocup program plays five in a row without gravity, not {game}: pass --game gomoku"
+        )
+
+
+def check_opening(name: str, opening: Board) -> None:
+    if _program(name)[0] is GomocupPlayer and opening.game.rule == "renju" and opening._stated_turn():
+        raise OptionError(
+            "Gomocup's protocol gives no colours, so in renju the stones must show whose turn it is: "
+            "as many of each with X to move, or one more X with O to move"
         )
 
 

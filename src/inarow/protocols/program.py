@@ -15,9 +15,11 @@ class Program:
 
     _QUIT: str
 
-    def __init__(self, command: str, *, time: float, grace: float, base: int = 1) -> None:
+    def __init__(
+        self, command: str, *, time: float, grace: float, base: int = 1, letters: bool = False
+    ) -> None:
         self._words = split_command(command)
-        self._time, self._grace, self._base = time, grace, base
+        self._time, self._grace, self._base, self._letters = time, grace, base, letters
         self._process: LineProcess | None = None
         self._deadline = 0.0
 

@@ -30,6 +30,8 @@ class Settings:
     threads: int = 1
     book: BookOption = True
     backend: str = "native"
+    letters: bool = False
+    """In a match, are UGI programs sent columns as letters?"""
 
     def engine(self) -> AnyEngine:
         return engine_class(self.backend)(self.hash_mb, self.threads, self.book)

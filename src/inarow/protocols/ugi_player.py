@@ -28,7 +28,7 @@ class UgiPlayer(Program):
 
     def __call__(self, board: Board) -> int:
         with self._exchange(self._time + self._grace):
-            self._send(Dialect(self._base).position(board))
+            self._send(Dialect(self._base, self._letters).position(board))
             self._send(f"go movetime {max(1, round(self._time * 1000))}")
             word = next(words for words in self._replies_through("bestmove") if words[0] == "bestmove")[1:2]
             try:
