@@ -8,6 +8,8 @@ from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, is_open_question
 from inarow.native.tt.table cimport WIDE_BUCKET_WORDS, Buckets
 from inarow.native.core.control cimport Counters
 
+from inarow.native.solve.free.weights import WEIGHTS
+
 include "lines.pxi"
 include "node.pxi"
 include "zones.pxi"
@@ -23,6 +25,9 @@ TECHNIQUES = ("vcf", "pairing", "zones", "domination", "symmetry", "short wins")
 
 cdef enum:
     MAIN_SHARE = 4  # The main question's turn, in the others' turns.
+    # With few empty cells, a search that outlasts a long turn is most likely proving a draw.
+    LONG_TURN = 1024
+    DRAW_SHARE = 32
 
 
 cdef struct Question:  # Can this player win within the budget?
@@ -36,6 +41,7 @@ cdef class Kernel(Solver):
     cdef LineSets sets
     cdef Buckets buckets
     cdef int techniques
+    cdef public Weights weights  # Fitting sets them, from a dict like WEIGHTS.
 
     def __cinit__(self, game, table, book, without=()):
         # Tests and benchmarks may name techniques to leave out.
@@ -44,6 +50,7 @@ cdef class Kernel(Solver):
         self.techniques = sum([1 << bit for bit, name in enumerate(TECHNIQUES) if name not in without])
         self.buckets = self.table.claim(self.token, WIDE_BUCKET_WORDS, self.rules.shape.key_bits)
         lay_out(&self.sets, &self.rules.shape, game)
+        self.weights = WEIGHTS
 
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
@@ -56,6 +63,8 @@ cdef class Kernel(Solver):
             return guess
         search.sets, search.table, search.book = &self.sets, &self.buckets, &self.book
         search.busy, search.counters, search.techniques = self.busy, counters, self.techniques
+        search.weights = &self.weights
+        memset(search.countermoves, 0, sizeof(search.countermoves))
         search.root = <Node*>(search + 1)
         search.keyed[0].clear()
         search.keyed[1].clear()
@@ -84,10 +93,10 @@ cdef Proof settle(SearchState* search, const Position* position, int guess) noex
     questions[count] = Question(attacker, budget, budget, False)
 
     cdef Proof proof = Proof(-MAX_CELLS, MAX_CELLS, NO_MOVE)
-    cdef uint64_t turn = 16
+    cdef uint64_t turn = 16, share = MAIN_SHARE
     while True:
         for i in range(count + 1):
-            search.node_limit = search.counters.nodes + (turn if i < count else turn * MAIN_SHARE)
+            search.node_limit = search.counters.nodes + (turn if i < count else turn * share)
             if not count:
                 search.node_limit = UINT64_MAX
             search.halted = False
@@ -95,6 +104,8 @@ cdef Proof settle(SearchState* search, const Position* position, int guess) noex
                 ask(search, position, &questions[i], &proof)
                 if search.counters.aborted or proof.lower > guess or proof.upper <= guess:
                     return proof
+        if turn >= LONG_TURN and position.shape.cells - position.ply <= FEW_CELLS:
+            share = min(4 * share, DRAW_SHARE)
         turn *= 4
 
 

@@ -16,12 +16,18 @@ cdef struct Group:
     int wanted  # how many cells it still lacks
 
 
+cdef struct Step:  # of a search for a cell
+    Cells reached  # the cells, not seen before, that the owner of `cell` could take in its place
+    int cell
+
+
 cdef struct Pairing:
     Cells paired
-    Cells seen  # by the last search for a cell
-    int group_count, visit_count
+    Cells seen  # by the last search that found no cell
+    int group_count
     int16_t owner[CELL_ROOM]  # the group of each paired cell
-    int16_t visited[CELL_ROOM + 1]  # the groups that the last search for a cell came through
+    int16_t listed[LINE_ROOM + 1]  # room for a list of lines or of groups
+    Step steps[CELL_ROOM + 1]
     Cells lines[LINE_ROOM]  # the empty cells of each line
     Group groups[LINE_ROOM]
 
@@ -36,8 +42,6 @@ cdef int shortfall(LineSets* sets, Pairing* pairing, Lines lines, Cells empty, i
         if not pairing.groups[index].wanted:
             index += 1
             continue
-        pairing.seen.clear()
-        pairing.visit_count = 0
         if not find_cell(pairing, index):
             split = split_group(pairing)
             if split >= 0:
@@ -52,62 +56,84 @@ cdef int shortfall(LineSets* sets, Pairing* pairing, Lines lines, Cells empty, i
 
 cdef inline void form_groups(LineSets* sets, Pairing* pairing, Lines lines, Cells& empty) noexcept nogil:
     # Also narrows `empty` to the cells on the lines.
-    cdef Group* group = NULL
-    cdef Cells cells, live
-    cdef int line, count = 0, groups = 0
+    cdef int16_t* starts = pairing.listed
+    cdef Cells cells, live, shared
+    cdef int line, index, count = 0, groups = 0
+    cdef bint apart
     live.clear()
-    for line in lines:
+    shared.clear()
+    for line in lines:  # Here and below, lists grow by arithmetic, since a branch would be a guess.
         cells = sets.cells_of[line] & empty
         pairing.lines[count] = cells
         live |= cells
-        if groups and (group.shared & cells).several():
-            group.shared &= cells
-        else:
-            group = &pairing.groups[groups]
-            group.shared, group.start, group.wanted = cells, count, 2
-            groups += 1
+        shared &= cells
+        apart = not shared.several()
+        shared = cells if apart else shared
+        starts[groups] = count
+        groups += apart
         count += 1
-        group.end = count
+    starts[groups] = count
+    for index in range(groups):
+        set_group(pairing, index, starts[index], starts[index + 1])
     pairing.paired.clear()
     pairing.group_count = groups
     empty &= live
 
 
-cdef bint find_cell(Pairing* pairing, int index) noexcept nogil:
-    # Gives the group one more cell: a spare one, or one whose owner can find another.
-    cdef Cells choices = pairing.groups[index].shared - pairing.seen
-    cdef Cells spare = choices - pairing.paired
+cdef inline void set_group(Pairing* pairing, int index, int start, int end) noexcept nogil:
+    pairing.groups[index] = Group(common_cells(pairing, start, end), start, end, 2)
+
+
+cdef inline bint find_cell(Pairing* pairing, int index) noexcept nogil:
+    # Gives the group one more cell: a spare one, or one whose owner can find another. The search for such an
+    # augmenting path is breadth-first.
+    cdef Cells frontier = pairing.groups[index].shared, seen = frontier, reached, earlier
+    cdef Step* step = pairing.steps
     cdef int cell
-    if spare.any():
-        cell = spare.first()
-        pairing.paired.add(cell)
-        pairing.owner[cell] = index
-        return True
-    pairing.seen |= choices
-    pairing.visited[pairing.visit_count] = index
-    pairing.visit_count += 1
-    for cell in choices:
-        if pairing.owner[cell] != index and find_cell(pairing, pairing.owner[cell]):
-            pairing.owner[cell] = index
-            return True
-    return False
+    while not (frontier - pairing.paired).any():
+        if not frontier.any():
+            pairing.seen = seen
+            return False
+        earlier = seen
+        for cell in frontier:
+            reached = pairing.groups[pairing.owner[cell]].shared - seen
+            step[0] = Step(reached, cell)
+            step += <int>reached.any()
+            seen |= reached
+        frontier = seen - earlier
+    cell = (frontier - pairing.paired).first()
+    pairing.paired.add(cell)
+    while step != pairing.steps:  # The last owner that a cell is given here is from the step that reached it.
+        step -= 1
+        pairing.owner[cell] = pairing.owner[step.cell]
+        cell = step.cell if step.reached.has(cell) else cell
+    pairing.owner[cell] = index
+    return True
 
 
-cdef int split_group(Pairing* pairing) noexcept nogil:
-    # The visited groups want more than the cells seen. Splits one so that at least three of the four cells
-    # that its halves want can lie elsewhere, and returns it. Without such a group, returns -1.
-    cdef int visit, middle, room, best_room = -1, best = -1, best_middle = 0
+cdef inline int split_group(Pairing* pairing) noexcept nogil:
+    # The groups within the cells seen want more than those. Splits one so that at least three of the four
+    # cells that its halves want can lie elsewhere, and returns it. Without such a group, returns -1.
+    cdef int index, place, middle, room, best_room = -1, best = -1, best_middle = 0, count = 0
     cdef Group* group
     cdef Cells left, right
-    for visit in range(pairing.visit_count):
-        group = &pairing.groups[pairing.visited[visit]]
+    for index in range(pairing.group_count):
+        group = &pairing.groups[index]
+        pairing.listed[count] = index
+        count += (
+            (group.end - group.start > 1)
+            & (not (group.shared - pairing.seen).any())
+            & (((pairing.lines[group.start] | pairing.lines[group.end - 1]) - pairing.seen).count() >= 3)
+        )
+    for place in range(count):
+        group = &pairing.groups[pairing.listed[place]]
         for middle in range(group.start + 1, group.end):
             left = common_cells(pairing, group.start, middle) - pairing.seen
             right = common_cells(pairing, middle, group.end) - pairing.seen
             if up_to_two(left) + up_to_two(right) >= 3:
                 room = up_to_two(left - pairing.paired) + up_to_two(right - pairing.paired)
                 if room > best_room:
-                    best_room, best, best_middle = room, pairing.visited[visit], middle
+                    best_room, best, best_middle = room, pairing.listed[place], middle
     if best >= 0:
         divide(pairing, best, best_middle)
     return best
@@ -115,25 +141,19 @@ cdef int split_group(Pairing* pairing) noexcept nogil:
 
 cdef inline void divide(Pairing* pairing, int index, int middle) noexcept nogil:
     cdef Group* group = &pairing.groups[index]
-    cdef Group* half = &pairing.groups[pairing.group_count]
     cdef Cells taken = group.shared & pairing.paired
     cdef int cell
     for cell in taken:
         if pairing.owner[cell] == index:
             pairing.paired.remove(cell)
+    set_group(pairing, pairing.group_count, middle, group.end)
+    set_group(pairing, index, group.start, middle)
     pairing.group_count += 1
-    half.start, half.end, half.wanted = middle, group.end, 2
-    half.shared = common_cells(pairing, middle, group.end)
-    group.end, group.wanted = middle, 2
-    group.shared = common_cells(pairing, group.start, middle)
 
 
 cdef inline Cells common_cells(Pairing* pairing, int start, int end) noexcept nogil:
-    cdef Cells cells = pairing.lines[start]
-    cdef int index
-    for index in range(start + 1, end):
-        cells &= pairing.lines[index]
-    return cells
+    # A group's lines lie in order along one row, so what the first and the last share, they all do.
+    return pairing.lines[start] & pairing.lines[end - 1]
 
 
 cdef inline int up_to_two(Cells cells) noexcept nogil:

@@ -102,13 +102,10 @@ cdef int choose(SearchState* search, Node* node, int role, int budget) noexcept 
         rule_out(sets, &zone, &node.zone, moves)
     node.zone = zone
 
-    weigh_moves(sets, node, budget)
     if role == ATTACKER:
-        answer = try_moves(search, node, role, budget, moves, NEVER, key.low)
-    elif pairs_off(search, node, moves, budget):
-        answer = hold(sets, budget)
+        answer = try_attacks(search, node, budget, moves, key.low)
     else:
-        answer = try_moves(search, node, role, budget, moves, 0 if passed == NEVER else passed, key.low)
+        answer = try_defences(search, node, budget, moves, 0 if passed == NEVER else passed, key.low)
 
     if not search.halted:
         if answer > budget:
@@ -131,6 +128,38 @@ cdef inline bint is_harmless(SearchState* search, int budget) noexcept nogil:
     # For an attacker that has no VCF even after a pass. It has no win in two, which `vcf`
     # never misses, and its last move was not a forcing one.
     return search.techniques & VCF and (budget <= 2 or search.forcing)
+
+
+cdef inline int try_attacks(
+    SearchState* search, Node* node, int budget, Cells moves, uint64_t key
+) noexcept nogil:
+    if is_draw_proof(search, node, budget):
+        weigh_lines(search.sets, node, search.weights.attack_attackers, search.weights.attack_defenders)
+    else:
+        weigh_moves(search.sets, node, budget)
+    return try_moves(search, node, ATTACKER, budget, moves, NEVER, key)
+
+
+cdef inline int try_defences(
+    SearchState* search, Node* node, int budget, Cells moves, int best, uint64_t key
+) noexcept nogil:
+    cdef bint fitted = is_draw_proof(search, node, budget)
+    cdef int answer
+    if fitted:
+        weigh_for_pairing(search, node)
+    else:
+        weigh_moves(search.sets, node, budget)
+    if pairs_off(search, node, moves, budget):
+        answer = hold(search.sets, budget)
+    else:
+        if not fitted:
+            weigh_nearness(search, node, moves)
+        elif moves.several():
+            weigh_defences(search, node, moves)
+        answer = try_moves(search, node, DEFENDER, budget, moves, best, key)
+    if answer > budget and not search.halted:
+        countermove(search, node)[0] = node.move
+    return answer
 
 
 cdef inline int try_moves(
@@ -197,10 +226,11 @@ cdef inline int hold(LineSets* sets, int budget) noexcept nogil:
 
 
 cdef bint pairs_off(SearchState* search, Node* node, Cells moves, int budget) noexcept nogil:
-    # Looks for a move of the defender that leaves a pairing. Moves that come close gain weight.
+    # Looks for a move of the defender that leaves a pairing. Notes how near the others came.
     cdef LineSets* sets = search.sets
     cdef Lines lines = within(sets, node, ATTACKER, budget)
     cdef int cell, missing, level, attempt
+    memset(search.nearness, 0, sizeof(search.nearness))
     if not search.techniques & PAIRING or search.forcing:
         return False
     for attempt in range(PAIRING_ATTEMPTS):
@@ -218,5 +248,5 @@ cdef bint pairs_off(SearchState* search, Node* node, Cells moves, int budget) no
             return True
         if attempt == 0 and (missing == FAR_FROM_PAIRED or not moves.any()):
             break
-        node.weights[cell] += node.weights[cell] // 2 * (FAR_FROM_PAIRED - missing)
+        search.nearness[cell] = FAR_FROM_PAIRED - missing
     return False

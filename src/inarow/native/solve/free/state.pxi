@@ -17,6 +17,17 @@ cdef enum:  # Techniques that can be left out, to test them and to measure their
     SHORT_WINS = 32
 
 
+cdef struct Weights:  # Of the move order in a proof of a draw. weights.py has their values.
+    # Of the attacker's and the defender's lines, by the stones that they need: two to five.
+    int attack_attackers[4]
+    int attack_defenders[4]
+    int pairing_attackers[4]
+    int defence_attackers[4]
+    int defence_defenders[4]
+    int whole_group, countermove  # among the moves that might pair off
+    int nearly_paired, four, threatens_vcf  # among the other defences
+
+
 cdef struct SearchState:
     LineSets* sets
     Buckets* table
@@ -32,6 +43,9 @@ cdef struct SearchState:
     Cells keyed[2]  # The sets that `key` was last made from. The next key is made from the difference.
     Key key
     Pairing pairing
+    const Weights* weights
+    int16_t countermoves[CELL_ROOM]  # by the attacker's move
+    uint8_t nearness[CELL_ROOM]  # how close each move came to a pairing, when `pairs_off` last failed
 
 
 cdef inline bint must_halt(SearchState* search) noexcept nogil:
