@@ -9,10 +9,12 @@ def test_solve(monkeypatch):
         ("connect4", "35333571"),
         ("connect:6x5", ""),
         ("connect:10x6", "jfedbjiibdbbeibgfaeefeiggddc"),
+        ("connect:6x6:5", ""),
         ("mnk:5x5:4", ""),
+        ("mnk:7x7:5", ""),
     ]
     counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [740_285, 244_794, 178_606, 9_111]
+    assert counts == [740_285, 244_794, 178_606, 203_923, 9_113, 7_144]
 
 
 def test_search():
