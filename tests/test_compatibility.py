@@ -16,7 +16,7 @@ from pathlib import Path
 import click
 import pytest
 
-from inarow import Board, Engine, Game, batch, book, reference
+from inarow import Board, Engine, Game, SearchStopped, batch, book, evidence, reference
 from inarow.batch._runners import Runner
 from inarow.cli import main
 from tests.datasets.running import rows_of
@@ -28,6 +28,7 @@ MODULES = [
     ".batch",
     ".book",
     ".bots",
+    ".evidence",
     ".levels",
     ".notation",
     ".records",
@@ -221,3 +222,18 @@ def test_a_pickled_book_and_engines():
     assert [type(each) for each in engines] == [Engine, reference.Engine]
     assert [each.solve(Board(GAME)).score for each in engines] == [stored.score(Board(GAME))] * 2
     assert (type(board), board.moves) == (reference.Board, (4,))
+
+
+def test_a_version_1_resume_file_of_a_solve(tmp_path):
+    path, board = shutil.copy(STORED / "v1-solve.resume", tmp_path), Board("connect:4x4")
+    with pytest.warns(UserWarning, match="table entries"), pytest.raises(SearchStopped) as stop:
+        reference.Engine().solve(board, resume=path, time=0)
+    assert (stop.value.lower, stop.value.upper) == (-2, 6)
+    with pytest.warns(UserWarning, match="table entries"):
+        assert Engine().solve(board, resume=path).score == 0
+
+
+def test_version_1_evidence():
+    report = evidence.check(STORED / "v1-evidence.jsonl", sample=None)
+    assert (report.evidence.board, report.evidence.score) == (Board("connect:4x4"), 0)
+    assert report.confirmed == 9

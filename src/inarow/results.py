@@ -79,7 +79,7 @@ class Progress:
 
 @dataclass(slots=True)
 class ProofProgress(Progress):
-    """A report from a solve with `resume`, `executor` or `evidence`. The estimates are None at first."""
+    """A report from `solve`, with estimates that are None until it has something to go by."""
 
     guess: int
     """The step under way asks whether the score is above this."""

@@ -12,9 +12,9 @@ from inarow.book._build import Unfinished
 GAME, DEPTH = "connect:5x5", 6
 KILLED_MIDWAY = f"""
 import os, signal, sys
-from inarow import batch, book
+from inarow import book
 
-book._build._SAVE_SECONDS, batch._runners._REPORT_SECONDS = 0, 0.001
+book._build._SAVE_SECONDS = 0
 die = lambda done, total: done > 100 and os.kill(os.getpid(), signal.SIGKILL)
 book.build({GAME!r}, {DEPTH}, sys.argv[1], threads=1, progress=die)
 """

@@ -6,9 +6,10 @@ for an illegal move, and for one that is not proven yet.
 
 import pickle
 from bisect import bisect_left
+from collections import deque
 from collections.abc import Callable
 from time import monotonic
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -23,6 +24,14 @@ _ENTRY_CHARACTERS = 9000
 _LONGEST_ENTRY = CHUNK_ROWS  # rows from its first to its last
 
 
+class _Chunk(NamedTuple):
+    start: int
+    positions: Positions
+    wanted: Rows
+    scores: Scores
+    saved: Scores
+
+
 class Checkpoint:
     """The entries of several earlier runs are in no one order, so they wait in `spool` under an index."""
 
@@ -30,6 +39,7 @@ class Checkpoint:
         self._journal, self._runner, self._spool = journal, runner, spool
         self._index: list[tuple[int, int]] = []  # an entry's first row, and its place in the spool
         self._trusted = False
+        self._chunks: deque[_Chunk] = deque()
         width = runner.question.blank_scores(0).shape[1]
         for entry in journal.entries():
             try:
@@ -41,34 +51,40 @@ class Checkpoint:
             pickle.dump((rows, scores), spool)
         self._index.sort()
 
-    def score(self, start: int, positions: Positions, progress: Callable[[float], object]) -> Scores:
-        """The scores of the chunk that begins with row `start`."""
-        question = self._runner.question
-        scores = self._restore(start, positions)
-        saved, due = scores.copy(), monotonic() + _SAVE_SECONDS
-        wanted = positions.distinct
-        wanted = wanted[positions.unproven(scores, question.per_move)[wanted].any(axis=1)]
+    def begin(self, start: int, positions: Positions) -> None:
+        """Takes on the chunk that begins with row `start`. An executor may work on it ahead of its turn."""
+        scores, wanted = self._restore(start, positions), positions.distinct
+        wanted = wanted[positions.unproven(scores, self._runner.question.per_move)[wanted].any(axis=1)]
+        self._chunks.append(_Chunk(start, positions, wanted, scores, scores.copy()))
+        self._runner.announce(positions.cells, wanted, scores)
 
-        def save() -> None:
-            found = scores[wanted]  # Threads are still writing.
-            fresh = (found != saved[wanted]).any(axis=1)
-            saved[wanted] = found
-            self._append(start + wanted[fresh], found[fresh])
+    def finish(self, progress: Callable[[float], object]) -> Scores:
+        """The scores of the earliest chunk that was begun."""
+        _, positions, wanted, scores, _ = self._chunks[0]
+        due = monotonic() + _SAVE_SECONDS
 
         def report(done: int) -> None:
             nonlocal due
             progress(done / len(wanted))
             if monotonic() >= due:
-                save()
+                self._save()
                 due = monotonic() + _SAVE_SECONDS
 
         try:
             self._runner.run(positions.cells, wanted, scores, report)
         finally:
-            save()
+            self._save()
+        self._chunks.popleft()
         progress(1)
         positions.copy_to_duplicates(scores)
         return scores
+
+    def _save(self) -> None:
+        for start, _, wanted, scores, saved in self._chunks:
+            found = scores[wanted]  # Threads are still writing.
+            fresh = (found != saved[wanted]).any(axis=1)
+            saved[wanted] = found
+            self._append(start + wanted[fresh], found[fresh])
 
     def _restore(self, start: int, positions: Positions) -> Scores:
         scores = self._runner.question.blank_scores(len(positions.cells))

@@ -6,7 +6,8 @@ it can from there, so no row can be lost or doubled. The output gets its name on
 
 import hashlib
 import math
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -26,6 +27,8 @@ from inarow.errors import OptionError
 from inarow.native.bulk import STONE_MASK, Question
 from inarow.notation import format_move
 from inarow.results import WIN
+
+_CHUNKS_AHEAD = 4  # They keep an executor's workers busy through a chunk's last rows, and its writing.
 
 
 class Summary(NamedTuple):
@@ -54,9 +57,23 @@ def label(
     rows = bad = unproven = 0
     doubted = False
 
-    def score(chunk: list[Row], checkpoint: Checkpoint) -> Chunk:
+    def scored_chunks(checkpoint: Checkpoint) -> Iterator[Chunk]:
+        begun: deque[tuple[list[Row], Positions, Mapping[int, str], float]] = deque()
+        read = 0
+        for chunk in reader.table.chunks():
+            positions, faults = reader.layout.read(chunk)
+            checkpoint.begin(read, positions)
+            read += len(chunk)
+            begun.append((chunk, positions, faults, reader.share() if total is None else read / total))
+            if len(begun) > _CHUNKS_AHEAD * runner.has_executor:
+                yield score(checkpoint, *begun.popleft())
+        while begun:
+            yield score(checkpoint, *begun.popleft())
+
+    def score(
+        checkpoint: Checkpoint, chunk: list[Row], positions: Positions, faults: Mapping[int, str], done: float
+    ) -> Chunk:
         nonlocal rows, bad, unproven, doubted
-        positions, faults = reader.layout.read(chunk)
         unit = reader.table.unit
         for index in sorted(faults):
             complain(f"{unit} {chunk[index].number}: {faults[index]}")
@@ -66,9 +83,8 @@ def label(
         if question.seconds == math.inf:
             advice = f"has taken over {SLOW_SECONDS:g} seconds: --time limits each position"
             runner.on_slow = lambda index: note(f"{unit} {chunk[index].number} {advice}")
-        done = reader.share() if total is None else (rows + len(chunk)) / total
         before = done * rows / (rows + len(chunk))
-        scores = checkpoint.score(rows, positions, lambda share: progress(before + (done - before) * share))
+        scores = checkpoint.finish(lambda share: progress(before + (done - before) * share))
         missing = positions.unproven(scores, question.per_move) & (question.depth is None)
         for index in np.flatnonzero(missing.any(axis=1)).tolist():
             complain(f"{unit} {chunk[index].number}: not proven within {question.seconds:g} s")
@@ -87,7 +103,7 @@ def label(
         headings = _headings(columns, reader.layout.text_columns, question, hints)
         checkpoint = Checkpoint(journal, runner, spool)
         with replacing(output, locked=True) as file:
-            write(file, headings, (score(chunk, checkpoint) for chunk in reader.table.chunks()))
+            write(file, headings, scored_chunks(checkpoint))
         if not unproven:  # Otherwise a run with more time starts from it.
             journal.path.unlink()
     return Summary(rows, bad, unproven)

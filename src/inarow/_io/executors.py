@@ -3,8 +3,8 @@
 import os
 import pickle
 import sys
-from collections.abc import Callable, Collection
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Callable
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from uuid import uuid4
@@ -41,12 +41,6 @@ def submit(executor: Executor, function: Callable[..., _T], *arguments: object) 
     if hasattr(executor, "_client"):
         return executor.submit(pickle.loads, pickle.dumps(_Call(function, arguments)))
     return executor.submit(function, *arguments)
-
-
-def finished(futures: Collection[Future[_T]], seconds: float) -> set[Future[_T]]:
-    """Those that are done, after waiting up to this long for one."""
-    # `wait` never hears of a future that Dask cancels, as it does on losing its scheduler.
-    return wait(futures, seconds, FIRST_COMPLETED).done | {each for each in futures if each.cancelled()}
 
 
 def result_of(future: Future[_T]) -> _T:

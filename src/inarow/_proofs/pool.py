@@ -1,11 +1,11 @@
 """Keeping an executor's workers on the questions that are likeliest to be needed."""
 
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from functools import partial
 from time import monotonic
 
-from inarow._io.executors import Cancellation, capacity, finished, result_of, submit
+from inarow._io.executors import Cancellation, capacity, result_of, submit
 from inarow._proofs.prover import ProvingEngine
 from inarow._proofs.tasks import Outcome, Task, attempt_on_worker
 from inarow._proofs.tree import Question
@@ -40,7 +40,7 @@ class Pool:
     def collect(self) -> list[tuple[Question, Outcome]]:
         """What finishes within a tenth of a second."""
         questions = {future: question for question, (future, _) in self._running.items()}
-        done = finished(questions, _WAIT_SECONDS)
+        done = wait(questions, _WAIT_SECONDS, FIRST_COMPLETED).done
         for future in done:
             del self._running[questions[future]]
         return [(questions[future], result_of(future)) for future in done]

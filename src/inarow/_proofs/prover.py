@@ -34,6 +34,9 @@ class SavedTable(Protocol):
     def has_answered(self, board: BaseBoard, guess: int) -> bool:
         """Does it hold a costly yes? This serves only estimates, and may be wrong."""
 
+    def likely_moves(self, board: BaseBoard) -> list[int]:
+        """Those that the solver tries first, for the same purpose."""
+
 
 class Prover(Protocol):
     """An engine that is held for the proof of one root. Once it is stopped, calls raise Interrupted."""

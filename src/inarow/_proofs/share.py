@@ -2,21 +2,40 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from time import monotonic
 
 from inarow._core.board import BaseBoard
+from inarow.results import Progress, ProofProgress
 
+SURVEY_SECONDS = 1.0
+_SURVEY_SHARE = 0.02  # of the time, at most
 _POSITIONS = 400
 
 
 @dataclass
-class Survey:
+class Estimator:
+    board: BaseBoard
     has_answered: Callable[[BaseBoard, int], bool]
     """Is there a costly yes to this question?"""
     likely_moves: Callable[[BaseBoard], list[int]]
     """The moves that the search may be in."""
+    step_start: float = 0.0
+    """On the clock of `Stats.seconds`. It is below 0 for a step that an earlier run began."""
+    _guess: int | None = None
+    _share: float = 0.0
+    _due: float = 0.0
 
-    def share(self, board: BaseBoard, guess: int) -> float:
-        return self._visit(board.copy(), guess, _POSITIONS)[0]
+    def report(self, progress: Progress, guess: int) -> ProofProgress:
+        now, start = progress.stats.seconds, monotonic()
+        if self._guess not in (None, guess):
+            self.step_start, self._share = now, 0.0
+        self._guess = guess
+        if now >= max(self._due, SURVEY_SECONDS):
+            self._share = min(self._visit(self.board.copy(), guess, _POSITIONS)[0], 0.99)
+            self._due = now + max(SURVEY_SECONDS, (monotonic() - start) / _SURVEY_SHARE)
+        share = self._share or None
+        left = share and (now - self.step_start) * (1 - share) / share
+        return ProofProgress(progress.lower, progress.upper, progress.stats, guess, share, left)
 
     def _visit(self, board: BaseBoard, guess: int, room: float) -> tuple[float, bool]:
         """The share done, and whether it looks like an all-node: one at which every move will fail."""

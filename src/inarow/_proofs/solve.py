@@ -23,21 +23,19 @@ from inarow._proofs import journal as entries
 from inarow._proofs.evidence import check_destination, write_evidence
 from inarow._proofs.pool import Pool
 from inarow._proofs.prover import Bounds, Prover, ProvingEngine
-from inarow._proofs.share import Survey
+from inarow._proofs.share import Estimator
 from inarow._proofs.tasks import Task, attempt
 from inarow._proofs.tree import Contradiction, Question, Tree
 from inarow._root.searcher import Interrupted
 from inarow.errors import OptionError, SearchStopped, brief
-from inarow.results import Progress, ProofProgress, Solution, Stats
+from inarow.results import Progress, Solution, Stats
 
 # A kill loses up to one period: this long, or this share of the time so far.
 PERIOD_SECONDS = 1.0
 _PERIOD_SHARE = 0.01
 _ENTRIES_A_PERIOD = 2048  # An entry is saved if it cost a period's nodes over this.
 _SAVE_SHARE = 0.2  # The most of the time that reading a very large table may take.
-_SURVEY_SHARE = 0.02
 _REPORT_SECONDS = 0.09
-_LIKELY_MOVES = 3
 _EVIDENCE_SHARE = 0.1
 
 
@@ -94,16 +92,17 @@ class LongSolve:
         self._tree = Tree(board)
         self._table = None if pool else prover.saved_table()
         self._guess = 0
-        self._earlier_seconds = self._step_start = 0.0  # Times are on one clock that runs through all runs.
+        self._estimator = Estimator(board, self._has_answered, self._likely_moves)
+        self._earlier_seconds = 0.0
         self._workers_nodes = 0
         self._saved = Stats()
-        self._least_nodes = self._share = 0.0
-        self._next_save = self._next_survey = self._next_report = 0.0
+        self._least_nodes = 0.0
+        self._next_save = self._next_report = 0.0
 
     def run(self, evidence: Path | None) -> Solution:
         if self._journal:
             self._load(self._journal)
-        self._next_save = self._next_survey = monotonic() + self._period()
+        self._next_save = monotonic() + self._period()
         self._prover.report = self._tend
         board = self._tree.board
         try:
@@ -135,7 +134,6 @@ class LongSolve:
             if lower < upper:
                 self._guess = prover.next_guess(tree.board, lower, upper)
                 self._settle(Question(tree.root, self._guess))
-                self._step_start, self._share = self._clock(), 0.0
             elif lower == Tree(tree.board).bounds(self._weak).lower:  # Every move reaches the lowest score.
                 return Bounds(lower, upper, prover.order(tree.board)[0])
             elif found := prover.ask(tree.board, lower - 1, inf):  # A book has scores, but no moves.
@@ -178,8 +176,9 @@ class LongSolve:
                 entries.apply(entry, self._tree)
                 unused += "table" in entry and not entries.restore(entry, self._table)
                 self._earlier_seconds += entry.get("seconds", 0)
+                self._estimator.step_start -= entry.get("seconds", 0)
                 if before != (root.lower, root.upper):
-                    self._step_start, unused = self._earlier_seconds, 0
+                    self._estimator.step_start = unused = 0
         except (Contradiction, LookupError, TypeError, ValueError):
             raise journal.damaged() from None
         lower, upper, _ = self._tree.bounds(self._weak)
@@ -201,7 +200,8 @@ class LongSolve:
             self._next_save = start + max(self._period(), (monotonic() - start) / _SAVE_SHARE)
         if self._progress and start >= self._next_report:
             self._next_report = start + _REPORT_SECONDS
-            self._progress(self._estimate())
+            lower, upper, _ = self._tree.bounds(self._weak)
+            self._progress(self._estimator.report(Progress(lower, upper, self._read()), self._guess))
 
     def _save(self) -> None:
         if not self._journal:
@@ -216,16 +216,6 @@ class LongSolve:
         self._journal.append(*news)
         self._saved = work
 
-    def _estimate(self) -> ProofProgress:
-        start = monotonic()
-        if start >= self._next_survey:
-            self._share = Survey(self._has_answered, self._likely_moves).share(self._tree.board, self._guess)
-            self._next_survey = start + max(PERIOD_SECONDS, (monotonic() - start) / _SURVEY_SHARE)
-        share = min(self._share, 0.99) or None
-        left = share and (self._clock() - self._step_start) * (1 - share) / share
-        lower, upper, _ = self._tree.bounds(self._weak)
-        return ProofProgress(lower, upper, self._read(), self._guess, share, left)
-
     def _has_answered(self, board: BaseBoard, guess: int) -> bool:
         if (node := self._tree.find(board)) and node.costly and node.lower > guess:
             return True
@@ -233,7 +223,7 @@ class LongSolve:
 
     def _likely_moves(self, board: BaseBoard) -> list[int]:
         if self._table:
-            return self._prover.order(board)[: None if board.game.gravity else _LIKELY_MOVES]
+            return self._table.likely_moves(board)
         likely = []
         for move in board.legal_moves():
             board.push(move)

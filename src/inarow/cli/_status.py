@@ -93,8 +93,10 @@ def effort(stats: Stats) -> str:
 
 
 def _estimate(progress: Progress) -> str:
-    if not isinstance(progress, ProofProgress) or progress.share is None or progress.seconds_left is None:
+    if not isinstance(progress, ProofProgress):
         return ""
+    if progress.share is None or progress.seconds_left is None:
+        return "step ~0% done, time left unknown, "
     seconds = progress.seconds_left
     size, unit = next(
         (each for each in ((86400, "days"), (3600, "h"), (60, "min")) if seconds >= 2 * each[0]), (1, "s")

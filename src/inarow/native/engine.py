@@ -69,9 +69,9 @@ class Engine:
         if weak is False and time is None and progress is None and type(board) is Board:
             return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
-        return self._driver.solve(
-            Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress
-        )
+        position = Board._of(board)
+        progress = None if progress is None else self._estimating(position.copy(), progress)
+        return self._driver.solve(position, _checks.flag("weak", weak), _checks.seconds(time), progress)
 
     def analyse(
         self,
@@ -198,6 +198,20 @@ class Engine:
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _estimating(
+        self, root: Board, progress: Callable[[Progress], object]
+    ) -> Callable[[Progress], object]:
+        estimates = None
+
+        def report(plain: Progress) -> object:
+            nonlocal estimates
+            from inarow.native.prover import Estimates  # Most solves end before their first report.
+
+            estimates = estimates or Estimates(root, self._resources.solver(root.game))
+            return progress(estimates.report(plain))
+
+        return report
 
     def _with_prover(self, root: BaseBoard, seconds: float, function: "Callable[[Prover], _T]") -> _T:
         from inarow.native.prover import NativeProver

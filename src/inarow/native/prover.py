@@ -13,23 +13,24 @@ from inarow._core.board import BaseBoard
 from inarow._core.geometry import lines, symmetries
 from inarow._core.zobrist import key_bits, phase_key, stone_keys
 from inarow._proofs.prover import Bounds, after, answered
-from inarow.game import Game
+from inarow._proofs.share import Estimator
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
 from inarow.native.solve.kernels import table_format
 from inarow.native.solve.questions import Questions
 from inarow.native.solve.solver import Solver, first_bounds, guess_between
 from inarow.native.tt import records
-from inarow.results import Stats
+from inarow.results import Progress, ProofProgress, Stats
 
 _COSTLY_WORK = 10
+_LIKELY_MOVES = 3
 _UNLIMITED = 250  # as in free/node.pxi
 
 
 class NativeProver:
     def __init__(self, root: Board, solver: Solver, control: SearchControl) -> None:
         self._root, self._solver, self._control = root, solver, control
-        self._view = _least_view(root) if _is_free(root.game) else -1
+        self._view = _view_of(root)
         self._questions = Questions(solver, control, self._on_report, self._view)
         self._children: dict[int, int] = {}  # of the position under search: moves by canonical key
         self._last_in: dict[int, int] = {}  # for that position's key, the move that the solver was last in
@@ -66,8 +67,7 @@ class NativeProver:
         if game.gravity:
             first = self._last_in.get(board.key)
             return sorted(moves, key=lambda move: (move != first, abs(2 * move + 1 - game.width)))
-        weights, image = _cell_weights(board), symmetries(game)[max(self._view, 0)]
-        return sorted(moves, key=lambda move: (-weights[move], image[move]))
+        return _heaviest_first(board, self._view)
 
     def check(self) -> None:
         self._questions.check()
@@ -124,18 +124,34 @@ class SavedTable:
             return False
         return found[0] > budget if defending else found[1] <= budget
 
+    def likely_moves(self, board: BaseBoard) -> list[int]:
+        return (
+            board.legal_moves() if board.game.gravity else _heaviest_first(board, self._view)[:_LIKELY_MOVES]
+        )
+
+
+class Estimates:
+    """Adds the share done and the time left to the reports of a plain solve."""
+
+    def __init__(self, root: Board, solver: Solver) -> None:
+        self._root, table = root, SavedTable(solver, _view_of(root))
+        self._estimator = Estimator(root, table.has_answered, table.likely_moves)
+
+    def report(self, progress: Progress) -> ProofProgress:
+        lower, upper = progress.lower, progress.upper
+        guess = guess_between(self._root, lower, upper) if lower < upper else lower - 1
+        return self._estimator.report(progress, guess)
+
 
 def _as_move(move: int) -> int | None:
     return None if move < 0 else move
 
 
-def _is_free(game: Game) -> bool:
-    return not game.gravity and game.rule == "freestyle"
-
-
-def _least_view(board: BaseBoard) -> int:
-    """The symmetry under which the free solver would see this root."""
+def _view_of(board: BaseBoard) -> int:
+    """The symmetry under which the free solver would see this root, or -1 for the other solvers."""
     game, cells = board.game, board.cells
+    if game.gravity or game.rule != "freestyle":
+        return -1
     keys, phase = stone_keys(game), phase_key(game) * (board.turn != 1 + board.ply % 2)
     images = [
         reduce(xor, (keys[player - 1][image[cell]] for cell, player in enumerate(cells) if player), phase)
@@ -144,12 +160,13 @@ def _least_view(board: BaseBoard) -> int:
     return images.index(min(images))
 
 
-def _cell_weights(board: BaseBoard) -> list[int]:
-    """Erdős and Selfridge's, as the solvers without gravity order their moves: each stone doubles a line."""
+def _heaviest_first(board: BaseBoard, view: int) -> list[int]:
+    """By Erdős and Selfridge's weights, as in the solvers without gravity: each stone doubles a line."""
     cells, weights = board.cells, [0] * board.game.cells
     for line in lines(board.game):
         stones = [cells[cell] for cell in line if cells[cell]]
         if len(set(stones)) < 2:
             for cell in line:
                 weights[cell] += 1 << len(stones)
-    return weights
+    image = symmetries(board.game)[max(view, 0)]
+    return sorted(board.legal_moves(), key=lambda move: (-weights[move], image[move]))
