@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import inarow
-from inarow import PositionError
+from inarow import Board, PositionError, reference
 from tests.strategies import reachable
 
 
@@ -97,3 +97,54 @@ def test_published_gomoku_games_end_with_their_last_move(backend, outside_data):
         points = [map(int, point.split(",")) for point in line.split()[1:]]
         board = backend.Board("mnk:20x20:5", [(y - 1) * 20 + x - 1 for x, y in points])
         assert board.winner == backend.Board.from_array(board.game, board.cells).winner == 3 - board.turn
+
+
+def reading(kind, game, cells, turn):
+    try:
+        board = kind.from_array(game, cells, turn)
+    except PositionError as error:
+        return str(error)
+    return (
+        board.cells,
+        board.turn,
+        board.ply,
+        board.winner,
+        board.key,
+        board.canonical_key,
+        board.legal_moves(),
+    )
+
+
+@pytest.mark.parametrize("game", ["connect:4x3:3", "mnk:4x3:3", "mnk:5x3:3:standard", "mnk:7x2:5:caro"])
+def test_the_native_reader_agrees_with_the_reference_on_any_cells(game):
+    rng, shape = np.random.default_rng(0), Board(game).to_array().shape
+    kinds = [
+        np.int8,
+        np.uint8,
+        np.int16,
+        np.int32,
+        np.int64,
+        np.uint64,
+        np.float32,
+        float,
+        ">i4",
+        bool,
+        "M8[s]",
+    ]
+    accepted = 0
+    for trial in range(1200):
+        board = Board(game)
+        while not board.is_over and rng.random() < 0.92:
+            board.push(rng.choice(board.legal_moves()))
+        cells = board.to_array().astype(float)
+        if trial % 5 == 0:
+            cells[cells == 2] = -1
+        for _ in range(rng.integers(3)):
+            cells[tuple(rng.integers(shape))] = rng.choice([0, 1, 2, 0, 1, 2, -1, 3, 5, 257, 0.5])
+        cells = cells.astype(int).astype(kinds[trial % len(kinds)]) if trial % 7 else cells
+        forms = cells, cells.ravel(), np.asfortranarray(cells), cells[::-1].copy()[::-1], cells.tolist()
+        given, turn = (*forms, cells.ravel().tolist())[rng.integers(6)], (None, None, 1, 2)[rng.integers(4)]
+        expected = reading(reference.Board, game, given, turn)
+        assert reading(Board, game, given, turn) == expected
+        accepted += not isinstance(expected, str)
+    assert 200 < accepted < 1000

@@ -1,16 +1,29 @@
 """The native Board: compiled rules under the input handling that both backends share."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Self
 
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import checked_weights
+from inarow.game import Game
 from inarow.native.core import lines, position
+from inarow.native.core.cells import set_up
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 
 class Board(position.Board, BaseBoard):
     """A position of a game, and the moves that led to it."""
 
     __slots__ = ()
+
+    @classmethod
+    def from_array(cls, game: Game | str, cells: "ArrayLike", turn: int | None = None) -> Self:
+        board, game = cls.__new__(cls), Game.parse(game)
+        if (turn is None or (type(turn) is int and 1 <= turn <= 2)) and set_up(board, game, cells, turn or 0):
+            return board
+        return super().from_array(game, cells, turn)
 
     def evaluate(self, weights: Iterable[int] | None = None) -> int:
         """The lines still open to the side to move, less those open to the opponent.

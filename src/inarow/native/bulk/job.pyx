@@ -1,12 +1,12 @@
 """The loop over many positions, which any number of threads run together without the GIL."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, int64_t, uint8_t
 from libcpp.atomic cimport atomic
 
 from inarow.native.core.position cimport Position, Rules, is_over, legal_cell, lift, place, turn
 from inarow.native.core.lines cimport from_root
-from inarow.native.bulk.rows cimport load
+from inarow.native.core.cells cimport load
 from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
 from inarow.native.solve.solver cimport Proof, Solver, prove
 from inarow.native.core.control cimport HelperCounters, Counters, SearchControl
@@ -23,8 +23,6 @@ cdef enum:
 cdef class Worker(HelperCounters):
     """One thread's way of scoring positions. Results are worthless after an abort."""
 
-    cdef uint64_t row_number  # of the row in hand, from 1
-
     @property
     def row(self):
         """The row in hand, or -1."""
@@ -34,15 +32,14 @@ cdef class Worker(HelperCounters):
         self.counters.aborted = True  # The base class scores nothing.
         return 0
 
+    cdef void start_moves(self, Position* position) noexcept nogil:
+        pass
+
     cdef int score_move(self, Position* child) noexcept nogil:
-        # The score, for the player who moved, of the move that led to this position.
         return -self.score(child)
 
 
 cdef class SolveWorker(Worker):
-    cdef Solver solver
-    cdef bint weak
-
     def __cinit__(self, control, Solver solver not None, bint weak):
         self.solver, self.weak = solver, weak
 
@@ -143,6 +140,7 @@ cdef class Job:
             if not worker.counters.aborted:
                 self.scores[row, 0] = score
             return
+        worker.start_moves(&position)
         for move in range(0 if is_over(&position) else position.shape.move_count):
             cell = legal_cell(&position, move)
             if cell < 0 or self.scores[row, move] != ILLEGAL:
