@@ -6,6 +6,7 @@ from inarow._core.board import BaseBoard
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._root.expected import proven_value
 from inarow._root.searcher import PlaySearcher
+from inarow.game import Game
 from inarow.results import WIN
 
 
@@ -104,7 +105,12 @@ class RootBounds:
 
 
 def looks_solvable(board: BaseBoard) -> bool:
-    return board.game.cells - board.ply <= (42 if board.game.gravity else 30)
+    return board.game.cells - board.ply <= solvable_cells(board.game)
+
+
+def solvable_cells(game: Game) -> int:
+    """With no more empty cells than this, a position is usually solved within seconds."""
+    return 42 if game.gravity else 30
 
 
 def next_guess(floor: int, ceiling: int, cautious: bool) -> int:

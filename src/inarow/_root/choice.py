@@ -1,4 +1,7 @@
-"""Chooses a move: a selective search and the exact solver take turns, and share their proofs."""
+"""Chooses a move: a selective search and the exact solver take turns, and share their proofs.
+
+native/bulk/choice.pyx repeats what a handicapped search does here, for `batch.play`. Change both together.
+"""
 
 import math
 from collections.abc import Iterator
@@ -18,8 +21,8 @@ from inarow.results import WIN, SearchResult
 _MARGIN = 0.0005  # seconds, to notice the deadline and answer
 _FIRST_ROUND = 0.004  # The first round is no longer than this, so that an easy position is answered at once.
 _GROWTH = 8
-_MAX_DEPTH = 60
-_SLIP_CHOICES = 10
+MAX_DEPTH = 60
+SLIP_CHOICES = 10
 
 
 def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
@@ -30,7 +33,7 @@ def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
             request.progress(SearchResult(WIN - 1, wins[0], wins[:1], 1, searcher.read()))
         return wins[0]
     if request.handicap and request.rng.random() < request.handicap.slips:
-        return request.rng.choice(sorted(moves, key=searcher.move_score, reverse=True)[:_SLIP_CHOICES])
+        return request.rng.choice(sorted(moves, key=searcher.move_score, reverse=True)[:SLIP_CHOICES])
     moves = parries(board, moves, searcher.winning_moves(3 - board.turn))
     root = _RootSearch(searcher, board, moves, request)
     if request.is_limited:
@@ -56,13 +59,13 @@ class _RootSearch:
     def search_limited(self) -> None:
         request = self._request
         limits = request.handicap or request
-        depth, nodes = min(request.depth, limits.depth, _MAX_DEPTH), min(request.nodes, limits.nodes)
+        depth, nodes = min(request.depth, limits.depth, MAX_DEPTH), min(request.nodes, limits.nodes)
         self._rank(request.deadline - _MARGIN, depth, nodes)
 
     def search(self) -> None:
         for until in _rounds(self._request):
             while not self._bounds.is_settled() and (now := monotonic()) < until:
-                self._rank(now + self._selective_share() * (until - now), _MAX_DEPTH, MAX_NODES)
+                self._rank(now + self._selective_share() * (until - now), MAX_DEPTH, MAX_NODES)
                 self._searcher.allow(until - monotonic(), MAX_NODES)
                 try:
                     self._bounds.narrow(self._searcher, self._root_moves.moves, not self._solvable)

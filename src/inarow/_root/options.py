@@ -11,7 +11,7 @@ from inarow import _checks
 from inarow._core.board import BaseBoard
 from inarow._core.limits import MAX_DEPTH, MAX_NODES
 from inarow.errors import OptionError, PositionError, brief
-from inarow.levels import LEVELS, TIEBREAKS, level_name
+from inarow.levels import TIEBREAKS, level_name
 from inarow.results import Candidate, SearchResult
 
 MAX_TOP = 1_000_000
@@ -39,6 +39,24 @@ _HANDICAPS = {
     "strong": Handicap(6, 4_000, 12, 0, True),
     "expert": Handicap(12, 30_000, 4, 0, True),
 }
+
+
+def handicap_of(level: int | str | None) -> Handicap | None:
+    """None at full strength."""
+    return None if level is None else _HANDICAPS.get(level_name(level))
+
+
+def checked_seed(seed: object) -> int | None:
+    number = _checks.as_int(seed)
+    if number is None and seed is not None:
+        raise OptionError(f"seed must be a whole number or None, not {brief(seed)}")
+    return number
+
+
+def any_seed(seed: object) -> int:
+    """The seed, or for None a fresh one."""
+    number = checked_seed(seed)
+    return Random().getrandbits(64) if number is None else number
 
 
 class Request(NamedTuple):
@@ -70,12 +88,10 @@ class Request(NamedTuple):
             _checks.seconds(0 if increment is None else increment, "increment"),
         )
         seconds = min(_checks.seconds(time), share)
-        handicap = _HANDICAPS.get(LEVELS[-1] if level is None else level_name(level))
+        handicap = handicap_of(level)
         if not isinstance(tiebreak, str) or tiebreak not in (*TIEBREAKS, "center"):
             raise OptionError(f"tiebreak must be one of {', '.join(TIEBREAKS)}, not {brief(tiebreak)}")
-        number = _checks.as_int(seed)
-        if number is None and seed is not None:
-            raise OptionError(f"seed must be a whole number or None, not {brief(seed)}")
+        number = checked_seed(seed)
         _checks.callback("progress", progress)
         if board.is_over:
             raise PositionError(f"there is no move to play: the game is over: {board._ending()}")

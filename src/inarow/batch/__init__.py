@@ -1,7 +1,8 @@
-"""Scores for many positions in one call, on all cores or on a cluster.
+"""Scores or moves for many positions in one call, on all cores or on a cluster.
 
 `positions` is an array of shape (n, height, width) or (n, cells), or an iterable of move strings, diagrams,
-boards or grids. Duplicates, mirror images and rotations are worked out once. The options are shared:
+boards or grids, or the observations of PettingZoo or pgx. Duplicates, mirror images and rotations are scored
+once. The options are shared:
 
 - `threads`: all cores by default. With an executor, the threads that each of its tasks uses: 1 by default.
 - `executor`: any `concurrent.futures.Executor`. Each worker process keeps one engine.
@@ -24,13 +25,14 @@ from inarow._core.board import BaseBoard
 from inarow._core.book import BookOption
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
-from inarow.batch._positions import read_positions
+from inarow.batch._play import Style, choose_moves
+from inarow.batch._positions import Positions, read_positions
 from inarow.batch._runners import Runner
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.bulk import ILLEGAL, Question
 
-__all__ = ["ILLEGAL", "analyse", "search", "solve"]
+__all__ = ["ILLEGAL", "analyse", "play", "search", "solve"]
 
 _Positions = ArrayLike | Iterable[str | BaseBoard | ArrayLike]
 _Errors = Literal["raise", "mask"]
@@ -100,8 +102,50 @@ def search(
     return _score(Runner(question, threads, hash_mb, False, executor), positions, errors, progress, base)
 
 
+def play(
+    game: Game | str,
+    positions: _Positions,
+    *,
+    level: int | str | None = None,
+    nodes: int | None = None,
+    seed: int | None = None,
+    temperature: float = 0.0,
+    threads: int | None = None,
+    errors: _Errors = "raise",
+    progress: _Progress = None,
+    base: int = 1,
+    hash_mb: float = 64,
+    book: BookOption = True,
+) -> NDArray[np.int16]:
+    """A move for each position, as an array of shape (n,). A seed repeats them, whatever the threads.
+
+    `level` is as for `Engine.play`, and `nodes` limits each search. With neither, the move is any of the best
+    where the position looks solvable. With a `temperature`, a move's odds are exp(its exact score / that).
+    Each row draws its own chances, so copies of one position may get different moves.
+    """
+    game, style = Game.parse(game), Style.checked(level, nodes, seed, temperature)
+    runner = Runner(Question(game), threads, hash_mb, book)
+    read = _read(runner, positions, errors, progress, base)
+    if errors == "raise":
+        read.require_moves()
+    count, report = len(read.cells), progress or (lambda done, total: None)
+    moves = choose_moves(read, style, runner, lambda done: report(done, count))
+    report(count, count)
+    return np.ma.MaskedArray(moves, moves == ILLEGAL, fill_value=ILLEGAL) if errors == "mask" else moves
+
+
 def _exact(game: Game | str, per_move: bool, weak: bool, time: float | None) -> Question:
     return Question(Game.parse(game), per_move, _checks.flag("weak", weak), seconds=_checks.seconds(time))
+
+
+def _read(runner: Runner, given: _Positions, errors: _Errors, progress: _Progress, base: int) -> Positions:
+    if not isinstance(errors, str) or errors not in ("raise", "mask"):
+        raise OptionError(f"errors must be 'raise' or 'mask', not {brief(errors)}")
+    _checks.callback("progress", progress)
+    base = _checks.whole("base", base, 0, 1)
+    return read_positions(
+        runner.question.game, given, base=base, mask=errors == "mask", threads=runner.threads
+    )
 
 
 def _score(
@@ -112,20 +156,13 @@ def _score(
     base: int,
     time: float | None = None,
 ) -> NDArray[np.int16]:
-    if not isinstance(errors, str) or errors not in ("raise", "mask"):
-        raise OptionError(f"errors must be 'raise' or 'mask', not {brief(errors)}")
-    _checks.callback("progress", progress)
-    base, question = _checks.whole("base", base, 0, 1), runner.question
-    positions = read_positions(question.game, given, base=base, mask=errors == "mask", threads=runner.threads)
+    question, positions = runner.question, _read(runner, given, errors, progress, base)
 
     def report(done: int) -> None:
         if progress is not None:
             progress(done, len(positions.distinct))
 
-    scores = question.blank_scores(len(positions.cells))
-    runner.run(positions.cells, positions.distinct, scores, report)
-    report(len(positions.distinct))
-    positions.copy_to_duplicates(scores)
+    scores = runner.score(positions, report)
     if question.per_move and question.depth is not None:
         scores = np.ma.MaskedArray(scores, ~positions.legal, fill_value=ILLEGAL)
     elif errors == "mask" or time is not None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from inarow._core.board import BaseBoard
 from inarow._core.geometry import symmetries
 from inarow._io.threads import thread_pool
+from inarow.batch._observations import observed_cells
 from inarow.errors import InputError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board, bulk
@@ -30,7 +31,7 @@ class Positions:
 
     game: Game
     cells: Cells
-    """The first cell of a row also holds its side to move, if that is stated: see native/bulk/rows.pxd."""
+    """The first cell of a row also holds its side to move, if that is stated: see native/core/cells.pxd."""
     keys: NDArray[np.uint64]
     """Canonical keys: the low word, then the high."""
     symmetries: NDArray[np.int8]
@@ -72,9 +73,51 @@ class Positions:
         return self.winners < 0
 
     @property
+    def stones(self) -> Cells:
+        """The cells, without any stated side to move."""
+        return self.cells & np.uint8(bulk.STONE_MASK)
+
+    @property
+    def plies(self) -> Rows:
+        plies: Rows = np.count_nonzero(self.stones, axis=1)
+        return plies
+
+    @property
+    def turns(self) -> Rows:
+        """The player to move in each row."""
+        stated = self.cells[:, 0] >> bulk.TURN_SHIFT
+        return np.where(stated, stated, 1 + self.plies % 2)
+
+    def board(self, row: int) -> Board:
+        stated = int(self.cells[row, 0]) >> bulk.TURN_SHIFT
+        return Board.from_array(self.game, self.cells[row] & bulk.STONE_MASK, stated or None)
+
+    def after(self, rows: Rows, moves: NDArray[np.integer[Any]]) -> "Positions":
+        """The positions that a legal move leads to from each of these rows."""
+        game, cells, index = self.game, self.cells[rows], np.arange(len(rows))
+        places = moves.astype(np.int64)
+        if game.gravity:
+            columns = cells.reshape(-1, game.height, game.width)[index, :, places]
+            places += game.width * (np.count_nonzero(columns == 0, axis=1) - 1)
+        cells[index, places] |= self.turns[rows].astype(np.uint8)
+        cells[cells[:, 0] > bulk.STONE_MASK, 0] ^= 3 << bulk.TURN_SHIFT
+        return Positions.survey(game, cells, packed=True)
+
+    def require_moves(self) -> None:
+        """Refuses the first row whose game is over."""
+        if (over := ~self.playable).any():
+            ending = self.board(row := int(over.argmax()))._ending()
+            raise _in_row(row, PositionError(f"there is no move to play: the game is over: {ending}"))
+
+    @property
     def legal(self) -> Mask:
         """Which moves each row has."""
         return legal_moves(self.game, self.cells, self.winners == 0)
+
+    @property
+    def playable(self) -> Mask:
+        """Which rows have a move."""
+        return np.asarray(self.legal.any(axis=1))
 
     def unproven(self, scores: Scores, per_move: bool) -> Mask:
         """The entries that should hold an exact score, and are blank."""
@@ -119,7 +162,13 @@ def legal_moves(game: Game, cells: Cells, unfinished: Mask) -> Mask:
 
 
 def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads: int) -> Positions:
-    """The caller's array, or its move strings, boards and grids. Unless `mask`, a bad one is an error."""
+    """An array, observations, move strings, boards or grids. Unless `mask`, a bad one is an error."""
+    if observed := observed_cells(game, positions):
+        positions, faults = observed
+        for fault, rows in faults.items():
+            if not mask and rows.any():
+                raise _in_row(int(rows.argmax()), PositionError(fault))
+            positions[rows] = 3
     if hasattr(positions, "__array__"):
         positions = np.asarray(positions)
         if positions.dtype.kind in "iuf":
@@ -138,8 +187,8 @@ def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads
             if not mask:
                 raise _in_row(row, error) from None
             packed += bytes([BAD_CELL]) * game.cells
-    rows = np.frombuffer(packed, np.uint8).reshape(-1, game.cells)
-    return Positions.survey(game, rows, threads, packed=True)
+    cells = np.frombuffer(packed, np.uint8).reshape(-1, game.cells)
+    return Positions.survey(game, cells, threads, packed=True)
 
 
 def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:

@@ -1,5 +1,6 @@
 """Where rows get scored: on this machine's cores, or by an executor's workers."""
 
+import copy
 import math
 import os
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from inarow import _checks
 from inarow._core.book import open_option
 from inarow._io.executors import Cancellation, check_executor
 from inarow.batch._pieces import PieceQueue
-from inarow.batch._positions import Cells, Rows, Scores
+from inarow.batch._positions import Cells, Positions, Rows, Scores
 from inarow.native.bulk import Question, Scorer
 
 SLOW_SECONDS = 10.0
@@ -65,6 +66,20 @@ class Runner:
     @property
     def has_executor(self) -> bool:
         return self._pieces is not None
+
+    def score(self, positions: Positions, report: Report) -> Scores:
+        """The scores of all rows. `report` counts only the distinct ones."""
+        scores = self.question.blank_scores(len(positions.cells))
+        self.run(positions.cells, positions.distinct, scores, report)
+        report(len(positions.distinct))
+        positions.copy_to_duplicates(scores)
+        return scores
+
+    def asking(self, question: Question) -> "Runner":
+        """A runner for another question about the same game, which shares this one's table."""
+        other = copy.copy(self)
+        other.question = question
+        return other
 
     def glance(self, cells: Cells) -> Scores:
         """The scores that come quickly, here and now."""

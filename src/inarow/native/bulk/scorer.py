@@ -43,6 +43,13 @@ class Question:
     def blank_scores(self, count: int) -> NDArray[np.int16]:
         return np.full((count, self.game.move_count if self.per_move else 1), ILLEGAL, np.int16)
 
+    def worker(self, scorer: "Scorer", control: SearchControl, threads: int) -> Worker:
+        """What one of so many threads answers with."""
+        if self.depth is None:
+            return SolveWorker(control, scorer.solver, self.weak)
+        table = Table(min(scorer.table_bytes // threads, SIDE_TABLE_BYTES))  # Searchers cannot share one.
+        return SearchWorker(control, MinimaxSearcher(self.game, table, self.weights), self.depth)
+
 
 @dataclass(frozen=True)
 class Scorer:
@@ -66,7 +73,7 @@ class Scorer:
         Now and then `report` gets the number of rows finished, and the rows in hand.
         """
         job = Job(rules_of(question.game), cells, rows, scores, question.per_move, threads, question.seconds)
-        workers = [self._worker(question, job.control, threads) for _ in range(min(threads, len(rows)))]
+        workers = [question.worker(self, job.control, threads) for _ in range(min(threads, len(rows)))]
         # The caller's thread only waits, so it is free for Ctrl-C and for progress.
         with thread_pool(threads) as pool:
             try:
@@ -79,14 +86,8 @@ class Scorer:
             future.result()
 
     @cached_property
-    def _solver(self) -> Solver:
+    def solver(self) -> Solver:
         return make_solver(self.game, Table(self.table_bytes), self.book)
-
-    def _worker(self, question: Question, control: SearchControl, threads: int) -> Worker:
-        if question.depth is None:
-            return SolveWorker(control, self._solver, question.weak)
-        table = Table(min(self.table_bytes // threads, SIDE_TABLE_BYTES))  # Searchers cannot share one.
-        return SearchWorker(control, MinimaxSearcher(self.game, table, question.weights), question.depth)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _kept_scorer, (self.game, self.table_bytes, self.book)

@@ -16,5 +16,9 @@ cdef class BaseSearcher:
     cdef Solver solver  # None until the spell that `allow` began needs it
 
     cdef int copy_root(self, Board root) except -1
+    # `set_root` on `position`, `move_score` and `search_move`, for a caller without the GIL.
+    cdef void start(self, bint sees_threats) noexcept nogil
+    cdef int rate_move(self, int move) noexcept nogil
+    cdef int value_move(self, int move, int depth, int alpha) noexcept nogil
     # Raises Interrupted, or whatever broke in, if the last search was aborted.
     cdef int check(self) except -1

@@ -20,6 +20,32 @@ cdef class BaseSearcher:
         self.position.shape = &self.rules.shape
         return 0
 
+    cdef void start(self, bint sees_threats) noexcept nogil:
+        pass
+
+    cdef int rate_move(self, int move) noexcept nogil:
+        return 0
+
+    cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
+        self.control.counters.aborted = True  # The base class searches nothing.
+        return 0
+
+    def set_root(self, Board root not None, bint sees_threats):
+        """Starts on a position of the game that is not over."""
+        self.control.dismiss_helpers()
+        self.copy_root(root)
+        self.start(sees_threats)
+
+    def move_score(self, int move):
+        return self.rate_move(move)
+
+    def search_move(self, int move, int depth, int alpha):
+        cdef int value
+        with nogil:
+            value = self.value_move(move, depth, alpha)
+        self.check()
+        return value
+
     @property
     def stopped(self):
         return load_shared(&self.control.limits.stopped) != 0

@@ -1,6 +1,7 @@
 """A PlaySearcher for any rule, over the full-width alpha-beta of `Engine.search`."""
 
 from libc.stdint cimport uint16_t
+from libc.stdlib cimport abs
 
 from inarow.native.core.position cimport Board, Position, is_over, place, turn, wins_at
 from inarow.native.core.lines cimport MAX_LINES, WIN, as_estimate, tally_lines
@@ -28,10 +29,11 @@ cdef class PlainSearcher(BaseSearcher):
         use_small_pages(table)
 
     def set_root(self, Board root not None, bint sees_threats):
-        """Starts on a position of the game that is not over."""
-        self.copy_root(root)
-        tally_lines(self.minimax.state.lines, &self.position, self.tallies)
+        BaseSearcher.set_root(self, root, sees_threats)
         self.lines = {}
+
+    cdef void start(self, bint sees_threats) noexcept nogil:
+        tally_lines(self.minimax.state.lines, &self.position, self.tallies)
 
     def features(self):
         """None, as it has no network to show them to."""
@@ -43,7 +45,7 @@ cdef class PlainSearcher(BaseSearcher):
             if not self.position.cells[cell] and wins_at(&self.position, cell, player)
         ]
 
-    def move_score(self, int move):
+    cdef int rate_move(self, int move) noexcept nogil:
         cdef const SearchState* search = self.minimax.state
         cdef int index, tally, score = 0
         for index in range(search.lines.first[move], search.lines.first[move + 1]):
@@ -51,27 +53,26 @@ cdef class PlainSearcher(BaseSearcher):
             score += abs(search.worths[tally]) if tally else 1
         return score
 
-    def search_move(self, int move, int depth, int alpha):
+    cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
         cdef SearchState* search = self.minimax.state
         cdef Position child = self.position
-        cdef int value, ply
         search.counters.next_poll = 0
-        tick(search.counters)
-        self.check()
+        if tick(search.counters):
+            return 0
         place(&child, move, turn(&child))
+        search.line_ends[child.ply] = child.ply
         if is_over(&child):
             return WIN - child.ply if child.winner else 0
         set_root(search, &child)
         depth = min(depth - 1, child.shape.cells - child.ply)
-        if depth <= 0:
-            return -as_estimate(search.total)
-        with nogil:
-            value = -alphabeta(search, depth, -WIN, -alpha)
-        self.check()
+        return -as_estimate(search.total) if depth <= 0 else -alphabeta(search, depth, -WIN, -alpha)
+
+    def search_move(self, int move, int depth, int alpha):
+        cdef const SearchState* search = self.minimax.state
+        cdef int ply, at = self.position.ply + 1
+        value = BaseSearcher.search_move(self, move, depth, alpha)
         if value > alpha:
-            self.lines[move] = [
-                search.best_lines[child.ply][ply] for ply in range(child.ply, search.line_ends[child.ply])
-            ]
+            self.lines[move] = [search.best_lines[at][ply] for ply in range(at, search.line_ends[at])]
         return value
 
     def line(self, int move):

@@ -5,7 +5,7 @@ from libc.stdlib cimport abs, calloc, free
 from libc.string cimport memset
 from libcpp.algorithm cimport partial_sort, sort
 
-from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Board, Key, Shape, key_xor
+from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Shape, key_xor
 from inarow.native.core.lines cimport (
     MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, LineIndex, Lines, line_index_of
 )
@@ -64,12 +64,10 @@ cdef class Kernel(BaseSearcher):
     def __dealloc__(self):
         free(self.search)
 
-    def set_root(self, Board root not None, bint sees_threats):
-        """Starts on a position of the game that is not over."""
+    cdef void start(self, bint sees_threats) noexcept nogil:
         cdef SearchState* search = self.search
         cdef PatternBoard* board = &search.board
         cdef int cell
-        self.copy_root(root)
         memset(board, 0, sizeof(PatternBoard))
         lay_out(board, &self.rules.shape, &self.line_index.lines)
         for cell in range(board.shape.cells):
@@ -96,7 +94,7 @@ cdef class Kernel(BaseSearcher):
             if cell_for(board, move) >= 0 and board.words[side][cell_for(board, move)] & WINS
         ]
 
-    def move_score(self, int move):
+    cdef int rate_move(self, int move) noexcept nogil:
         cdef const PatternBoard* board = &self.search.board
         cdef int cell = cell_for(board, move), above = cell - board.shape.width
         if board.shape.gravity and above >= 0 and board.words[1 - (board.ply & 1)][above] & WINS:
@@ -113,13 +111,9 @@ cdef class Kernel(BaseSearcher):
         take_survey(board, &features)
         return features.values
 
-    def search_move(self, int move, int depth, int alpha):
-        cdef int value
+    cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
         self.control.counters.next_poll = 0
-        with nogil:
-            value = search_move(self.search, cell_for(&self.search.board, move), depth, alpha)
-        self.check()
-        return value
+        return search_move(self.search, cell_for(&self.search.board, move), depth, alpha)
 
     def line(self, int move):
         cdef PatternBoard board = self.search.board
@@ -136,6 +130,6 @@ cdef class Kernel(BaseSearcher):
             play(&board, cell)
         return [*moves, cell % board.shape.move_count]
 
-    cdef int side_of(self, int player) noexcept:
+    cdef int side_of(self, int player) noexcept nogil:
         # Side 0 moves at even plies. Freestyle treats the colours alike, so that may be either player.
         return (player - 1) ^ self.position.phase

@@ -65,14 +65,11 @@ cdef class Kernel(BaseSearcher):
         use_small_pages(table)
         self.search.table, self.search.counters = &self.buckets, &self.control.counters
 
-    def set_root(self, Board root not None, bint sees_threats):
-        """Starts on a position of the game that is not over."""
+    cdef void start(self, bint sees_threats) noexcept nogil:
         cdef SearchState* search = self.search
         cdef PatternBoard* board = &search.board
         cdef int[MOST_POINTS] moves
         cdef int index, cell
-        self.control.dismiss_helpers()
-        self.copy_root(root)
         set_stones(board, &self.position)
         search.age, search.sees_threats = search.age + 1, sees_threats
         memset(search.history, 0, sizeof(search.history))
@@ -101,25 +98,27 @@ cdef class Kernel(BaseSearcher):
         cdef int index, count = list_points(&self.search.board, player - 1, FIVES, points)
         return [cell_at(&self.search.board, points[index]) for index in range(count)]
 
-    def move_score(self, int move):
+    cdef int rate_move(self, int move) noexcept nogil:
         return -self.shortfalls[move]
 
     def estimate(self):
         """The network's value of the root."""
         return estimate(&self.search.evaluator, &self.search.board)
 
-    def search_move(self, int move, int depth, int alpha):
-        cdef int value, point = point_of(&self.search.board, move)
+    cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
+        cdef int point = point_of(&self.search.board, move)
+        cdef int shortfall = min(self.shortfalls[move], 16 * LOGIT)
         self.control.counters.next_poll = 0
+        cdef int value = search_root_move(self.search, point, depth, alpha, shortfall, self.guesses[move])
+        if not self.control.counters.aborted:
+            self.guesses[move] = value
+        return value
+
+    def search_move(self, int move, int depth, int alpha):
         if self.may_share and self.control.counters.nodes > SOLO_NODES and not self.control.helpers:
             self.start_helpers()
-        with nogil:
-            value = search_root_move(
-                self.search, point, depth, alpha, min(self.shortfalls[move], 16 * LOGIT), self.guesses[move]
-            )
-        self.check()
+        value = BaseSearcher.search_move(self, move, depth, alpha)
         self.control.raise_error()
-        self.guesses[move] = value
         return value
 
     def line(self, int move):
