@@ -25,10 +25,12 @@ from tests.pipes import run
 STORED = Path(__file__).with_name("stored")
 MODULES = [
     "",
+    ".arena",
     ".batch",
     ".book",
     ".bots",
     ".evidence",
+    ".learn",
     ".levels",
     ".notation",
     ".records",

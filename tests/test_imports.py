@@ -16,6 +16,7 @@ ROOT = Path(inarow.__file__).parent
 LAYERS = [
     {"__main__"},
     {"cli"},
+    {"arena", "learn"},
     {"bench", "protocols", "web"},
     {"_reports"},
     {"_datasets", "_matches", "book", "bots", "review", "textbook"},

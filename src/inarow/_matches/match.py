@@ -1,6 +1,7 @@
 """Matches between any two players, and what their results say."""
 
 import math
+import traceback
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -19,7 +20,7 @@ from inarow.records import Record
 Player = Callable[[Board], int]
 """It is given its own copy of the board. If it has a `new_game(game)`, that is called before each game."""
 
-_Z = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
+Z_95 = 1.959964  # 95% of a normal distribution lies within this many standard deviations.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,8 @@ class GameRecord:
     winner: int | None
     forfeit: str | None = None
     """What the loser did, if it forfeited."""
+    traceback: str | None = None
+    """Where the loser's own code raised, if it did."""
 
     def opening(self) -> Board:
         return self._after(self.opening_plies)
@@ -112,20 +115,28 @@ def play_game(
                 new_game(board.game)
         while not board.is_over and not abandoned():
             mover = (starter + board.turn - 1) % 2
-            board.push(players[mover](board.copy()))
-    except Exception as error:
-        return GameRecord(board, given, starter, 1 - mover, _offence(error))
+            move = players[mover](board.copy())
+            try:
+                board.push(move)
+            except IllegalMoveError as error:
+                return GameRecord(board, given, starter, 1 - mover, f"moved illegally ({error})")
+    except ProcessError as error:
+        return GameRecord(board, given, starter, 1 - mover, str(error))
+    except (Exception, SystemExit) as error:
+        return GameRecord(
+            board, given, starter, 1 - mover, f"raised {brief(error, 200)}", own_traceback(error)
+        )
     return GameRecord(
         board, given, starter, None if board.winner is None else (starter + board.winner - 1) % 2
     )
 
 
-def _offence(error: Exception) -> str:
-    if isinstance(error, ProcessError):
-        return str(error)
-    if isinstance(error, IllegalMoveError):
-        return f"moved illegally ({error})"
-    return f"raised {brief(error, 200)}"
+def own_traceback(error: BaseException) -> str:
+    """The traceback of an error in a user's code, without the frames that led to that code."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals.get("__name__", "").split(".")[0] in ("inarow", "importlib"):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames or error.__traceback__)).rstrip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,7 +172,7 @@ class MatchScore:
         """
         games, share = self.games, self.share
         variance = max(0.0, share * (1 - share) - self.draws / (4 * games))
-        prior = _Z**2 / games
+        prior = Z_95**2 / games
         centre = (share + prior / 2) / (1 + prior)
         reach = math.sqrt(prior * variance + prior**2 / 4) / (1 + prior)
         return _elo(share), _elo(centre - reach), _elo(centre + reach)

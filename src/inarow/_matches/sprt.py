@@ -6,9 +6,12 @@ each hypothesis it takes the likeliest distribution of those five results that h
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from inarow._matches.match import GameRecord, MatchScore
+from inarow.errors import OptionError, brief
 
 ERROR_RATE = 0.05  # of either kind
 BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
@@ -24,6 +27,16 @@ class Sprt:
     elo0: float
     elo1: float
     pairs: tuple[int, ...] = (0, 0, 0, 0, 0)
+
+    @classmethod
+    def checked(cls, hypotheses: Any) -> "Sprt":
+        with suppress(TypeError, ValueError):
+            low, high = hypotheses
+            if -1000 <= low < high <= 1000:
+                return cls(float(low), float(high))
+        raise OptionError(
+            f"sprt must be two Elo differences within 1,000, the lower first, not {brief(hypotheses)}"
+        )
 
     def add(self, pair: Sequence[GameRecord]) -> None:
         halves = 2 * MatchScore.of(pair).points

@@ -1,6 +1,7 @@
 """A match's games and result, for people and as JSON."""
 
 import math
+import re
 from collections.abc import Sequence
 
 from inarow._matches.match import GameRecord, MatchScore
@@ -15,6 +16,27 @@ def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:
     else:
         result = f"{names[record.winner]} wins in {len(record.board.moves)} plies"
     return f"game {number}: {names[record.starter]} moves first; {result}"
+
+
+class Forfeits:
+    """Says why games were forfeited, without saying the same twice."""
+
+    def __init__(self) -> None:
+        self._told: set[tuple[object, ...]] = set()
+
+    def news(self, number: int, record: GameRecord, names: tuple[str, str], *, headed: bool = True) -> str:
+        """The game's line if `headed`, and its traceback. Nothing, unless it is a new kind of forfeit."""
+        if record.forfeit is None or record.winner is None:
+            return ""
+        kind = names[1 - record.winner], re.sub(r"[0-9]+", "", record.forfeit), _places(record.traceback)
+        if kind in self._told:
+            return ""
+        self._told.add(kind)
+        return "\n".join(filter(None, [game_line(number, record, names) * headed, record.traceback]))
+
+
+def _places(traceback: str | None) -> tuple[str, ...]:
+    return tuple(re.findall(r"^ +File .*", traceback or "", re.MULTILINE))
 
 
 def summary_record(records: Sequence[GameRecord], names: tuple[str, str]) -> dict[str, object]:

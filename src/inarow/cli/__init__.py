@@ -11,8 +11,8 @@ from inarow import __version__
 from inarow.errors import InputError, SearchStopped
 
 _COMMANDS = (
-    *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "label", "book"),
-    *("evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
+    *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "gauntlet", "grade"),
+    *("label", "book", "evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
 )
 
 

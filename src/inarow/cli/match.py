@@ -11,25 +11,24 @@ import click
 
 from inarow import _checks
 from inarow._core.book import Book
-from inarow._matches.match import GameRecord, Player, play_openings, random_openings
+from inarow._matches.match import GameRecord, random_openings
 from inarow._matches.sprt import Sprt
-from inarow._reports.match import game_line, sprt_record, sprt_text, summary_record, summary_text
+from inarow._reports.match import Forfeits, game_line, sprt_record, sprt_text, summary_record, summary_text
+from inarow.arena._pairing import Pairing
 from inarow.cli import _options
 from inarow.cli._openings import read_openings
 from inarow.cli._output import FORMATS, csv_text
 from inarow.cli._status import Status
 from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.protocols.players import check_game, check_player, open_player
+from inarow.protocols.players import check_game, check_player
 from inarow.protocols.session import Settings
 from inarow.records import _json, _sgf
 
 
 def _hypotheses(text: str) -> Sprt:
     with suppress(ValueError):
-        low, high = map(float, text.split(","))
-        if -1000 <= low < high <= 1000:
-            return Sprt(low, high)
+        return Sprt.checked(tuple(map(float, text.split(","))))
     raise OptionError(
         f"give two Elo differences within 1,000, the lower first, such as 0,10, not {brief(text)}"
     )
@@ -125,18 +124,21 @@ def command(
 ) -> None:
     """Play two players against each other, and rate the difference.
 
-    A player is `inarow` (full strength), a level by name or number, `random`, the command of a program
-    that speaks UGI, or gomocup:COMMAND. One that crashes, hangs or moves illegally forfeits that game.
+    A player is `inarow` (full strength), a level by name or number, `random`, a Python function from a Board
+    to a move as module:function, the command of a program that speaks UGI, or gomocup:COMMAND. One that
+    crashes or moves illegally forfeits that game, and so does a program that hangs.
 
     \b
     inarow match perfect beginner
+    inarow match mybot:agent club
     inarow match inarow "python my_bot.py" --games 100 --save games.jsonl
     inarow match inarow gomocup:./pbrain-mine --game gomoku --games 2000 --sprt 0,20 --concurrency 2
     """
     if math.isinf(time):
         raise click.BadParameter("a match needs a limit", param_hint="--time")
     settings = Settings(time, None, hash_mb, threads, _options.book_option(no_book, book), backend, letters)
-    names = (player, opponent) if player != opponent else (f"{player} (1)", f"{opponent} (2)")
+    pairing = Pairing((player, opponent), (settings, settings), seed, grace, base, concurrency)
+    names, forfeits = pairing.names, Forfeits()
     records: list[GameRecord] = []
     check_game(player, game)
     check_game(opponent, game)
@@ -149,26 +151,18 @@ def command(
     else:
         starts = random_openings(game, opening_plies, games, seed)
 
-    def seat(name: str, number: int) -> Player:
-        return stack.enter_context(
-            open_player(name, settings, seed=f"{seed} {number}", grace=grace, base=base)
-        )
-
     with Status() as status, ExitStack() as stack:
         file = stack.enter_context(_open_to_add(save)) if save else None
-        boards = [(seat(player, 2 * at), seat(opponent, 2 * at + 1)) for at in range(min(concurrency, games))]
         try:
-            for record in stack.enter_context(closing(play_openings(starts, boards, games))):
+            for record in stack.enter_context(closing(pairing.play(starts, games, sprt))):
                 records.append(record)
                 if file:
                     print(write(record.saved(names), record.forfeit), file=file, flush=True)
                 if format == "text":
                     status.echo(game_line(len(records), record, names))
+                if news := forfeits.news(len(records), record, names, headed=format != "text"):
+                    status.echo(news, err=True)
                 status.show(f"{len(records)} of {games} games played")
-                if sprt and len(records) % 2 == 0:
-                    sprt.add(records[-2:])
-                    if sprt.accepted is not None:
-                        break
         finally:  # Ctrl-C still reports the games that were finished.
             if records:
                 status.echo(_summary(records, names, sprt, format))

@@ -4,12 +4,11 @@ import re
 from itertools import chain, zip_longest
 from time import monotonic, sleep
 
-from inarow._io.process import ProcessError
 from inarow.errors import brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.protocols.gomocup_info import NO_CLOCK, RULE_NUMBERS
-from inarow.protocols.program import START_SECONDS, Program
+from inarow.protocols.program import START_SECONDS, IllegalReplyError, Program, RefusalError
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
 _PAUSE = 0.01  # Rapfi, for one, prints its move just before it listens again, and drops what comes sooner.
@@ -21,6 +20,7 @@ def plays(game: Game) -> bool:
 
 class GomocupPlayer(Program):
     _QUIT = "END"
+    _STRANGER = "does not speak the Gomocup protocol: it was sent `START`, never answered `OK`, and {}"
     _known: tuple[int, ...] | None = None
     """The moves that the brain has on its board, once it has moved in this game."""
     _moved_at = 0.0
@@ -32,8 +32,9 @@ class GomocupPlayer(Program):
         with self._exchange(max(START_SECONDS, self._grace)):
             self._start()
             square = game.width == game.height
-            self._send(f"START {game.width}" if square else f"RECTSTART {game.width},{game.height}")
-            self._reply("OK")
+            with self._greeting():
+                self._send(f"START {game.width}" if square else f"RECTSTART {game.width},{game.height}")
+                self._reply("OK")
             limits = {
                 "timeout_turn": round(1000 * self._time),
                 "timeout_match": 0,
@@ -60,7 +61,7 @@ class GomocupPlayer(Program):
             reply = self._reply(r"(-?[0-9]{1,9}) ?, ?(-?[0-9]{1,9})")
             move = int(reply[2]) * width + int(reply[1]) if 0 <= int(reply[1]) < width else -1
             if move not in board.legal_moves():
-                raise ProcessError(f"played the illegal move {brief(reply[0])}")
+                raise IllegalReplyError(reply[0])
         self._known, self._moved_at = (*moves, move), monotonic()
         return move
 
@@ -68,7 +69,7 @@ class GomocupPlayer(Program):
         """Passes over all other lines: brains send MESSAGE and DEBUG, and some spill those over a line."""
         while not (found := re.fullmatch(pattern, line := " ".join(self._receive()), re.IGNORECASE)):
             if line.upper().startswith("ERROR"):
-                raise ProcessError(f"reported {brief(line, 200)}")
+                raise RefusalError(f"reported {brief(line, 200)}")
         return found
 
 

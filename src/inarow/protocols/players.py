@@ -4,36 +4,64 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from random import Random
 
+from inarow._checks import as_int
 from inarow._io.process import split_command
 from inarow._matches.match import Player
-from inarow.errors import InputError, OptionError
+from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
+from inarow.protocols.functions import load_function, names_function
 from inarow.protocols.gomocup_player import GomocupPlayer, plays
 from inarow.protocols.session import Settings
 from inarow.protocols.ugi_player import UgiPlayer
 
 
 def check_player(name: str) -> str:
-    """The name, if it is `random`, `inarow`, a level, or a command, perhaps after its protocol."""
-    if name not in ("random", "inarow") and _level(name) is None:
+    """The name, if it is `random`, `inarow`, a level, a function, or a command with any protocol."""
+    if _is_function(name):
+        load_function(name)
+    elif name not in ("random", "inarow") and _level(name) is None:
         try:
             split_command(_program(name)[1])
         except InputError as error:
             levels = f"1 to {len(LEVELS)}, or {', '.join(LEVELS)}"
-            known = f"random, inarow, a level ({levels}), a UGI command or gomocup:COMMAND"
+            known = f"random, inarow, a level ({levels}), module:function, a UGI command or gomocup:COMMAND"
             raise OptionError(f"{error}; a player is {known}") from None
     return name
 
 
+def checked_player(player: object, game: Game) -> Player | str:
+    """A function, or the name of a player that can play the game. A level may be a number."""
+    if callable(player):
+        return player
+    if as_int(player) is not None:
+        return level_name(player)  # type: ignore[arg-type]
+    if not isinstance(player, str):
+        raise OptionError(
+            f"a player is a function from a Board to a move, or a name such as 'club', not {brief(player)}"
+        )
+    check_game(check_player(player), game)
+    return player
+
+
+def name_of(player: Player | str) -> str:
+    return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
+
+
 @contextmanager
-def open_player(name: str, settings: Settings, *, seed: str, grace: float, base: int = 1) -> Iterator[Player]:
+def open_player(
+    name: Player | str, settings: Settings, *, seed: str, grace: float, base: int = 1
+) -> Iterator[Player]:
     rng = Random(seed)
-    if name == "random":
+    if not isinstance(name, str):
+        yield name
+    elif _is_function(name):
+        yield load_function(name)
+    elif name == "random":
         yield lambda board: rng.choice(board.legal_moves())
     elif name == "inarow" or _level(name):
-        yield _EnginePlayer(settings, _level(name), rng)
+        yield EnginePlayer(settings, _level(name), rng)
     else:
         protocol, command = _program(name)
         with closing(
@@ -63,6 +91,10 @@ def _program(name: str) -> tuple[type[UgiPlayer | GomocupPlayer], str]:
     return UgiPlayer, name.removeprefix("ugi:")
 
 
+def _is_function(name: str) -> bool:
+    return not name.startswith(("gomocup:", "level:", "ugi:")) and names_function(name)
+
+
 def _level(name: str) -> str | None:
     try:
         return level_name(name.removeprefix("level:"))
@@ -70,7 +102,7 @@ def _level(name: str) -> str | None:
         return None
 
 
-class _EnginePlayer:
+class EnginePlayer:
     def __init__(self, settings: Settings, level: str | None, rng: Random) -> None:
         self._engine, self._time, self._level, self._rng = settings.engine(), settings.time, level, rng
 

@@ -2,25 +2,29 @@
 
 from collections.abc import Iterator
 
-from inarow._io.process import ProcessError
-from inarow.errors import InputError, brief
+from inarow.errors import InputError
 from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import parse_moves
-from inarow.protocols.program import START_SECONDS, Program
+from inarow.protocols.program import START_SECONDS, IllegalReplyError, Program
 from inarow.protocols.ugi_dialect import Dialect
 
 
 class UgiPlayer(Program):
     _QUIT = "quit"
+    _STRANGER = (
+        "does not speak UGI: it was sent `ugi`, never answered `ugiok`, and {}. "
+        "A Python function is named as module:function, and a Gomocup brain as gomocup:COMMAND"
+    )
 
     def new_game(self, game: Game) -> None:
         with self._exchange(max(START_SECONDS, self._grace)):
             if self._start():
-                self._send("ugi")
-                for words in self._replies_through("ugiok"):
-                    if [word.lower() for word in words[:3]] == ["option", "name", "game"]:
-                        self._send(f"setoption name {words[2]} value {game}")
+                with self._greeting():
+                    self._send("ugi")
+                    for words in self._replies_through("ugiok"):
+                        if [word.lower() for word in words[:3]] == ["option", "name", "game"]:
+                            self._send(f"setoption name {words[2]} value {game}")
             self._send("uginewgame")
             self._send("isready")
             for _ in self._replies_through("readyok"):
@@ -36,7 +40,7 @@ class UgiPlayer(Program):
             except InputError:
                 chosen = []
             if len(chosen) != 1 or chosen[0] not in board.legal_moves():
-                raise ProcessError(f"played the illegal move {brief(''.join(word))}")
+                raise IllegalReplyError("".join(word))
             return chosen[0]
 
     def _replies_through(self, last: str) -> Iterator[list[str]]:

@@ -1,0 +1,48 @@
+"""`inarow gauntlet`."""
+
+import json
+import math
+
+import click
+
+from inarow import arena
+from inarow.cli import _options
+from inarow.game import Game
+from inarow.protocols.players import check_player
+
+
+@click.command("gauntlet")
+@click.argument("player", callback=_options.checked(check_player))
+@click.option("--games", type=int, default=20, show_default=True, metavar="N", help="Against each level.")
+@_options.time("PLAYER's time for a move.", default=0.1)
+@click.option(
+    "--seed", type=int, default=0, show_default=True, help="The seed of the openings and the levels."
+)
+@_options.game
+@_options.base
+@_options.letters
+@click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+def command(
+    *, player: str, games: int, time: float, seed: int, game: Game, base: int, letters: bool, format: str
+) -> None:
+    """Rate a player by matches against levels 1 to 5, at Connect Four or gomoku.
+
+    PLAYER is anything that `inarow match` takes.
+
+    \b
+    inarow gauntlet mybot:agent
+    inarow gauntlet gomocup:./pbrain-mine --game gomoku --games 40
+    """
+    rating = arena.gauntlet(player, game, games=games, time=time, seed=seed, base=base, letters=letters)
+    elos = (round(value, 1) if math.isfinite(value) else None for value in (rating.elo, *rating.interval))
+    levels = {
+        level: {
+            "wins": match.won,
+            "draws": match.drawn,
+            "losses": match.lost,
+            "forfeits": len(match.forfeits),
+        }
+        for level, match in rating.matches.items()
+    }
+    record = {"player": player, **dict(zip(("elo", "elo_low", "elo_high"), elos, strict=True))}
+    click.echo(json.dumps(record | {"levels": levels}) if format == "json" else str(rating))

@@ -1,0 +1,52 @@
+"""A Python function as a player, named as module:function or file.py:function."""
+
+import os
+import re
+import shutil
+import sys
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from inarow._matches.match import Player, own_traceback
+from inarow.errors import OptionError, brief
+
+_NAME = re.compile(r"(?P<module>[\w.-]+|.+\.py):(?P<function>[^\W\d][\w.]*)")
+
+
+def names_function(name: str) -> bool:
+    """A command can end in the same way, and one whose program exists is a command."""
+    return bool(_NAME.fullmatch(name)) and not shutil.which(name.split()[0])
+
+
+def load_function(name: str) -> Player:
+    """The module is looked for in the current folder first, as `python -m` does."""
+    source, _, path = name.rpartition(":")
+    module = _imported(source)
+    try:
+        function: object = reduce(getattr, path.split("."), module)
+    except AttributeError:
+        raise OptionError(f"{module!r} has no {path}") from None
+    if isinstance(function, type) or not callable(function):
+        raise OptionError(f"{name} must be a function from a Board to a move, not {brief(function)}")
+    return function
+
+
+def _imported(source: str) -> ModuleType:
+    folder, name, file = Path.cwd(), source, Path(source).absolute()
+    if source.endswith(".py"):
+        if not file.is_file():
+            raise OptionError(f"there is no file {source}")
+        folder, name = file.parent, file.stem
+    if os.fspath(folder) not in sys.path:
+        sys.path.insert(0, os.fspath(folder))  # It stays, for what the function imports when it is called.
+    try:
+        module = import_module(name)
+    except (Exception, SystemExit) as error:
+        if isinstance(error, ModuleNotFoundError) and f"{name}.".startswith(f"{error.name}."):
+            raise OptionError(f"there is no module {name}, in {folder} or among those installed") from None
+        raise OptionError(f"importing {source} failed:\n{own_traceback(error)}") from None
+    if source.endswith(".py") and Path(getattr(module, "__file__", None) or "").resolve() != file.resolve():
+        raise OptionError(f"{source} has the name of another module, {module!r}: rename it")
+    return module
