@@ -15,7 +15,7 @@ from inarow._proofs import share, solve
 
 SOLVES = [
     ("connect:8x5", "", False),
-    ("mnk:8x8:5", "d4e5", True),
+    ("mnk:8x8:5", "", True),
 ]
 
 

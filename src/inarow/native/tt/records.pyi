@@ -1,9 +1,10 @@
-from typing import Self
+from typing import Self, final
 
 from inarow.native.tt.table import Table
 
 RECORD_BYTES: int
 
+@final
 class Records:
     def __new__(cls, table: Table, narrow: bool, key_bits: int) -> Self: ...
     def fresh(self, least_work: int) -> bytes: ...
