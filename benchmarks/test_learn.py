@@ -73,7 +73,7 @@ def test_from_array(benchmark, form):
     cells = Board("connect4", "44444433333366661177").to_array()
     cells = cells.ravel().tolist() if form == "list" else cells.astype(form)
     times = benchmark.pedantic(
-        repeat, [lambda: Board.from_array("connect4", cells)], {"number": 2_000, "repeat": 50}
+        repeat, [lambda: Board.from_array("connect4", cells)], {"timer": process_time, "number": 2_000}
     )
     report(benchmark, microseconds=min(times) / 2_000 * 1e6)
     assert min(times) / 2_000 < 3e-6
