@@ -2,7 +2,6 @@
 
 import math
 import operator
-import os
 from contextlib import suppress
 from functools import cache
 from numbers import Real
@@ -13,6 +12,7 @@ from inarow.errors import OptionError, brief
 
 MAX_THREADS = 256
 MAX_HASH_MB = 1 << 20
+_ALWAYS_FITS_MB = 64  # Asking the system takes longer than most solves.
 _CONTAINER_LIMITS = "/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"
 
 
@@ -66,8 +66,7 @@ def table_bytes(hash_mb: object) -> int:
         or not hash_mb <= MAX_HASH_MB
     ):
         raise OptionError(f"hash_mb must be above 0 and at most {MAX_HASH_MB:,}, not {brief(hash_mb)}")
-    memory_mb = _memory_bytes() >> 20
-    if not hash_mb <= memory_mb:
+    if not hash_mb <= _ALWAYS_FITS_MB and not hash_mb <= (memory_mb := _memory_bytes() >> 20):
         raise OptionError(f"hash_mb is {brief(hash_mb)}, but this machine has {memory_mb:,} MB of memory")
     return int(float(hash_mb) * (1 << 20))
 
@@ -75,7 +74,9 @@ def table_bytes(hash_mb: object) -> int:
 @cache
 def _memory_bytes() -> int:
     """The machine's memory, or a container's share of it: the system kills a process that touches more."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    import psutil
+
+    limits: list[int] = [psutil.virtual_memory().total]
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):  # No such file, or no limit in it.
             limits.append(int(Path(path).read_bytes()))

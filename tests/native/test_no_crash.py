@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 import inarow
@@ -151,7 +152,7 @@ def a_fork_after_use_and_during_it():
 
 @scenario
 def a_table_beyond_the_machines_memory():
-    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+    memory_mb = psutil.virtual_memory().total >> 20
     for backend in inarow, reference:
         with pytest.raises(OptionError, match="hash_mb"):
             backend.Engine(hash_mb=memory_mb + 1)

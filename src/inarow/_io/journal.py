@@ -5,7 +5,6 @@ JSON object as 8 hex digits, a space, and that object. The first entry describes
 ever appended, and one that fails its check is passed over, so its work is done again.
 """
 
-import fcntl
 import json
 import os
 import zlib
@@ -14,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
+from inarow._io.locks import try_lock
 from inarow._io.nesting import nests_deeper
 from inarow._io.text import read_lines
 from inarow.errors import InputError
@@ -103,13 +103,9 @@ class Journal:
         return ResumeError(f"{self.path} is damaged: delete it to start afresh")
 
     def _lock(self) -> None:
-        # A record lock belongs to the process and would lapse when `read_entries` closes the file.
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise ResumeError(f"{self.path} is in use: another run is writing the same output") from None
-        except OSError:  # Some network file systems have no locks.
-            pass
+        with suppress(OSError):  # Some network file systems have no locks.
+            if not try_lock(self._file):
+                raise ResumeError(f"{self.path} is in use: another run is writing the same output")
 
 
 def _checksum(text: str) -> str:

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 
 from inarow._io.text import open_binary
 
@@ -15,7 +15,7 @@ def as_regular_file(name: str) -> Iterator[Path]:
     if name != "-" and Path(name).is_file():
         yield Path(name)
         return
-    with open_binary(name) as stream, NamedTemporaryFile() as copy:
-        shutil.copyfileobj(stream, copy)
-        copy.flush()
-        yield Path(copy.name)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with open_binary(name) as stream, (path := Path(folder, "input")).open("wb") as copy:
+            shutil.copyfileobj(stream, copy)
+        yield path

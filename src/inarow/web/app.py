@@ -3,6 +3,7 @@
 import socket
 from collections.abc import Callable
 from functools import partial
+import mimetypes
 from pathlib import Path
 
 import uvicorn
@@ -112,6 +113,8 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(title="inarow", version=__version__, docs_url=None, redoc_url=None)
     app.state.service = Service(settings)
     app.include_router(_api(settings, app.state.service))
+    # The Windows registry often calls scripts plain text, and browsers then refuse to run them.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", StaticFiles(directory=_STATIC))
     app.add_api_route("/", lambda: FileResponse(_STATIC / "index.html"), include_in_schema=False)
     for kind in (InputError, RequestValidationError, BusyError):

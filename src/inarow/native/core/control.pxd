@@ -1,6 +1,8 @@
 # The clock, the counters and the stop switch of a native engine.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uintptr_t
+
+from inarow.native.core.primitives cimport stack_is_below
 
 
 cdef struct Limits:  # One for each engine. All of a call's threads read it.
@@ -13,6 +15,7 @@ cdef struct Limits:  # One for each engine. All of a call's threads read it.
 cdef struct Counters:  # One for each thread.
     uint64_t nodes, cutoffs, table_probes, table_hits, leaves, first_move_cutoffs
     uint64_t next_poll  # 0 to poll at once, as a new search should
+    uintptr_t stack_floor  # A search that takes the stack below this ends in an error, and not a crash.
     uint64_t stride  # nodes from one poll to the next
     double polled  # when the last was
     uint64_t shared_nodes  # as of then. Other threads may read only this.
@@ -62,7 +65,7 @@ cdef void poll(Counters* counters) noexcept nogil
 cdef inline bint tick(Counters* counters) noexcept nogil:
     # Counts a node. True if the search must end.
     counters.nodes += 1
-    if counters.nodes >= counters.next_poll:
+    if counters.nodes >= counters.next_poll or stack_is_below(counters.stack_floor):
         poll(counters)
         return counters.aborted
     return False

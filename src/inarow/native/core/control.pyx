@@ -5,7 +5,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX
 from libc.string cimport memset
 
-from inarow.native.core.primitives cimport clock_seconds, instruction_level, load_shared, store_shared
+from inarow.native.core.primitives cimport (
+    clock_seconds, instruction_level, load_shared, stack_bottom, store_shared
+)
 
 from dataclasses import fields
 
@@ -18,6 +20,7 @@ cdef double POLL_SECONDS = 0.0002
 cdef uint64_t FIRST_STRIDE = 16, LONGEST_STRIDE = 512
 cdef double VISIT_SECONDS = 0.02
 cdef double REPORT_SECONDS = 0.1
+cdef uintptr_t SPARE_STACK = 28 << 10  # for what runs between ticks: a node, its VCF or a progress callback
 
 
 cdef extern from *:
@@ -90,7 +93,7 @@ cdef class SearchControl:
         self.counters.calling = True
         if seconds > 0:
             self.counters.next_poll = self.counters.stride = FIRST_STRIDE
-            self.counters.polled = self.start
+            self.counters.polled, self.counters.stack_floor = self.start, stack_floor()
         return 0
 
     cdef void end(self) noexcept:
@@ -149,6 +152,10 @@ cdef void poll(Counters* counters) noexcept nogil:
         limits.next_visit = now + VISIT_SECONDS
         with gil:
             visit(<SearchControl>limits.control, now)
+    counters.stack_floor = stack_floor()
+    if stack_is_below(counters.stack_floor) and not load_shared(&limits.stopped):
+        with gil:
+            overflow(limits)
     if (
         load_shared(&limits.stopped)
         or now >= min(limits.deadline, counters.deadline)
@@ -167,6 +174,20 @@ cdef void poll(Counters* counters) noexcept nogil:
     # Once aborted, every node polls, so every tick says so.
     cdef uint64_t last = min(counters.nodes + counters.stride, counters.node_limit)
     counters.next_poll = 0 if counters.aborted else last + 1
+
+
+cdef uintptr_t stack_floor() noexcept nogil:
+    cdef uintptr_t bottom = stack_bottom()
+    # A coroutine library may have put the call on a stack of its own.
+    return 0 if not bottom or stack_is_below(bottom) else bottom + SPARE_STACK
+
+
+cdef void overflow(Limits* limits) noexcept:
+    if limits.control:
+        (<SearchControl>limits.control).error = RecursionError(
+            "the thread's stack is too small for this search: call threading.stack_size(8 << 20) first"
+        )
+    store_shared(&limits.stopped, True)
 
 
 cdef void visit(SearchControl control, double now) noexcept:

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable
+from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 
 from inarow.errors import OptionError, brief
@@ -27,8 +29,16 @@ def fastest(variants: Iterable[Variant], game: Game, words: int = 1) -> Variant:
     return next(
         variant
         for variant in variants
-        if variant.instructions in usable and variant.serves(words, game.k, game.width, game.height)
+        if variant.instructions in usable
+        and variant.serves(words, game.k, game.width, game.height)
+        and is_built(variant)
     )
+
+
+@cache
+def is_built(variant: Variant) -> bool:
+    """Only the portable kernels must be there. A universal build for macOS, say, has no others."""
+    return variant.instructions == "portable" or find_spec(variant.module) is not None
 
 
 def is_gomoku(game: Game) -> bool:

@@ -1,12 +1,10 @@
-// Everything that depends on the compiler, the processor or the operating system. No game logic lives here.
+// What depends on the compiler or the processor. No game logic lives here.
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cassert>
-#include <chrono>
-#include <cstddef>
 #include <cstdint>
+
+#include "core/system.h"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -81,37 +79,15 @@ INAROW_INLINE void store_pair(uint64_t* words, Pair pair) {
     exchange_if(words, load_pair(words), pair);
 }
 
-// ---- The system
-
-inline double clock_seconds() {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-constexpr size_t HUGE_PAGE = size_t(2) << 20;
-
-// Zeroed memory that costs nothing until it is touched, on huge pages where the system has them.
-inline void* map_pages(size_t size) {
-    size_t slack = size >= HUGE_PAGE ? HUGE_PAGE : 0;
-    void* mapped = mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED) return nullptr;
-    if (!slack) return mapped;
-    size_t before = -reinterpret_cast<uintptr_t>(mapped) % HUGE_PAGE;
-    char* start = static_cast<char*>(mapped) + before;
-    if (before) munmap(mapped, before);
-    munmap(start + size, slack - before);
-#ifdef MADV_HUGEPAGE
-    madvise(start, size, MADV_HUGEPAGE);
-#endif
-    return start;
-}
-inline void unmap_pages(void* start, size_t size) { munmap(start, size); }
-inline void avoid_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] size_t size) {
-#ifdef MADV_NOHUGEPAGE
-    madvise(start, size, MADV_NOHUGEPAGE);
-#endif
-}
 // Brings a page into memory by a write that changes nothing: a read would map none.
 inline void touch(uint64_t* word) { __sync_bool_compare_and_swap(word, 0, 0); }
+
+// ---- The processor
+
+INAROW_INLINE bool stack_is_below(uintptr_t address) {
+    char here;
+    return reinterpret_cast<uintptr_t>(&here) < address;
+}
 
 // 0: the baseline only. 1: also everything that setup.py compiles the AVX2 kernels with.
 inline int instruction_level() {
@@ -120,8 +96,8 @@ inline int instruction_level() {
         unsigned a, b, c, d;
         return __get_cpuid(0x80000001, &a, &b, &c, &d) && c & bit_LZCNT;
     }();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("popcnt") && has_lzcnt;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_lzcnt;
 #else
     return 0;
 #endif

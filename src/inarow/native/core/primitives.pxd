@@ -1,6 +1,6 @@
-# What primitives.h offers to every module.
+# What primitives.h and system.h offer to every module.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint64_t, uintptr_t
 
 
 cdef extern from "core/primitives.h" namespace "inarow" nogil:
@@ -25,4 +25,6 @@ cdef extern from "core/primitives.h" namespace "inarow" nogil:
     void unmap_pages(void* start, size_t size)
     void avoid_huge_pages(void* start, size_t size)
     void touch(uint64_t* word)
+    uintptr_t stack_bottom()
+    bint stack_is_below(uintptr_t address)
     int instruction_level()

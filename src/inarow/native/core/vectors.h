@@ -9,6 +9,8 @@
 #include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace inarow {
@@ -32,6 +34,9 @@ INAROW_INLINE Ints multiply_pairs(Shorts a, Shorts b) {
     return Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
 #elif defined(__SSE2__)
     return Ints(_mm_madd_epi16(__m128i(a), __m128i(b)));
+#elif defined(__aarch64__)
+    int16x8_t x = int16x8_t(a), y = int16x8_t(b);
+    return Ints(vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y)));
 #else
     Ints result;
     for (int i = 0; i < INTS; i++) result[i] = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
@@ -40,8 +45,10 @@ INAROW_INLINE Ints multiply_pairs(Shorts a, Shorts b) {
 }
 
 INAROW_INLINE Shorts load_bytes(const int8_t* bytes) {
-#ifdef __AVX2__
+#if defined(__AVX2__)
     return Shorts(_mm256_cvtepi8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
+#elif defined(__aarch64__)
+    return Shorts(vmovl_s8(vld1_s8(bytes)));
 #else
     typedef int8_t Bytes __attribute__((vector_size(SHORTS), aligned(1), may_alias));
     return __builtin_convertvector(*reinterpret_cast<const Bytes*>(bytes), Shorts);

@@ -7,7 +7,7 @@ from typing import Protocol
 from inarow._root import searcher
 from inarow.game import Game
 from inarow.native.core.control import SearchControl, supported_level
-from inarow.native.core.kernels import fastest, gomoku_kernel, is_gomoku
+from inarow.native.core.kernels import fastest, gomoku_kernel, is_built, is_gomoku
 from inarow.native.core.position import Board, Rules
 from inarow.native.core.variants import GOMOKU, PLAY
 from inarow.native.play.plain import PlainSearcher
@@ -15,7 +15,8 @@ from inarow.native.play.solvers import Solvers
 from inarow.native.tt.table import Table
 
 for _variants in PLAY, GOMOKU:
-    import_module(_variants[-1 - supported_level()].module)  # Now, and not on the first move's clock.
+    # Now, and not on the first move's clock.
+    import_module(next(filter(is_built, _variants[-1 - supported_level() :])).module)
 
 
 class PlaySearcher(searcher.PlaySearcher, Protocol):

@@ -170,6 +170,11 @@ cdef inline uint32_t empty_row(const PatternBoard* board, int row) noexcept nogi
     return (1U << board.width) - 1 & ~(board.stones[BLACK][row] | board.stones[WHITE][row])
 
 
+cdef inline uint32_t row_making(const PatternBoard* board, int row, int colour, int threats) noexcept nogil:
+    cdef uint32_t wanted = <uint32_t>threats << 16 * colour
+    return row_with(&board.threats[STRIDE * row], wanted, board.width) & empty_row(board, row)
+
+
 cdef inline int append_row(int* points, int count, int row, uint32_t columns) noexcept nogil:
     while columns:
         points[count] = STRIDE * row + lowest_bit(columns)
@@ -181,8 +186,6 @@ cdef inline int append_row(int* points, int count, int row, uint32_t columns) no
 cdef int list_points(const PatternBoard* board, int colour, uint32_t threats, int* points) noexcept nogil:
     # The empty points on which this colour would make one of these threats.
     cdef int row, count = 0
-    cdef uint32_t columns
     for row in range(MARGIN, MARGIN + board.height):
-        columns = row_with(&board.threats[STRIDE * row], threats << 16 * colour, board.width)
-        count = append_row(points, count, row, columns & empty_row(board, row))
+        count = append_row(points, count, row, row_making(board, row, colour, threats))
     return count

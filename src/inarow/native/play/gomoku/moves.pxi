@@ -42,7 +42,7 @@ cdef int list_defences(PatternBoard* board, int* points) noexcept nogil:
     if not threats:
         return NO_THREAT
     for row in range(MARGIN, MARGIN + board.height):
-        rows[row] |= row_with(&board.threats[STRIDE * row], FOURS << 16 * board.side, board.width)
+        rows[row] |= row_making(board, row, board.side, FOURS)
     return list_legal(board, rows, points)
 
 

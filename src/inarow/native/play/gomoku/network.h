@@ -35,8 +35,10 @@ struct Layer {
         for (int start = 0; start < Outputs; start += BLOCK) {
             int totals[BLOCK];
             dense<BLOCK>(totals, inputs, weights[0][start], Inputs, Outputs);
-            for (int i = 0; i < BLOCK; i++)
-                outputs[start + i] = std::clamp(((totals[i] >> 1) + (bias[start + i] >> 1)) >> 9, lowest, 32767);
+            for (int i = 0; i < BLOCK; i++) {
+                int halved = (totals[i] >> 1) + (bias[start + i] >> 1);
+                outputs[start + i] = std::clamp(halved >> 9, lowest, 32767);
+            }
         }
     }
 };
@@ -56,7 +58,9 @@ struct Network {
 };
 
 INAROW_INLINE Shorts& vector_at(short* values, int i) { return reinterpret_cast<Shorts*>(values)[i]; }
-INAROW_INLINE const Shorts& vector_at(const short* values, int i) { return reinterpret_cast<const Shorts*>(values)[i]; }
+INAROW_INLINE const Shorts& vector_at(const short* values, int i) {
+    return reinterpret_cast<const Shorts*>(values)[i];
+}
 
 INAROW_INLINE Shorts clipped(Shorts values) {
     values = values > 0 ? values : 0;
@@ -85,7 +89,8 @@ class alignas(64) Accumulator {
         uint32_t dirty[SIDE + 8] = {};  // with four spare rows and columns before the board's
         bool changed = false;
         for (int y = 0; y < height_; y++) {
-            for (uint32_t columns = (own[y] ^ stones_[0][y]) | (other[y] ^ stones_[1][y]); columns; columns &= columns - 1) {
+            uint32_t columns = (own[y] ^ stones_[0][y]) | (other[y] ^ stones_[1][y]);
+            for (; columns; columns &= columns - 1) {
                 int x = lowest_bit(columns), before = stone_at(x, y);
                 shift_shapes(x, y, int((own[y] >> x & 1) + 2 * (other[y] >> x & 1)) - before, dirty);
                 changed = true;
@@ -93,7 +98,8 @@ class alignas(64) Accumulator {
             stones_[0][y] = own[y], stones_[1][y] = other[y];
         }
         if (!changed) return;
-        for (int y = -4; y < height_ + 4; y++) dirty[y + 4] = is_inside(0, y) ? dirty[y + 4] >> 4 & ((1u << width_) - 1) : 0;
+        for (int y = -4; y < height_ + 4; y++)
+            dirty[y + 4] = is_inside(0, y) ? dirty[y + 4] >> 4 & ((1u << width_) - 1) : 0;
         update_cells(dirty + 4);
         for (int y = 0; y < height_; y++)
             if (uint32_t near = dirty[y + 3] | dirty[y + 4] | dirty[y + 5])
@@ -115,7 +121,8 @@ class alignas(64) Accumulator {
         for (int index = 0; index < count; index++) {
             int place = place_of((points[index] - origin) & 31, (points[index] - origin) >> 5);
             Ints total = {};
-            for (int i = 0; i < CHANNELS / SHORTS; i++) total += multiply_pairs(vector_at(cells_[place], i), vector_at(weights, i));
+            for (int i = 0; i < CHANNELS / SHORTS; i++)
+                total += multiply_pairs(vector_at(cells_[place], i), vector_at(weights, i));
             for (int i = 0; i < MIXED / SHORTS; i++)
                 total += multiply_pairs(vector_at(mixed_[place], i), vector_at(weights + CHANNELS, i));
             logits[index] = sum_of(total) >> 9;
@@ -125,7 +132,9 @@ class alignas(64) Accumulator {
   private:
     static INAROW_INLINE int place_of(int x, int y) { return (y + 1) * ROW + x + 1; }
     INAROW_INLINE bool is_inside(int x, int y) const { return 0 <= x && x < width_ && 0 <= y && y < height_; }
-    INAROW_INLINE int stone_at(int x, int y) const { return (stones_[0][y] >> x & 1) + 2 * (stones_[1][y] >> x & 1); }
+    INAROW_INLINE int stone_at(int x, int y) const {
+        return (stones_[0][y] >> x & 1) + 2 * (stones_[1][y] >> x & 1);
+    }
 
     INAROW_INLINE void shift_shapes(int x, int y, int change, uint32_t* dirty) {
         dirty[y + 4] |= 511u << x;
@@ -149,8 +158,10 @@ class alignas(64) Accumulator {
             for (uint32_t columns = dirty[y]; columns; columns &= columns - 1) {
                 int x = lowest_bit(columns);
                 Four before, after;
-                std::memcpy(&before, halves_[y + 4][x + 4][0], 16), std::memcpy(&after, halves_[y + 4][x + 4][1], 16);
-                Four high = before > after ? before : after, pair = (high * (high + 1) >> 1) + before + after - high;
+                std::memcpy(&before, halves_[y + 4][x + 4][0], 16);
+                std::memcpy(&after, halves_[y + 4][x + 4][1], 16);
+                Four high = before > after ? before : after;
+                Four pair = (high * (high + 1) >> 1) + before + after - high;
                 Four offsets = (pair + pair + pair + stone_at(x, y)) * CHANNELS;
                 std::memcpy(pending_[count].offsets, &offsets, sizeof(offsets));
                 pending_[count++].place = place_of(x, y);
@@ -159,8 +170,10 @@ class alignas(64) Accumulator {
         const int8_t* codes = network_->codes[0];
         Shorts bias[VECTORS], empty[VECTORS];
         Sums totals[VECTORS];
-        for (int i = 0; i < VECTORS; i++)
-            bias[i] = vector_at(head_->bias, i), empty[i] = clipped(bias[i]), totals[i] = Sums(vector_at(totals_, i));
+        for (int i = 0; i < VECTORS; i++) {
+            bias[i] = vector_at(head_->bias, i), empty[i] = clipped(bias[i]);
+            totals[i] = Sums(vector_at(totals_, i));
+        }
         for (int index = 0; index < count; index++) {
             const Pending& cell = pending_[index];
 #pragma GCC unroll 8

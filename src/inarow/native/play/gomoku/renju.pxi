@@ -70,10 +70,8 @@ cdef inline bint surely_wins_in_three(const PatternBoard* board, int point, int 
 cdef bint has_spare_moves(const PatternBoard* board) noexcept nogil:
     # Will black still have a legal move after a stone of each side? With none it would draw.
     cdef int row, spare = 0
-    cdef uint32_t suspects
     for row in range(MARGIN, MARGIN + board.height):
-        suspects = row_with(&board.threats[STRIDE * row], SUSPECT, board.width)
-        spare += popcount(empty_row(board, row) & ~suspects)
+        spare += popcount(empty_row(board, row) & ~row_making(board, row, BLACK, SUSPECT))
         if spare >= SPARE_POINTS:
             return True
     return False

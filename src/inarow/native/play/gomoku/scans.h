@@ -1,11 +1,7 @@
-// Scans of a pattern board: rows of 32 points, each a word of threats and a word that is all ones if it is empty.
+// Scans of a pattern board. A row is 32 points, each with a word of threats, and one of all ones if empty.
 #pragma once
 
-#include "core/primitives.h"
-
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
+#include "core/vectors.h"
 
 namespace inarow {
 
@@ -13,7 +9,7 @@ typedef uint32_t Words __attribute__((vector_size(32), aligned(4), may_alias));
 
 // The OR of the empty points' threats.
 INAROW_INLINE uint32_t threats_on(const uint32_t* threats, const uint32_t* vacant, int width, int height) {
-    const Words *own = reinterpret_cast<const Words*>(threats), *open = reinterpret_cast<const Words*>(vacant);
+    auto own = reinterpret_cast<const Words*>(threats), open = reinterpret_cast<const Words*>(vacant);
     Words all = {};
     for (int i = 0; i < 4 * height; i += 4) all |= (own[i] & open[i]) | (own[i + 1] & open[i + 1]);
     if (width > 16)
@@ -24,12 +20,16 @@ INAROW_INLINE uint32_t threats_on(const uint32_t* threats, const uint32_t* vacan
 // A bit for each of a row's points that has one of these threats, whether or not it is empty.
 INAROW_INLINE uint32_t row_with(const uint32_t* threats, uint32_t wanted, int width) {
     uint32_t found = 0;
-#ifdef __AVX2__
+#if defined(__AVX2__)
     auto eight = [&](int start) {
         auto hits = (*reinterpret_cast<const Words*>(threats + start) & wanted) == 0;
         return uint32_t(_mm256_movemask_ps(reinterpret_cast<__m256>(hits)) ^ 255) << start;
     };
     found = eight(0) | eight(8) | (width > 16 ? eight(16) : 0);
+#elif defined(__aarch64__)
+    const uint32x4_t bits = {1, 2, 4, 8};
+    for (int x = 0; x < width; x += 4)
+        found |= vaddvq_u32(vtstq_u32(vld1q_u32(threats + x), vdupq_n_u32(wanted)) & bits) << x;
 #else
     for (int x = 0; x < width; x++) found |= uint32_t((threats[x] & wanted) != 0) << x;
 #endif

@@ -202,7 +202,7 @@ cdef inline bint is_among(const Child* children, int count, int point) noexcept 
 cdef bint threatens_by_fouls(PatternBoard* board) noexcept nogil:
     # Would the opponent win in three plies after a pass, in a way that `list_defences` leaves to a search?
     cdef int[MOST_POINTS] points
-    cdef Vcf no_more_fours = Vcf(0, 0, NO_POINT)
+    cdef Vcf no_more_fours = Vcf(0, 0, 0, NO_POINT)
     cdef int index, four
     cdef bint wins = False
     if not board.classes.renju:

@@ -3,10 +3,12 @@
 
 cdef enum:
     QUICK_FOURS = 24  # the most that one search plays
+    LISTED_FOURS = 64  # the most that it looks at in one position, which keeps its frames small
 
 
 cdef struct Vcf:
     int budget
+    int last_ply  # which bounds the stack
     int any_fours  # how many more in this line need not lead to another
     int point  # the first move of the latest win found
 
@@ -14,7 +16,7 @@ cdef struct Vcf:
 cdef inline int quick_vcf(PatternBoard* board, uint32_t threats, int* point) noexcept nogil:
     # The plies in which the mover wins by this point, or 0. It has no five to make. `threats` are its own
     # `all_threats`.
-    cdef Vcf vcf = Vcf(QUICK_FOURS, 0, NO_POINT)
+    cdef Vcf vcf = Vcf(QUICK_FOURS, MOST_POINTS, 0, NO_POINT)
     cdef int plies = vcf_attack(board, threats, NO_POINT, &vcf) if threats & FOURS else 0
     point[0] = vcf.point
     return plies
@@ -26,17 +28,17 @@ cdef int wider_vcf(PatternBoard* board, uint32_t threats, int* point) noexcept n
     cdef int any_fours, plies = 0
     for any_fours in range(3):
         if not plies and threats & FOURS:
-            vcf = Vcf(QUICK_FOURS << any_fours, any_fours, NO_POINT)
+            vcf = Vcf(QUICK_FOURS << any_fours, board.ply + 2 * QUICK_FOURS, any_fours, NO_POINT)
             plies = vcf_attack(board, threats, NO_POINT, &vcf)
             point[0] = vcf.point
     return plies
 
 
 cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, Vcf* vcf) noexcept nogil:
-    cdef int[MOST_POINTS] points
+    cdef int[LISTED_FOURS] points
     cdef int index, point, plies, stray, side = board.side
     cdef bint forced = threats >> 16 & FIVES != 0
-    cdef int count = list_blocks(board, points) if forced else list_points(board, side, FOURS, points)
+    cdef int count = list_blocks(board, points) if forced else list_fours(board, points)
     if threats & TWO_FOURS and not forced:
         for index in range(count):
             point = points[index]
@@ -48,7 +50,7 @@ cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, Vcf* vcf) n
         if not threats_at(board, point, side) & FOURS:
             continue
         stray = not (forced or leads_on(board, point, last))
-        if vcf.budget > 0 and stray <= vcf.any_fours and is_legal(board, point):
+        if vcf.budget > 0 and board.ply < vcf.last_ply and stray <= vcf.any_fours and is_legal(board, point):
             vcf.budget, vcf.any_fours = vcf.budget - 1, vcf.any_fours - stray
             play(board, point)
             plies = vcf_defend(board, point, vcf)
@@ -58,6 +60,14 @@ cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, Vcf* vcf) n
                 vcf.point = point
                 return plies + 1
     return 0
+
+
+cdef inline int list_fours(const PatternBoard* board, int* points) noexcept nogil:
+    cdef int row, count = 0
+    for row in range(MARGIN, MARGIN + board.height):
+        if count + board.width <= LISTED_FOURS:
+            count = append_row(points, count, row, row_making(board, row, board.side, FOURS))
+    return count
 
 
 cdef inline int vcf_defend(PatternBoard* board, int four, Vcf* vcf) noexcept nogil:

@@ -121,7 +121,7 @@ INAROW_INLINE bits load_bits(const uint64_t* words) {
 // AVX-512 gains less than a tenth with four lanes, and loses with eight: most nodes have few moves.
 constexpr int LANES = 4;
 #else
-constexpr int LANES = WORDS > 2 ? 1 : 2;
+constexpr int LANES = WORDS > 2 ? 1 : 2;  // which the compiler puts in SSE2 or NEON registers
 #endif
 
 typedef uint64_t Vector __attribute__((vector_size(8 * LANES)));
