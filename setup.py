@@ -19,6 +19,7 @@ FLAGS += ["-mcx16"] * FOR_X86  # for atomic table entries of two words
 # On Windows, GCC aligns the stack to only 16 bytes, yet spills AVX registers as if to 32 (its bug 54412).
 FLAGS += ["-DMS_WIN64", "-Wa,-muse-unaligned-vector-move"] * FOR_WINDOWS
 LINK_FLAGS = ["-static"] * FOR_WINDOWS  # Users have no DLLs of MinGW's.
+LINK_FLAGS += os.environ.get("INAROW_LDFLAGS", "").split()  # Unlike LDFLAGS, these follow the object files.
 # A sanitizer's, say. Later flags win, so these come last.
 CALLERS_FLAGS = os.environ.get("INAROW_CXXFLAGS", "").split()
 # With its generic tuning GCC parks integers in vector registers, which costs up to a tenth on AMD too.

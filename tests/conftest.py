@@ -28,3 +28,8 @@ def outside_data():
     if not folder.is_dir():
         pytest.skip("the published data sets are absent: name their folder in INAROW_DATA")
     return folder
+
+
+def pytest_runtest_setup(item):
+    if os.name != "posix" and (mark := item.get_closest_marker("posix")):
+        pytest.skip(f"the test needs POSIX's {mark.args[0]}")

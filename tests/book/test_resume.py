@@ -11,11 +11,11 @@ from inarow.book._build import Unfinished
 
 GAME, DEPTH = "connect:5x5", 6
 KILLED_MIDWAY = f"""
-import os, signal, sys
+import psutil, sys
 from inarow import book
 
 book._build._SAVE_SECONDS = 0
-die = lambda done, total: done > 100 and os.kill(os.getpid(), signal.SIGKILL)
+die = lambda done, total: done > 100 and psutil.Process().kill()
 book.build({GAME!r}, {DEPTH}, sys.argv[1], threads=1, progress=die)
 """
 
@@ -29,7 +29,8 @@ def whole():
 def left_behind(tmp_path_factory):
     """The resume file of a killed build."""
     path = tmp_path_factory.mktemp("killed") / "b.book"
-    assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, path]).returncode == -signal.SIGKILL
+    killed = -signal.SIGKILL if sys.platform != "win32" else signal.SIGTERM
+    assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, path]).returncode == killed
     assert not path.exists()
     return path.with_name("b.book.resume")
 

@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import pty
 import select
 import signal
 import subprocess
@@ -137,8 +136,9 @@ def test_a_closed_pipe_ends_it_quietly():
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.posix("terminals")
 def test_a_terminal_shows_progress_and_ctrl_c_exits_130():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
 
     with subprocess.Popen([*INAROW, "solve", *ENDLESS], stderr=terminal) as process:
         try:

@@ -6,6 +6,7 @@ import subprocess
 import time
 
 import numpy as np
+import psutil
 import pytest
 
 from inarow import batch, book
@@ -103,7 +104,7 @@ def test_a_cluster_that_loses_a_worker_midway(tmp_path, cluster, job):
         map(str, [*INAROW, *arguments, "-o", output, "--scheduler", cluster.scheduler.address])
     ) as process:
         wait_for(lambda: all(cluster.processing().values()))
-        os.kill(victim, signal.SIGKILL)
+        psutil.Process(victim).kill()
         assert process.wait(PATIENCE) == 0
     if job == "label":
         assert rows_of(output) == rows_of(label(tmp_path, CONTENT, *OPTIONS, output="here.csv").path)

@@ -1,6 +1,5 @@
 """One hopeless position does not block a job."""
 
-import resource
 import subprocess
 import sys
 
@@ -71,6 +70,8 @@ def test_scores_of_other_rows_are_not_resumed(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limit on memory is Linux's")
 def test_threads_that_cannot_start_give_no_traceback(tmp_path):
+    import resource
+
     boards = [Board("connect4", f"{a}{b}{c}") for a in "1234567" for b in "1234567" for c in "1234567"]
     np.save(tmp_path / "in.npy", [board.to_array() for board in boards])
     done = subprocess.run(

@@ -8,6 +8,7 @@ import pytest
 from inarow._io.atomic import replacing
 
 
+@pytest.mark.posix("file modes")
 def test_the_mode_and_a_link_are_kept(tmp_path):
     target, link = tmp_path / "target", tmp_path / "link"
     target.write_bytes(b"old")
@@ -26,6 +27,7 @@ def test_a_failure_leaves_the_old_file_and_no_draft(tmp_path):
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 
 
+@pytest.mark.posix("named pipes")
 def test_a_pipe_is_written_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     heard = []

@@ -67,6 +67,7 @@ def test_our_own_brain_on_a_board_that_is_not_square():
 
 
 @pytest.mark.parametrize("opening", ["h8 i10", "0,0, 1,-2"])
+@pytest.mark.posix("/dev/stdin")
 def test_openings_from_a_pipe(tmp_path, opening):
     files = "--openings", "/dev/stdin", "--save", tmp_path / "games"
     command = [*INAROW, "match", "random", "random", "--game", "gomoku", "--games", "2", *files]

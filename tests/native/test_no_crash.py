@@ -5,7 +5,6 @@ import gc
 import inspect
 import os
 import random
-import resource
 import subprocess
 import sys
 import threading
@@ -129,6 +128,9 @@ def stop_at_any_moment():
 
 @scenario
 def a_fork_after_use_and_during_it():
+    if not hasattr(os, "fork"):
+        print("this system has no fork")
+        sys.exit(SKIPPED)
     used, busy, started = Engine(threads=2), Engine(threads=2), threading.Event()
     with pytest.raises(SearchStopped):
         used.solve(Board("connect:8x7"), time=0.05)
@@ -163,6 +165,8 @@ def a_table_and_threads_that_the_system_refuses():
     if sys.platform != "linux" or UNDER_ASAN:
         print("the limit on memory is Linux's, and AddressSanitizer cannot work within one")
         sys.exit(SKIPPED)
+    import resource
+
     large, crowded = Engine(hash_mb=512), Engine(hash_mb=1, threads=256)
     assert solves_right(Engine(hash_mb=1))
     in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()

@@ -65,6 +65,7 @@ def test_stop_from_another_thread(engine, board):
     assert stop.value.stats.nodes > 0
 
 
+@pytest.mark.posix("signals")
 def test_ctrl_c(engine, board):
     sent = []
 

@@ -55,7 +55,7 @@ def _chromium():
     if not (binary and _find("chromedriver")):
         pytest.skip("Chromium and ChromeDriver are not on the PATH: run ci/install-browser")
     options.binary_location, options.enable_bidi = binary, True
-    for flag in CHROMIUM_FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
+    for flag in CHROMIUM_FLAGS + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0):
         options.add_argument(flag)
     return webdriver.Chrome(options, webdriver.ChromeService(_find("chromedriver")))
 
