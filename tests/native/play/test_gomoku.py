@@ -11,6 +11,7 @@ from inarow.game import RULES
 from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import gomoku_kernel
 from inarow.native.resources import EngineResources
+from inarow.notation import format_move
 from tests.rules.boards import crowded, twin
 
 
@@ -98,3 +99,11 @@ def test_threads_prove_the_same_and_leave_none_running():
 def test_a_network_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match="bytes, not 3"):
         gomoku_kernel(Game.parse("gomoku")).load_network(b"abc")
+
+
+@pytest.mark.parametrize("rule", RULES)
+@pytest.mark.parametrize("level", [None, "expert"])
+def test_a_win_by_fours_is_played_whatever_the_policy_thinks_of_it(rule, level):
+    board = Board(Game(15, 15, 5, gravity=False, rule=rule), "h8 a1 i8 a15 j8 o1")
+    options = {"level": level} if level else {"nodes": 2000}
+    assert format_move(board.game, Engine(1).play(board, time=None, seed=0, **options)) in ("g8", "k8")

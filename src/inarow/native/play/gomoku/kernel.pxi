@@ -69,20 +69,26 @@ cdef class Kernel(BaseSearcher):
         cdef SearchState* search = self.search
         cdef PatternBoard* board = &search.board
         cdef int[MOST_POINTS] moves
-        cdef int index, cell
+        cdef int index, cell, point
         set_stones(board, &self.position)
         search.age, search.sees_threats = search.age + 1, sees_threats
         memset(search.history, 0, sizeof(search.history))
         for cell in range(board.cells):
             self.shortfalls[cell], self.guesses[cell] = 1 << 17, 0
         # The network has learnt to compare only the moves that a node would try.
-        cdef bint has_fives = all_threats(board) & (FIVES | FIVES << 16) != 0
+        cdef uint32_t threats = all_threats(board)
+        cdef bint has_fives = threats & (FIVES | FIVES << 16) != 0
         cdef int count = NO_THREAT if has_fives else list_defences(board, moves)
         if count <= 0:
             count = list_near(board, True, moves)
         score_moves(&search.evaluator, board, moves, count)
         for index in range(count):
             self.shortfalls[cell_at(board, moves[index] & POINT_MASK)] = moves[index] >> POINT_BITS
+        # Nor has it seen a position with a VCF, at which a search stops. So the winning four is put first.
+        if not has_fives and (sees_threats or threats & TWO_FOURS) and quick_vcf(board, threats, &point):
+            for cell in range(board.cells):
+                self.shortfalls[cell] += 1
+            self.shortfalls[cell_at(board, point)] = 0
 
     def allow(self, double seconds, uint64_t nodes):
         cdef int bits
