@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 
 from click.testing import CliRunner
 
@@ -21,12 +21,12 @@ def run(*arguments, input=None):
 class Conversation(LineProcess):
     def tell(self, *lines):
         for line in lines:
-            self.send(line, monotonic() + PATIENCE)
+            self.send(line, perf_counter() + PATIENCE)
 
     def ask(self, *lines):
         """Sends the lines, and returns the next one that comes back."""
         self.tell(*lines)
-        return self.receive(monotonic() + PATIENCE)
+        return self.receive(perf_counter() + PATIENCE)
 
     def until(self, start, *lines):
         """Sends the lines, and returns all that come back, through the one with this start."""

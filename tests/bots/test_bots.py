@@ -69,7 +69,7 @@ class TestKaggle:
     )
     def test_it_leaves_a_fifth_of_the_timeout(self, monkeypatch, given, time, allowed):
         for module in ("_kaggle", "_player"):
-            monkeypatch.setattr(f"inarow.bots.{module}.monotonic", lambda: 0)
+            monkeypatch.setattr(f"inarow.bots.{module}.perf_counter", lambda: 0)
         engine = SimpleNamespace(play=lambda board, time, **_: time)
         assert bots.kaggle_agent({"board": [0] * 42}, CONNECT4 | given, time=time, engine=engine) == allowed
 

@@ -1,7 +1,6 @@
 """A run that is killed, or loses a worker, still writes every row once."""
 
 import os
-import signal
 import subprocess
 import time
 

@@ -79,7 +79,15 @@ def test_a_pipe_in_and_gzip_out(tmp_path):
     assert gzip.decompress((tmp_path / "out.tsv.gz").read_bytes()) == b"moves\tscore\r\n4455\t18\r\n"
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.csv.partial", "out.csv.resume", pytest.param("linked", marks=pytest.mark.posix("links"))])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "out.csv",
+        "out.csv.partial",
+        "out.csv.resume",
+        pytest.param("linked", marks=pytest.mark.posix("links")),
+    ],
+)
 def test_the_input_is_never_overwritten(tmp_path, name):
     if name == "linked":
         (tmp_path / "out.csv").symlink_to(name)

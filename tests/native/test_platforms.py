@@ -35,7 +35,12 @@ def python(*arguments, **options):
     [
         ("connect4", "35333571", "engine.solve(board).score", "-3"),
         ("gomoku", "h8i9h9h7", "engine.play(board, time=0.3) in board.legal_moves()", "True"),
-        ("renju", "h8a1i8a15h9o1", "engine.rank(board, time=None, nodes=9000, top=1)[0].expected > 0.9", "True"),
+        (
+            "renju",
+            "h8a1i8a15h9o1",
+            "engine.rank(board, time=None, nodes=9000, top=1)[0].expected > 0.9",
+            "True",
+        ),
         ("gomoku", "h8a1i8a15h9o1", "engine.forced_win(board) is None", "False"),
     ],
 )
@@ -52,7 +57,9 @@ def test_ordinary_searches_fit_a_small_stack(game, moves, call, printed):
     ],
 )
 def test_a_search_too_deep_for_the_stack_says_so(game, call, threads):
-    assert "RecursionError the thread's stack is too small" in python(IN_A_SMALL_THREAD, threads, game, "", call)
+    assert "RecursionError the thread's stack is too small" in python(
+        IN_A_SMALL_THREAD, threads, game, "", call
+    )
 
 
 def test_the_portable_kernels_serve_where_the_others_are_missing(tmp_path):

@@ -217,6 +217,7 @@ def test_a_file_is_for_one_position(tmp_path, positions):
     assert run("solve", *positions, "--resume", tmp_path / "a", input="4\n").exit_code == 2
 
 
+@pytest.mark.posix("signals")
 def test_a_log_gets_lines_and_ctrl_c_gives_the_bounds(tmp_path):
     command = [
         "solve",

@@ -238,7 +238,7 @@ def test_a_bad_command_gets_one_error_and_leaves_the_position(lines, cause):
 def test_the_managers_limits_reach_the_engine(monkeypatch, infos, time, clock):
     asked = {}
     monkeypatch.setattr(Engine, "play", lambda self, board, **limits: asked.update(limits) or 0)
-    monkeypatch.setattr("inarow.protocols.gomocup.monotonic", lambda: 0)
+    monkeypatch.setattr("inarow.protocols.gomocup.perf_counter", lambda: 0)
     session = Gomocup(lambda reply: None, Settings(hash_mb=1))
     for line in ["START 15", *(f"INFO {info}" for info in infos), "BEGIN"]:
         session.handle(line)
@@ -250,7 +250,7 @@ def test_the_managers_limits_reach_the_engine(monkeypatch, infos, time, clock):
 def test_only_a_time_that_was_given_holds_beside_a_match_clock(monkeypatch, options, time):
     asked = {}
     monkeypatch.setattr(Engine, "play", lambda self, board, **limits: asked.update(limits) or 0)
-    monkeypatch.setattr("inarow.protocols.gomocup.monotonic", lambda: 0)
+    monkeypatch.setattr("inarow.protocols.gomocup.perf_counter", lambda: 0)
     run("gomocup", "--hash", 1, *options, input="START 15\nINFO timeout_match 180000\nBEGIN\nTAKEBACK 0,0\n")
     assert (asked["time"], asked["clock"]) == pytest.approx((time, 179.97))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 
 from inarow.errors import SearchStopped
 
@@ -17,13 +17,13 @@ class Budget:
 
     def __init__(self, seconds: float, check: Callable[[], object] | None = None) -> None:
         self.seconds = seconds
-        self._deadline = monotonic() + seconds
+        self._deadline = perf_counter() + seconds
         self._check = check
 
     def left(self, most: float | None = None) -> float:
         if self._check:
             self._check()
-        left = max(0.0, self._deadline - monotonic())
+        left = max(0.0, self._deadline - perf_counter())
         return left if most is None else min(left, most)
 
     def take_turns(self, *queues: Sequence[Attempt], patience: int = 2) -> None:

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
@@ -141,7 +141,7 @@ def _rank_each(engine: AnyEngine, positions: list[GamePosition], budget: Budget)
 
 def _rank(engine: AnyEngine, position: GamePosition, seconds: float) -> None:
     move, lower, upper = position.played()
-    request = RankRequest(monotonic(), seconds, 1, known={move: (lower, upper)}, played=move, lines=False)
+    request = RankRequest(perf_counter(), seconds, 1, known={move: (lower, upper)}, played=move, lines=False)
     position.ranked, ceiling = engine._rank(position.board, request)
     for candidate in position.ranked:
         position.learn(candidate.lower, ceiling, candidate.move)

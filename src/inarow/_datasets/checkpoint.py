@@ -8,7 +8,7 @@ import pickle
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -61,14 +61,14 @@ class Checkpoint:
     def finish(self, progress: Callable[[float], object]) -> Scores:
         """The scores of the earliest chunk that was begun."""
         _, positions, wanted, scores, _ = self._chunks[0]
-        due = monotonic() + _SAVE_SECONDS
+        due = perf_counter() + _SAVE_SECONDS
 
         def report(done: int) -> None:
             nonlocal due
             progress(done / len(wanted))
-            if monotonic() >= due:
+            if perf_counter() >= due:
                 self._save()
-                due = monotonic() + _SAVE_SECONDS
+                due = perf_counter() + _SAVE_SECONDS
 
         try:
             self._runner.run(positions.cells, wanted, scores, report)

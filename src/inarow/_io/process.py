@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
-from time import monotonic
+from time import perf_counter
 from typing import cast
 
 from inarow._io.text import TOO_LONG, Line, read_lines
@@ -37,7 +37,7 @@ def split_command(command: str) -> list[str]:
 
 
 class LineProcess:
-    """Deadlines are times on `time.monotonic`. After a ProcessError, only `close` is of use."""
+    """Deadlines are times on `time.perf_counter`. After a ProcessError, only `close` is of use."""
 
     def __init__(self, words: Sequence[str]) -> None:
         try:
@@ -109,7 +109,7 @@ class LineProcess:
         """What the task returns, or the OSError that it raises."""
         self._tasks.put(task)
         # The clock is read first, so that a program that never stops talking runs out of time too.
-        while (left := deadline - monotonic()) > 0:
+        while (left := deadline - perf_counter()) > 0:
             with suppress(Empty):
                 return self._results.get(timeout=min(left, _WAKE_SECONDS))
         raise ProcessError("did not answer in time")

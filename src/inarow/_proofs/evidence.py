@@ -10,7 +10,7 @@ position stands for its transpositions, mirror images and rotations, and a finis
 import json
 from collections import deque
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from inarow._core.board import BaseBoard
@@ -58,7 +58,7 @@ def check_destination(path: Path, resume: Path | None) -> None:
 
 def write_evidence(path: Path, prover: Prover, tree: Tree, weak: bool, seconds: float) -> None:
     """Breadth first, until there are enough leaves. Finding moves takes up to `seconds`."""
-    root, game, deadline = tree.board, tree.board.game, monotonic() + seconds
+    root, game, deadline = tree.board, tree.board.game, perf_counter() + seconds
     score, _, best = tree.bounds(weak)
     result = {"game": str(game), "position": position_word(root), "weak": weak, "score": score}
     lines: list[dict[str, Any]] = [{"format": FORMAT, "version": VERSION, **result}]
@@ -74,7 +74,7 @@ def write_evidence(path: Path, prover: Prover, tree: Tree, weak: bool, seconds: 
         if has_room and side == "upper":
             onward, lines[-1]["by"] = board.legal_moves(), "all"
         elif has_room:
-            allowed = min(seconds * _ASKING_SHARE, deadline - monotonic())
+            allowed = min(seconds * _ASKING_SHARE, deadline - perf_counter())
             move = best if not moves and best is not None else _good_move(prover, tree, board, bound, allowed)
             if move is not None:
                 onward, lines[-1]["by"] = [move], format_move(game, move)

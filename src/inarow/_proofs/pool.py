@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 from inarow._io.executors import Cancellation, capacity, result_of, submit
 from inarow._proofs.prover import ProvingEngine
@@ -29,8 +29,8 @@ class Pool:
             future, cancellation = self._running.pop(question)
             cancellation.cancel()
             future.cancel()
-        if wanted and monotonic() >= self._recount:
-            self._capacity, self._recount = capacity(self._executor), monotonic() + _RECOUNT_SECONDS
+        if wanted and perf_counter() >= self._recount:
+            self._capacity, self._recount = capacity(self._executor), perf_counter() + _RECOUNT_SECONDS
         for question in wanted:
             if question not in self._running and len(self._running) < self._capacity:
                 cancellation = Cancellation()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from time import monotonic
+from time import perf_counter
 
 from inarow._core.board import BaseBoard
 from inarow.results import Progress, ProofProgress
@@ -26,13 +26,13 @@ class Estimator:
     _due: float = 0.0
 
     def report(self, progress: Progress, guess: int) -> ProofProgress:
-        now, start = progress.stats.seconds, monotonic()
+        now, start = progress.stats.seconds, perf_counter()
         if self._guess not in (None, guess):
             self.step_start, self._share = now, 0.0
         self._guess = guess
         if now >= max(self._due, SURVEY_SECONDS):
             self._share = min(self._visit(self.board.copy(), guess, _POSITIONS)[0], 0.99)
-            self._due = now + max(SURVEY_SECONDS, (monotonic() - start) / _SURVEY_SHARE)
+            self._due = now + max(SURVEY_SECONDS, (perf_counter() - start) / _SURVEY_SHARE)
         share = self._share or None
         left = share and (now - self.step_start) * (1 - share) / share
         return ProofProgress(progress.lower, progress.upper, progress.stats, guess, share, left)

@@ -13,7 +13,7 @@ from dataclasses import replace
 from math import inf
 from os import PathLike
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from inarow import _checks
 from inarow._core.board import BaseBoard
@@ -102,7 +102,7 @@ class LongSolve:
     def run(self, evidence: Path | None) -> Solution:
         if self._journal:
             self._load(self._journal)
-        self._next_save = monotonic() + self._period()
+        self._next_save = perf_counter() + self._period()
         self._prover.report = self._tend
         board = self._tree.board
         try:
@@ -194,10 +194,10 @@ class LongSolve:
 
     def _tend(self) -> None:
         """Saves and reports, when they are due."""
-        start = monotonic()
+        start = perf_counter()
         if start >= self._next_save:
             self._save()
-            self._next_save = start + max(self._period(), (monotonic() - start) / _SAVE_SHARE)
+            self._next_save = start + max(self._period(), (perf_counter() - start) / _SAVE_SHARE)
         if self._progress and start >= self._next_report:
             self._next_report = start + _REPORT_SECONDS
             lower, upper, _ = self._tree.bounds(self._weak)

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from inarow._core.board import BaseBoard
@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 
 def attempt(prover: Prover, task: Task) -> Outcome:
-    board, start, nodes = after(task.root, task.moves), monotonic(), prover.read().nodes
+    board, start, nodes = after(task.root, task.moves), perf_counter(), prover.read().nodes
     found = prover.ask(board, task.guess, task.seconds)
     answers, order = ([(task.moves, found)], []) if found else ([], prover.order(board))
     # Some moves fail at once, and this solver's table has those that it finished. Neither is worth a task.
@@ -43,7 +43,7 @@ def attempt(prover: Prover, task: Task) -> Outcome:
             after(board, [move]), -1 - task.guess, task.seconds * _GLANCE_SHARE / len(moves)
         ):
             answers.append(((*task.moves, move), found))
-    return Outcome(answers, order, prover.read().nodes - nodes, monotonic() - start)
+    return Outcome(answers, order, prover.read().nodes - nodes, perf_counter() - start)
 
 
 def attempt_on_worker(

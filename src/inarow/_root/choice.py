@@ -6,7 +6,7 @@ native/bulk/choice.pyx repeats what a handicapped search does here, for `batch.p
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from time import monotonic
+from time import perf_counter
 
 from inarow._core.board import BaseBoard
 from inarow._core.limits import MAX_NODES
@@ -64,9 +64,9 @@ class _RootSearch:
 
     def search(self) -> None:
         for until in _rounds(self._request):
-            while not self._bounds.is_settled() and (now := monotonic()) < until:
+            while not self._bounds.is_settled() and (now := perf_counter()) < until:
                 self._rank(now + self._selective_share() * (until - now), MAX_DEPTH, MAX_NODES)
-                self._searcher.allow(until - monotonic(), MAX_NODES)
+                self._searcher.allow(until - perf_counter(), MAX_NODES)
                 try:
                     self._bounds.narrow(self._searcher, self._root_moves.moves, not self._solvable)
                 except Interrupted:
@@ -76,7 +76,7 @@ class _RootSearch:
 
     def glance(self) -> None:
         """A forced move needs no search, but its report needs a value."""
-        self._searcher.allow(self._request.deadline - _MARGIN - monotonic(), self._request.nodes)
+        self._searcher.allow(self._request.deadline - _MARGIN - perf_counter(), self._request.nodes)
         with suppress(Interrupted):
             self._root_moves.deepen()
 
@@ -96,7 +96,7 @@ class _RootSearch:
         if not self._ply and not self._game.gravity:
             depth = 1  # On an empty board a deeper search only adds noise to the pull of the centre.
         self._root_moves.drop_refuted()
-        self._searcher.allow(until - monotonic(), nodes)
+        self._searcher.allow(until - perf_counter(), nodes)
         with suppress(Interrupted):
             while self._root_moves.depth < min(depth, self._empty) and not self._bounds.is_settled():
                 self._root_moves.deepen()

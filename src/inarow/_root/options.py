@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from random import Random
-from time import monotonic
+from time import perf_counter
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -81,7 +81,7 @@ class Request(NamedTuple):
         tiebreak: object,
         progress: Callable[[SearchResult], object] | None,
     ) -> "Request":
-        start = monotonic()
+        start = perf_counter()
         share = _share(
             board,
             _checks.seconds(clock, "clock"),
@@ -134,7 +134,7 @@ class RankRequest(NamedTuple):
     ) -> "RankRequest":
         _checks.callback("progress", progress)
         return cls(
-            monotonic(),
+            perf_counter(),
             _checks.seconds(time),
             None if top is None else _checks.whole("top", top, 1, MAX_TOP),
             MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES),

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 from inarow._core.board import BaseBoard
@@ -76,14 +76,14 @@ class _Ranking:
         proven = False
         for until, nodes in _rounds(self._request):
             while not (proven or searcher.stopped):
-                seconds, used = until - monotonic(), searcher.read().nodes
+                seconds, used = until - perf_counter(), searcher.read().nodes
                 if seconds <= 0 or used >= nodes:
                     break
                 share = self._solver_share()
                 searcher.allow(share * seconds, used + math.ceil(share * (nodes - used)))
                 with suppress(Interrupted):
                     proven = candidates.prove(not looks_solvable(self._board))
-                searcher.allow(until - monotonic(), nodes)
+                searcher.allow(until - perf_counter(), nodes)
                 with suppress(Interrupted):
                     while not proven and self._can_deepen():
                         candidates.deepen()
@@ -104,7 +104,7 @@ class _Ranking:
                 continue
             while not board.is_over:
                 score, searcher = -score, searcher_at(board)
-                searcher.allow(request.start + request.seconds - monotonic(), request.nodes)
+                searcher.allow(request.start + request.seconds - perf_counter(), request.nodes)
                 line.append(_move_that_scores(searcher, board, score))
                 board.push(line[-1])
                 lines[first] = line

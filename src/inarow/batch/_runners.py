@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 import numpy as np
 
@@ -95,8 +95,8 @@ class Runner:
 
         def watch(done: int, rows: list[int]) -> None:
             nonlocal due
-            due = {row: due.get(row, monotonic() + SLOW_SECONDS) for row in rows if row >= 0}
-            for row in [row for row in due if due[row] <= monotonic()]:
+            due = {row: due.get(row, perf_counter() + SLOW_SECONDS) for row in rows if row >= 0}
+            for row in [row for row in due if due[row] <= perf_counter()]:
                 due[row] = math.inf
                 self.on_slow(row)
             report(done)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 from random import Random
-from time import monotonic, perf_counter
+from time import perf_counter
 from typing import NamedTuple, Protocol
 
 from inarow import native, reference
@@ -98,14 +98,14 @@ class BitBully(_Program):
 
     def clear(self) -> None:
         self._process = self._process or LineProcess(self._words)
-        deadline = monotonic() + _START_SECONDS
+        deadline = perf_counter() + _START_SECONDS
         self._process.send("clear", deadline)
         self._process.receive(deadline)
 
     def solve(self, positions: Sequence[Position]) -> list[Solved]:
         assert self._process
         words = [format_moves(Game(), position.board.moves, base=0) for position in positions]
-        deadline = monotonic() + self._time * len(words) + 0.1
+        deadline = perf_counter() + self._time * len(words) + 0.1
         self._process.send(" ".join(words), deadline)
         rows = [self._process.receive(deadline).split() for _ in words]
         return [Solved(int(score), float(seconds), int(nodes)) for score, seconds, nodes in rows]
@@ -134,7 +134,7 @@ class Peer(_Program):
     def _ask(self, board: Board, seconds: float) -> Solved:
         assert self._process
         moves = format_moves(self._game, board.moves, base=self._base)
-        deadline, start = monotonic() + seconds, perf_counter()
+        deadline, start = perf_counter() + seconds, perf_counter()
         self._process.send(moves, deadline)
         reply = self._process.receive(deadline)
         elapsed = perf_counter() - start

@@ -6,7 +6,7 @@ Both are given our native board and its evaluation, so that their time is that o
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from inarow.bench.opponents import spiel_game
@@ -60,11 +60,11 @@ class OpenSpiel:
 
 class _Meter:
     def __init__(self, seconds: float) -> None:
-        self.stats, self._deadline = Stats(nodes=1), monotonic() + seconds
+        self.stats, self._deadline = Stats(nodes=1), perf_counter() + seconds
 
     def enter(self) -> None:
         self.stats.nodes += 1
-        if not self.stats.nodes % 1024 and monotonic() > self._deadline:
+        if not self.stats.nodes % 1024 and perf_counter() > self._deadline:
             raise TimeoutError
 
 

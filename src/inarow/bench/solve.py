@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import median
-from time import monotonic
+from time import perf_counter
 
 from inarow._datasets.reader import Position
 from inarow._io.process import ProcessError
@@ -64,8 +64,10 @@ def measure(
 ) -> SetReport:
     """Tables are emptied before each round, or each position. Without `rounds`, a quick set is repeated."""
     entries = [_Entry(contender) for contender in (ours, *others)]
-    done, start = 0, monotonic()
-    while done < (rounds or _MOST_ROUNDS) and (rounds or not done or monotonic() - start < _REPEAT_SECONDS):
+    done, start = 0, perf_counter()
+    while done < (rounds or _MOST_ROUNDS) and (
+        rounds or not done or perf_counter() - start < _REPEAT_SECONDS
+    ):
         _run_round(chosen.positions, entries, done, clear_each, progress)
         done += 1
     expected, checked = _expected_scores(chosen, ours, entries)

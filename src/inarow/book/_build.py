@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from concurrent.futures import Executor
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 from typing import NamedTuple
 
 import numpy as np
@@ -150,17 +150,17 @@ class _BookCheckpoint:
                     raise journal.damaged()
                 scores[rows[key]] = score
         self._saved = scores != ILLEGAL
-        self._saved_at = monotonic()
+        self._saved_at = perf_counter()
 
     def save_if_due(self) -> None:
-        if monotonic() - self._saved_at >= _SAVE_SECONDS:
+        if perf_counter() - self._saved_at >= _SAVE_SECONDS:
             self.save()
 
     def save(self) -> None:
         fresh = np.flatnonzero((self._scores != ILLEGAL) & ~self._saved)
         if not len(fresh):
             return
-        now, entries = monotonic(), []
+        now, entries = perf_counter(), []
         for start in range(0, len(fresh), _ENTRY_SCORES):
             rows = fresh[start : start + _ENTRY_SCORES]
             keys = (f"{key:x}" for key in self._layer.key_list(rows))

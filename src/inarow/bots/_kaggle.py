@@ -1,6 +1,6 @@
 """Kaggle's ConnectX."""
 
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from inarow import _checks
@@ -24,7 +24,7 @@ def kaggle_agent(
     engine: AnyEngine | None = None,
 ) -> int:
     """The column to play, within four fifths of `actTimeout` and within `time` if that is given."""
-    start = monotonic()
+    start = perf_counter()
     width, height, k = (field(configuration, name, "configuration") for name in ("columns", "rows", "inarow"))
     cells = field(observation, "board", "observation")
     if is_trivial(width, height, k):

@@ -1,7 +1,7 @@
 """OpenSpiel's connect_four, tic_tac_toe, mnk and gomoku. Their actions are our moves."""
 
 from functools import cache
-from time import monotonic
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from inarow import _checks
@@ -45,7 +45,7 @@ def openspiel_bot(
     player = Engine() if engine is None else engine
 
     def step(state: Any) -> int:
-        start = monotonic()
+        start = perf_counter()
         if (found := _translate(state.get_game())) != rules:
             raise PositionError(f"this bot plays {rules}, but the state is of {found}")
         if game is None:

@@ -1,7 +1,7 @@
 """PettingZoo's Connect Four and tic-tac-toe."""
 
 from collections.abc import Mapping
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from inarow._backends import AnyEngine
@@ -21,7 +21,7 @@ def pettingzoo_action(
     engine: AnyEngine | None = None,
 ) -> int:
     """The action for the agent to move. `observation` is the dict from `env.last()`, or its planes alone."""
-    start = monotonic()
+    start = perf_counter()
     board = _read(Game.parse(game), observation)
     return choose(board, start=start, time=time, level=level, seed=seed, engine=engine)
 

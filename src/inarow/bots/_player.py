@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from inarow import _checks, native
@@ -24,7 +24,7 @@ def choose(
         if not hasattr(_local, "engine"):
             _local.engine = native.Engine()
         engine = _local.engine
-    return engine.play(board, time=max(0.0, seconds - (monotonic() - start)), level=level, seed=seed)
+    return engine.play(board, time=max(0.0, seconds - (perf_counter() - start)), level=level, seed=seed)
 
 
 def is_trivial(width: object, height: object, k: object) -> bool:

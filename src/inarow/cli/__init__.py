@@ -1,5 +1,6 @@
 """The `inarow` command. Each subcommand is a module here that defines `command`, loaded only when needed."""
 
+import errno
 import os
 import sys
 from importlib import import_module
@@ -14,6 +15,7 @@ _COMMANDS = (
     *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "gauntlet", "grade"),
     *("label", "book", "evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
 )
+_CLOSED_PIPE = errno.EINVAL if os.name == "nt" else errno.EPIPE
 
 
 class _Commands(click.Group):
@@ -32,15 +34,15 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
-        except BrokenPipeError:
-            # The reader has gone. Python would complain again on flushing at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(141)
         except (InputError, SearchStopped) as error:
             raise click.ClickException(str(error)) from None
         except MemoryError:
             raise click.ClickException("the system has no more memory: lower --hash or --threads") from None
         except OSError as error:
+            if error.errno == _CLOSED_PIPE and not error.filename:
+                # The reader has gone. Python would complain again on flushing at exit.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+                ctx.exit(141)
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from None
 

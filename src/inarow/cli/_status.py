@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 from typing import Self
 
 import click
@@ -31,9 +31,9 @@ class Status:
         self.live = sys.stderr is not None and sys.stderr.isatty()
         self.subject = ""
         """What is being worked on. It starts the line."""
-        self._due = monotonic() + _FIRST_SECONDS
+        self._due = perf_counter() + _FIRST_SECONDS
         self._width = 0
-        self._start = monotonic()
+        self._start = perf_counter()
         self._log_due = self._start + _LEAST_LOG_SECONDS
         self._progress: Progress | None = None
 
@@ -45,9 +45,9 @@ class Status:
 
     def show(self, text: str = "") -> None:
         """Shows the text, unless the last one is too fresh to replace."""
-        if not self.live or monotonic() < self._due:
+        if not self.live or perf_counter() < self._due:
             return
-        self._due = monotonic() + _NEXT_SECONDS
+        self._due = perf_counter() + _NEXT_SECONDS
         columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
         line = ": ".join(filter(None, (self.subject, text)))[: columns - 1]
         self._width = max(self._width, len(line))  # first, so that a Ctrl-C at any moment still clears it
@@ -55,7 +55,7 @@ class Status:
 
     def bounds(self, progress: Progress) -> None:
         """The `progress` callback for `solve` and `analyse`."""
-        self._progress, now = progress, monotonic()
+        self._progress, now = progress, perf_counter()
         text = f"score {progress.lower} to {progress.upper}, {_estimate(progress)}{effort(progress.stats)}"
         self.show(text)
         if not self.live and now >= self._log_due and progress.stats.seconds >= _LEAST_LOG_SECONDS:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from time import monotonic
+from time import perf_counter
 
 import click
 
@@ -110,7 +110,7 @@ class TerminalGame:
         board = self.board
         if board.is_over:
             raise InputError("the game is over")
-        (best,), ceiling = self.engine._rank(board, RankRequest(monotonic(), self.seconds, 1, lines=False))
+        (best,), ceiling = self.engine._rank(board, RankRequest(perf_counter(), self.seconds, 1, lines=False))
         click.echo(f"Hint: {hint(board, best, ceiling, self.base)}")
 
     def _help(self) -> None:

@@ -1,6 +1,6 @@
 """`inarow analyse`."""
 
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 import click
@@ -112,4 +112,4 @@ def _rank_after(
         move: widened(stop.lower if move == stop.move else -most, stop.upper) for move in board.legal_moves()
     }
     known |= {move: widened(score, score) for move, score in stop.scores.items()}
-    return engine._rank(board, RankRequest(monotonic(), seconds, None, known=known)).candidates
+    return engine._rank(board, RankRequest(perf_counter(), seconds, None, known=known)).candidates

@@ -7,7 +7,7 @@ from importlib import import_module
 from math import inf
 from operator import xor
 from pathlib import Path
-from time import monotonic
+from time import perf_counter
 
 from inarow._core.board import BaseBoard
 from inarow._core.geometry import lines, symmetries
@@ -47,14 +47,14 @@ class NativeProver:
         return guess_between(Board._of(board), lower, upper)
 
     def ask(self, board: BaseBoard, guess: int, seconds: float) -> Bounds | None:
-        deadline = monotonic() + seconds
+        deadline = perf_counter() + seconds
         if board.ply > self._root.ply:  # The root's first bounds are found once, and not for each guess.
             known = self._first_bounds(board, seconds / 2)
             if known.upper <= guess or (known.lower > guess and known.move is not None):
                 return known
         moves = board.legal_moves() if board.game.gravity and seconds < inf else []
         self._key, self._children = board.key, {after(board, [move]).canonical_key: move for move in moves}
-        self._questions.allow(deadline - monotonic())
+        self._questions.allow(deadline - perf_counter())
         found = self._questions.ask(Board._of(board), guess)
         if found is None:
             self.check()

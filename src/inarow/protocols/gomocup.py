@@ -7,7 +7,7 @@ from functools import partial
 from itertools import cycle
 from math import inf
 from random import Random
-from time import monotonic
+from time import perf_counter
 
 from inarow import __version__
 from inarow._backends import AnyEngine
@@ -182,13 +182,13 @@ class Gomocup(Session):
 
     def _answer(self, stones: Stones) -> None:
         """Takes these stones as the position, with the brain to move, and starts on a move."""
-        start, position = monotonic(), _Position.asked(stones)
+        start, position = perf_counter(), _Position.asked(stones)
         board = _unfinished(position.board(self._ruled_game()))
         info, level = self._info, self.settings.level
         deadline, clock, depth, nodes = start + info.time, info.clock, info.depth, info.nodes
 
         def search(engine: AnyEngine) -> str:
-            time = max(0.0, deadline - monotonic())
+            time = max(0.0, deadline - perf_counter())
             move = engine.play(board, time=time, clock=clock, level=level, depth=depth, nodes=nodes)
             return self._settle(start, _Position(stones | {move: _OURS}, position.first, _THEIRS), [move])
 
@@ -196,7 +196,7 @@ class Gomocup(Session):
 
     def _answer_swap2(self, stones: Stones) -> None:
         """The stones alternate from player 1's. The brain places three, or moves for player 2, or swaps."""
-        start = monotonic()
+        start = perf_counter()
         if len(stones) not in (0, 3, 5):
             raise PositionError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(stones)}")
         board = _unfinished(Board(self._ruled_game(), list(stones)))
@@ -209,7 +209,7 @@ class Gomocup(Session):
 
         def search(engine: AnyEngine) -> str:
             play = partial(engine.play, depth=depth, nodes=nodes)
-            seconds = max(0.0, start + time - monotonic())
+            seconds = max(0.0, start + time - perf_counter())
             if not stones:
                 placed = swap2.level_opening(play, board.game, seconds, self._rng)
             else:
@@ -225,7 +225,7 @@ class Gomocup(Session):
     def _settle(self, start: float, position: _Position, placed: Sequence[int]) -> str:
         """Keeps the position after a search that began at `start`, and words the stones that it placed."""
         self._position, width = position, self._started().width
-        self._info.spent += monotonic() - start
+        self._info.spent += perf_counter() - start
         return " ".join(f"{cell % width},{cell // width}" for cell in placed)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from itertools import chain, zip_longest
-from time import monotonic, sleep
+from time import perf_counter, sleep
 
 from inarow.errors import brief
 from inarow.game import Game
@@ -49,7 +49,7 @@ class GomocupPlayer(Program):
 
     def __call__(self, board: Board) -> int:
         moves, width = board.moves, board.game.width
-        sleep(max(self._moved_at + _PAUSE - monotonic(), 0))
+        sleep(max(self._moved_at + _PAUSE - perf_counter(), 0))
         with self._exchange(self._time + self._grace):
             self._send(f"INFO time_left {NO_CLOCK}")
             if not board.ply:
@@ -62,7 +62,7 @@ class GomocupPlayer(Program):
             move = int(reply[2]) * width + int(reply[1]) if 0 <= int(reply[1]) < width else -1
             if move not in board.legal_moves():
                 raise IllegalReplyError(reply[0])
-        self._known, self._moved_at = (*moves, move), monotonic()
+        self._known, self._moved_at = (*moves, move), perf_counter()
         return move
 
     def _reply(self, pattern: str) -> re.Match[str]:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from time import monotonic
+from time import perf_counter
 
 from inarow._io.process import LineProcess, ProcessError, split_command
 from inarow.errors import brief
@@ -40,7 +40,7 @@ class Program:
     def close(self) -> None:
         if self._process:
             with contextlib.suppress(ProcessError):
-                self._process.send(self._QUIT, monotonic() + _QUIT_SECONDS)
+                self._process.send(self._QUIT, perf_counter() + _QUIT_SECONDS)
             self._process.close(_QUIT_SECONDS)
             self._process = None
 
@@ -53,7 +53,7 @@ class Program:
 
     @contextlib.contextmanager
     def _exchange(self, seconds: float) -> Iterator[None]:
-        self._deadline = monotonic() + seconds
+        self._deadline = perf_counter() + seconds
         try:
             yield
         except ProcessError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
-from time import monotonic
+from time import perf_counter
 
 from inarow.game import Game
 from inarow.native import Board
@@ -21,13 +21,13 @@ def level_opening(play: Play, game: Game, seconds: float, rng: Random) -> tuple[
 
     Random candidates are searched in rounds of equal length, each of which keeps the more level half.
     """
-    deadline = monotonic() + seconds
+    deadline = perf_counter() + seconds
     rounds = max((count for count in _ROUNDS if count * 2**count * _SHORTEST_LOOK <= seconds), default=1)
     boards = [_candidate(game, rng) for _ in range(2**rounds)]
     for rounds_left in range(rounds, 0, -1):
-        until, leans = monotonic() + (deadline - monotonic()) / rounds_left, {}
+        until, leans = perf_counter() + (deadline - perf_counter()) / rounds_left, {}
         for index, board in enumerate(boards):
-            share = max(0.0, until - monotonic()) / (len(boards) - index)
+            share = max(0.0, until - perf_counter()) / (len(boards) - index)
             leans[board.moves] = abs(_search(play, board, share)[1])
         boards = sorted(boards, key=lambda board: leans[board.moves])[: len(boards) // 2]
     return boards[0].moves

@@ -1,7 +1,7 @@
 """The engine's side of the Universal Game Interface."""
 
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from inarow import __version__, _checks
 from inarow._backends import AnyEngine
@@ -135,7 +135,7 @@ class Ugi(Session):
         self.wait(0 if self.endless else _QUEUE_SECONDS)
         if self.searching:
             raise OptionError("a search is running: send `stop` first")
-        start = monotonic()
+        start = perf_counter()
         time = limits["movetime"] / 1000 if "movetime" in limits else None
         clock, increment = _own_clock(limits, board.turn)
         counted = "depth" in limits or "nodes" in limits
@@ -146,7 +146,7 @@ class Ugi(Session):
             time, clock = share if time is None else min(time, share), None
 
         def search(engine: AnyEngine) -> str:
-            left = None if time is None else max(0.0, time - (monotonic() - start))
+            left = None if time is None else max(0.0, time - (perf_counter() - start))
             reported: list[SearchResult] = []
 
             def report(result: SearchResult) -> None:

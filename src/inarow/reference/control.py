@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from time import monotonic
+from time import perf_counter
 
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
@@ -35,7 +35,7 @@ class SearchControl:
             raise EngineBusyError
         try:
             self.stats, self.stopped, self._report = Stats(), False, report
-            self._start = self._reported = monotonic()
+            self._start = self._reported = perf_counter()
             self.deadline, self.node_limit = self._start + seconds, math.inf
             yield
         finally:
@@ -52,7 +52,7 @@ class SearchControl:
 
     def tick(self) -> None:
         """Counts a node, and raises Abort if the search must end."""
-        now = monotonic()
+        now = perf_counter()
         if self._limited and (self.stopped or now > self.deadline or self.stats.nodes >= self.node_limit):
             raise Abort
         self.stats.nodes += 1
@@ -62,4 +62,4 @@ class SearchControl:
 
     def read(self) -> Stats:
         """The work done so far."""
-        return replace(self.stats, seconds=monotonic() - self._start)
+        return replace(self.stats, seconds=perf_counter() - self._start)

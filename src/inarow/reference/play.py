@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import perf_counter
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
@@ -39,7 +39,7 @@ class PlaySearcher:
         return self._control.read()
 
     def allow(self, seconds: float, nodes: int) -> None:
-        self._control.deadline, self._control.node_limit = monotonic() + seconds, nodes
+        self._control.deadline, self._control.node_limit = perf_counter() + seconds, nodes
 
     def winning_moves(self, player: int) -> list[int]:
         cells = self._board.cells

@@ -1,7 +1,7 @@
 """The reference solver, as a long solve uses it."""
 
 from collections.abc import Callable
-from time import monotonic
+from time import perf_counter
 
 from inarow._core.board import BaseBoard
 from inarow._proofs.prover import Bounds, answered
@@ -31,7 +31,7 @@ class ReferenceProver:
         position = Board._of(board).copy()
         if position.is_over:
             return self.first_bounds(position)
-        self._control.deadline = min(self._deadline, monotonic() + seconds)
+        self._control.deadline = min(self._deadline, perf_counter() + seconds)
         best, moves = -board.game.cells, self._solver.moves(position)
         try:
             for move in moves:
@@ -50,7 +50,7 @@ class ReferenceProver:
         return first + [move for move in board.legal_moves() if move not in first]
 
     def check(self) -> None:
-        if self._control.stopped or monotonic() > self._deadline:
+        if self._control.stopped or perf_counter() > self._deadline:
             raise Interrupted
 
     def read(self) -> Stats:

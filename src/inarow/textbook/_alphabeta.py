@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
-from time import monotonic
+from time import perf_counter
 
 from inarow import _checks
 from inarow.textbook._games import Evaluation
@@ -79,7 +79,7 @@ def iterative_deepening(
     them all. The first always finishes, so there is always a move. `progress` gets each iteration's result.
     """
     search = Search(root, depth, evaluate, symmetry, trace)
-    deadline = monotonic() + _checks.seconds(time)
+    deadline = perf_counter() + _checks.seconds(time)
     most_nodes = inf if nodes is None else _checks.whole("nodes", nodes, 0, 10**18)
     step = _checks.whole("step", step, 1, MAX_DEPTH)
     _checks.callback("progress", progress)
@@ -87,7 +87,7 @@ def iterative_deepening(
         search.require_an_end(MAX_GAMES_PRUNED)
 
     def watch() -> None:
-        if search.nodes >= most_nodes or monotonic() > deadline:
+        if search.nodes >= most_nodes or perf_counter() > deadline:
             raise _OutOfBudget
 
     last_depth, search.depth = search.depth, 0

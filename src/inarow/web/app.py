@@ -1,9 +1,9 @@
 """The routes, and the server that runs them."""
 
+import mimetypes
 import socket
 from collections.abc import Callable
 from functools import partial
-import mimetypes
 from pathlib import Path
 
 import uvicorn

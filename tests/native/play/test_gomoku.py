@@ -107,3 +107,9 @@ def test_a_win_by_fours_is_played_whatever_the_policy_thinks_of_it(rule, level):
     board = Board(Game(15, 15, 5, gravity=False, rule=rule), "h8 a1 i8 a15 j8 o1")
     options = {"level": level} if level else {"nodes": 2000}
     assert format_move(board.game, Engine(1).play(board, time=None, seed=0, **options)) in ("g8", "k8")
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_the_first_stone_goes_in_the_centre(rule):
+    board = Board(Game(15, 15, 5, gravity=False, rule=rule))
+    assert format_move(board.game, Engine(1).play(board, time=None, nodes=2000)) == "h8"

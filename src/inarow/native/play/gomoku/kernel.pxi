@@ -31,6 +31,7 @@ cdef enum:
     PLY = 16  # Depth counts sixteenths of a ply.
     SOLO_NODES = 1000  # A shorter search starts no threads.
     BYTES_A_SECOND = 32 << 20  # A search fills less of a table than this.
+    CENTRE_PULL = 6  # The network's values of the central first moves differ by less than its noise.
 
 include "line_classes.pxi"
 include "board.pxi"
@@ -118,6 +119,8 @@ cdef class Kernel(BaseSearcher):
         cdef int value = search_root_move(self.search, point, depth, alpha, shortfall, self.guesses[move])
         if not self.control.counters.aborted:
             self.guesses[move] = value
+        if not self.search.board.ply and abs(value) < BEST_ESTIMATE:
+            value -= CENTRE_PULL * half_steps_to_centre(&self.search.board, move)
         return value
 
     def search_move(self, int move, int depth, int alpha):
@@ -155,6 +158,11 @@ cdef class Kernel(BaseSearcher):
             except RuntimeError:  # The system has no more threads.
                 break
         return 0
+
+
+cdef inline int half_steps_to_centre(const PatternBoard* board, int cell) noexcept nogil:
+    cdef int row = cell // board.width, column = cell % board.width
+    return abs(2 * row + 1 - board.height) + abs(2 * column + 1 - board.width)
 
 
 cdef int expected_move(SearchState* search) noexcept nogil:
