@@ -128,7 +128,8 @@ def test_the_manuals_ugi_bot(tmp_path):
     [code] = [block for block in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "ugiok" in block]
     (tmp_path / "bot.py").write_text(code)
     result = arena.match(shlex.join([sys.executable, str(tmp_path / "bot.py")]), "random", games=4, grace=60)
-    assert (len(code.splitlines()), result.forfeits, len(result.records)) == (10, [], 4)
+    assert (result.forfeits, len(result.records)) == ([], 4)
+    assert len([line for line in code.splitlines() if line]) == 10
 
 
 def test_openings_the_sprt_and_progress():

@@ -173,8 +173,9 @@ def a_table_and_threads_that_the_system_refuses():
     limits = resource.getrlimit(resource.RLIMIT_AS)
     resource.setrlimit(resource.RLIMIT_AS, (in_use + (100 << 20), limits[1]))
     for name in SEARCHES:
+        board = Board("gomoku", "h8a1i8a15h9o1") if name == "forced_win" else Board("connect:8x7")
         with pytest.raises(OptionError, match="lower hash_mb"):
-            getattr(large, name)(Board("connect:8x7"), time=0.1)
+            getattr(large, name)(board, time=0.1)
         large.clear()
     with pytest.raises(SearchStopped):
         crowded.solve(Board("connect:8x7"), time=0.05)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 import threading
@@ -10,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
+import psutil
 import pytest
 
 from inarow import Board, Engine, SearchStopped, batch, evidence
@@ -65,15 +65,17 @@ def executing(client):
 def test_a_solve_survives_a_lost_worker(tmp_path, monkeypatch, own_client):
     monkeypatch.setattr(solve, "PERIOD_SECONDS", 0.02)
     client = own_client
-    board, victims = Board("connect:6x6", "34"), [next(iter(client.run(os.getpid).values()))]
+    board, pids, killed = Board("connect:6x6", "34"), client.run(os.getpid), []
 
     def progress(report):
-        if victims and report.stats.nodes and all(client.processing().values()):
-            os.kill(victims.pop(), signal.SIGKILL)
+        busy = [pids[worker] for worker, tasks in client.processing().items() if tasks] if not killed else []
+        if busy and report.stats.nodes:
+            killed.append(busy[0])
+            psutil.Process(busy[0]).kill()
 
     files = {"resume": tmp_path / "a", "evidence": tmp_path / "b"}
     found = Engine(8).solve(board, weak=True, progress=progress, executor=client.get_executor(), **files)
-    assert not victims
+    assert killed
     assert found.score == Engine().solve(board, weak=True).score
     assert any(entry.get("order") for entry in read_entries(tmp_path / "a"))
     assert evidence.check(tmp_path / "b", sample=5).confirmed == 5

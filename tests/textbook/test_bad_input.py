@@ -141,7 +141,7 @@ def test_a_trace_too_large_to_hold():
 
 def test_a_trace_too_large_to_draw():
     trace = textbook.minimax(doubling(10), trace=True).trace
-    for draw in trace.to_svg, trace.to_dot:
+    for draw in lambda: trace.to_svg(fold=False), trace.to_dot:
         with pytest.raises(TreeError, match="at most 2,000 nodes, and this tree has 2,047"):
             draw()
-    assert trace._repr_svg_() is None
+    assert trace._repr_svg_() == trace.to_svg()  # folded

@@ -1,5 +1,6 @@
 """A Dask cluster as an executor."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ def cluster_executor(address: str | None, note: Callable[[str], object]) -> Iter
         import distributed
     except ImportError:
         raise ClusterError("--scheduler needs Dask: install inarow with its `dask` extra") from None
+    # The client logs a traceback for each fault that is put into words here.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -22,6 +22,7 @@ from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import gomoku_kernel, is_gomoku
 from inarow.native.minimax.deepening import search
+from inarow.native.play.searcher import in_own_unit
 from inarow.native.resources import EngineResources
 from inarow.native.solve.driver import Driver
 from inarow.results import Candidate, Progress, SearchResult, Solution
@@ -167,6 +168,8 @@ class Engine:
         position = Board._of(board).copy()  # The root reads it many times, and another thread may move.
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
         request = request.limited(depth, nodes)
+        if request.handicap:
+            request = request._replace(handicap=in_own_unit(request.handicap, position.game))
         return self._control.run(
             lambda: choose(
                 self._resources.play_searcher(position, request.handicap, self._control), position, request

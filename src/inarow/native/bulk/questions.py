@@ -9,7 +9,7 @@ from inarow.native.bulk.job import Worker
 from inarow.native.bulk.scorer import Question, Scorer
 from inarow.native.core.control import SearchControl
 from inarow.native.play.general.network import NETWORK
-from inarow.native.play.searcher import make_searcher
+from inarow.native.play.searcher import in_own_unit, make_searcher
 from inarow.native.play.solvers import Solvers
 from inarow.native.resources import LEVEL_TABLE_BYTES, SIDE_TABLE_BYTES
 from inarow.native.tt.table import Table
@@ -46,4 +46,4 @@ class Choice(Question):
         table = Table(min(max(_BYTES_A_NODE * self.handicap.nodes, LEVEL_TABLE_BYTES), SIDE_TABLE_BYTES))
         solvers = Solvers(self.game, lambda _: scorer.solver, False)  # A handicapped search never asks them.
         searcher = make_searcher(self.game, table, SearchControl(), solvers, NETWORK)
-        return PlayWorker(control, searcher, self.handicap, self.seed)
+        return PlayWorker(control, searcher, in_own_unit(self.handicap, self.game), self.seed)

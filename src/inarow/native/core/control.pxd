@@ -60,6 +60,7 @@ cdef class HelperCounters:  # One more thread's. They count towards the call's t
 
 
 cdef void poll(Counters* counters) noexcept nogil
+cdef void overflow(Counters* counters) noexcept nogil  # Ends the call with a RecursionError.
 
 
 cdef inline bint tick(Counters* counters) noexcept nogil:
@@ -69,6 +70,13 @@ cdef inline bint tick(Counters* counters) noexcept nogil:
         poll(counters)
         return counters.aborted
     return False
+
+
+cdef inline bint lacks_stack(Counters* counters, size_t needed) noexcept nogil:
+    # Beside `tick`, for a search whose frames are too large for the room under `stack_floor`.
+    if stack_is_below(counters.stack_floor + needed):
+        overflow(counters)
+    return counters.aborted
 
 
 cdef inline void limit_nodes(Counters* counters, uint64_t limit) noexcept nogil:

@@ -153,9 +153,8 @@ cdef void poll(Counters* counters) noexcept nogil:
         with gil:
             visit(<SearchControl>limits.control, now)
     counters.stack_floor = stack_floor()
-    if stack_is_below(counters.stack_floor) and not load_shared(&limits.stopped):
-        with gil:
-            overflow(limits)
+    if stack_is_below(counters.stack_floor):
+        overflow(counters)
     if (
         load_shared(&limits.stopped)
         or now >= min(limits.deadline, counters.deadline)
@@ -182,12 +181,14 @@ cdef uintptr_t stack_floor() noexcept nogil:
     return 0 if not bottom or stack_is_below(bottom) else bottom + SPARE_STACK
 
 
-cdef void overflow(Limits* limits) noexcept:
-    if limits.control:
-        (<SearchControl>limits.control).error = RecursionError(
-            "the thread's stack is too small for this search: call threading.stack_size(8 << 20) first"
-        )
-    store_shared(&limits.stopped, True)
+cdef void overflow(Counters* counters) noexcept nogil:
+    if counters.limits.control and not load_shared(&counters.limits.stopped):
+        with gil:
+            (<SearchControl>counters.limits.control).error = RecursionError(
+                "the thread's stack is too small for this search: call threading.stack_size(8 << 20) first"
+            )
+    store_shared(&counters.limits.stopped, True)
+    counters.aborted, counters.next_poll = True, 0
 
 
 cdef void visit(SearchControl control, double now) noexcept:

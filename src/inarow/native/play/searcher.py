@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Protocol
 
 from inarow._root import searcher
+from inarow._root.options import Handicap
 from inarow.game import Game
 from inarow.native.core.control import SearchControl, supported_level
 from inarow.native.core.kernels import fastest, gomoku_kernel, is_built, is_gomoku
@@ -28,6 +29,11 @@ class PlaySearcher(searcher.PlaySearcher, Protocol):
     def table(self) -> Table: ...
     def set_root(self, root: Board, sees_threats: bool) -> None: ...
     def features(self) -> list[int] | None: ...
+
+
+def in_own_unit(handicap: Handicap, game: Game) -> Handicap:
+    """The gomoku network's values spread about four times as far as the general evaluation's."""
+    return handicap._replace(blur=4 * handicap.blur) if is_gomoku(game) else handicap
 
 
 def make_searcher(

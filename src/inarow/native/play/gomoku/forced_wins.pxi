@@ -23,7 +23,7 @@ cdef class ForcedWins(ThreatSearch):
         table_bytes = <size_t>1 << highest_bit(max(table_bytes, <size_t>4096))
         cdef ThreatState* search = self.start(&position, table_bytes, &control.counters)
         if not search:
-            raise MemoryError
+            raise OptionError(f"the system has no room for {table_bytes >> 20:,} MB: lower hash_mb")
         with nogil:
             won = find_win(search, BY_QUIET_MOVES if threes else BY_FOURS).to_win[ATTACKER] == 0
             count = follow_win(search, points) if won else 0

@@ -2,7 +2,7 @@
 
 from inarow.native.solve.solver cimport is_busy, set_busy, clear_busy
 from inarow.native.tt.table cimport work_of
-from inarow.native.core.control cimport tick
+from inarow.native.core.control cimport lacks_stack, tick
 from inarow.native.core.primitives cimport lowest_bit, require
 
 cdef enum:
@@ -21,7 +21,7 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
     cdef const Masks* masks = search.masks
     cdef Counters* counters = search.counters
     cdef uint64_t nodes_before = counters.nodes
-    if tick(counters):
+    if tick(counters) or (WORDS > 2 and lacks_stack(counters, 4 * sizeof(Children))):
         return 0
     search.move = first_bit(node.safe)
     if node.ply >= cells_of(masks) - 2:  # Neither of the last two stones wins.
