@@ -64,7 +64,9 @@ def test_a_search_too_deep_for_the_stack_says_so(game, call, threads):
 
 def test_the_portable_kernels_serve_where_the_others_are_missing(tmp_path):
     skipped = shutil.ignore_patterns("_avx2_*", "__pycache__", "*.book")
-    shutil.copytree(Path(inarow.__file__).parent, tmp_path / "inarow", ignore=skipped)
+    shutil.copytree(
+        Path(inarow.__file__).parent, tmp_path / "inarow", ignore=skipped, copy_function=shutil.copy
+    )
     code = """
 import inarow
 engine = inarow.Engine(4, book=False)
