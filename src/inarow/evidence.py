@@ -5,7 +5,8 @@ Only the reference's rules and plain lists of cells take part in checking the tr
 
 import json
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -64,7 +65,8 @@ class Report:
 def read(path: str | PathLike[str]) -> Evidence:
     """The result and the leaves, once every step from the one to the others is checked."""
     try:
-        return _check_tree(_objects(Path(path)))
+        with closing(_objects(Path(path))) as objects:
+            return _check_tree(objects)
     except InputError as error:
         raise EvidenceError(f"{path}: {error}") from None
 
@@ -122,7 +124,7 @@ class _Claim(NamedTuple):
     by: str | None
 
 
-def _objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
+def _objects(path: Path) -> Generator[tuple[int, dict[str, Any]], None, None]:
     with path.open("rb") as file:
         for line in read_lines(file):
             if not line.text.strip():

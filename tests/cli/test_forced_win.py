@@ -29,3 +29,8 @@ def test_no_win_is_an_answer_and_no_time_is_not():
     result = run(WON, "--time", "0")
     assert result.exit_code == 1
     assert "out of time" in result.stderr
+
+
+def test_out_of_time_claims_nothing():
+    result = run("h8i9h9h7i8g8j7g10", "--time", "0")
+    assert (result.exit_code, "no win was found or ruled out" in result.stderr) == (1, True)

@@ -70,3 +70,8 @@ def test_a_letter_that_is_a_column_is_a_move():
 def test_an_unknown_level_is_a_usage_error():
     result = CliRunner().invoke(main, ["play", "--level", "7"])
     assert (result.exit_code, result.stdout) == (2, "")
+
+
+def test_the_moves_of_a_game_that_was_set_up_come_with_its_start():
+    result = CliRunner().invoke(main, ["play", "--game", "tictactoe", "x2/3/3:o"], input="quit\n")
+    assert result.stdout.endswith("Moves: x2/3/3 o moves b2\n")

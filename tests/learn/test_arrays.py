@@ -87,3 +87,8 @@ def test_augmented_targets_are_the_targets_of_the_augmented_boards(game, images)
 def test_bad_arrays_are_not_augmented(arrays, message):
     with pytest.raises(InputError, match=message):
         learn.augment("connect4", *arrays)
+
+
+def test_masked_moves_stay_masked():
+    moves = np.ma.masked_less(np.array([0, -1000], np.int16), 0)
+    assert learn.augment("connect4", np.zeros((2, 6, 7)), moves)[1].tolist() == [0, None, 6, None]

@@ -115,10 +115,12 @@ def test_a_program_that_does_not_speak_the_protocol_is_told_so(capsys, prefix, g
 
 def test_a_silent_program_is_waited_for_only_twice(monkeypatch):
     waits = []
-    monkeypatch.setattr(ugi_player, "START_SECONDS", 0.05)
+    monkeypatch.setattr(ugi_player, "START_SECONDS", 1)
     receive = ugi_player.UgiPlayer._receive
     monkeypatch.setattr(ugi_player.UgiPlayer, "_receive", lambda self: waits.append(1) or receive(self))
-    result = arena.match(shlex.join([sys.executable, "-Sc", "input(); input()"]), "random", games=6, grace=0)
+    result = arena.match(
+        shlex.join([sys.executable, "-Sc", "import sys; sys.stdin.read()"]), "random", games=6, grace=0
+    )
     assert (result.lost, len(waits)) == (6, 2)
     assert "never answered `ugiok`, and did not answer in time" in result.forfeits[-1].reason
 
@@ -200,3 +202,15 @@ def test_the_manual_has_the_scale(game):
     page = (Path(__file__).parents[2] / "docs/performance.md").read_text(encoding="utf-8")
     for level, rating in arena.level_ratings(game).items():
         assert re.search(rf"\| `{level}` \|.* {rating}\b", page), level
+
+
+def test_two_players_never_share_a_module(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    for version in "12":
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "own_model.py").write_text(f"MOVE = {version}")
+        (tmp_path / version / f"bot{version}.py").write_text(
+            "import own_model\nagent = lambda _: own_model.MOVE"
+        )
+    with pytest.raises(InputError, match="which another player imports"):
+        arena.match(*(f"{tmp_path / version / f'bot{version}.py'}:agent" for version in "12"))

@@ -134,3 +134,11 @@ def test_bad_openings_and_options_are_refused_before_any_game(tmp_path, content,
 
 def test_a_brain_is_not_asked_to_play_connect_four(tmp_path):
     assert "--game gomoku" in match("random", brain(tmp_path / "log")).stderr
+
+
+@pytest.mark.parametrize(("content", "options"), [("4,4 5,5\n", []), ("a,b\nh8,d12e11\n", ["--column", "b"])])
+def test_openings_are_read_as_any_file_of_positions(tmp_path, content, options):
+    (tmp_path / "openings").write_text(content)
+    files = "--openings", tmp_path / "openings", "--save", tmp_path / "games"
+    match("random", "random", "--game", "gomoku", "--games", 2, *files, *options)
+    assert [game["moves"][:6] for game in saved(tmp_path / "games")] == ["d12e11"] * 2

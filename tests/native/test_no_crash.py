@@ -204,8 +204,10 @@ def leaving_while_searches_run():
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_the_process_survives(name):
-    done = subprocess.run([sys.executable, __file__, name], capture_output=True, text=True, timeout=300)
+def test_the_process_survives(name, tmp_path):
+    done = subprocess.run(
+        [sys.executable, __file__, name], capture_output=True, text=True, timeout=300, cwd=tmp_path
+    )
     if done.returncode == SKIPPED:
         pytest.skip(done.stdout.strip())
     assert done.returncode == 0, done.stderr

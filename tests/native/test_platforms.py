@@ -11,7 +11,7 @@ import inarow
 
 IN_A_SMALL_THREAD = """
 import sys, threading
-from inarow import Board, Engine, SearchStopped
+from inarow import Board, Engine, SearchStopped, batch
 
 def work():
     engine, board = Engine(4, int(sys.argv[1]), book=False), Board(*sys.argv[2:4])
@@ -21,7 +21,8 @@ def work():
         print(type(error).__name__, error)
 
 threading.stack_size(128 << 10)  # musl's default
-threading.Thread(target=work).start()
+(thread := threading.Thread(target=work)).start()
+thread.join()
 """
 
 
@@ -48,6 +49,7 @@ def test_ordinary_searches_fit_a_small_stack(game, moves, call, printed):
     assert python(IN_A_SMALL_THREAD, 2, game, moves, call) == printed
 
 
+@pytest.mark.posix("small stacks")
 @pytest.mark.parametrize("threads", [1, 2])
 @pytest.mark.parametrize(
     ("game", "call"),
@@ -60,6 +62,13 @@ def test_a_search_too_deep_for_the_stack_says_so(game, call, threads):
     assert "RecursionError the thread's stack is too small" in python(
         IN_A_SMALL_THREAD, threads, game, "", call
     )
+
+
+@pytest.mark.posix("small stacks")
+@pytest.mark.parametrize("time", [None, 5])
+def test_a_batch_too_deep_for_the_stack_says_so(time):
+    call = f"batch.solve(board.game, [board], threads=1, time={time})"
+    assert python(IN_A_SMALL_THREAD, 1, "connect:20x20", "10 11", call).startswith("RecursionError")
 
 
 def test_the_portable_kernels_serve_where_the_others_are_missing(tmp_path):

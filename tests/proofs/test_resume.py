@@ -241,3 +241,12 @@ def test_a_log_gets_lines_and_ctrl_c_gives_the_bounds(tmp_path):
     found = json.loads(output)
     assert (found["score"], found["lower"], found["upper"]) == (None, -1, 1)
     assert found["total_nodes"] >= found["nodes"] > 0
+
+
+def test_entries_of_another_position_are_refused(tmp_path):
+    ours, theirs = tmp_path / "a", tmp_path / "b"
+    Engine().solve(Board("connect:5x4", "2"), resume=ours)
+    Engine().solve(Board("connect:5x4", "1"), resume=theirs)
+    ours.write_text("".join(ours.read_text().splitlines(True)[:2] + theirs.read_text().splitlines(True)[2:]))
+    with pytest.raises(ResumeError, match="damaged"):
+        Engine().solve(Board("connect:5x4", "2"), resume=ours)

@@ -142,3 +142,7 @@ def test_a_finished_game_has_no_moves(backend):
 def test_bad_options(backend, option):
     with pytest.raises(InputError, match=next(iter(option))):
         backend.Engine(1).rank(backend.Board(), **option)
+
+
+def test_an_empty_board_of_a_short_game_is_searched():
+    assert Engine(4).rank(Board("mnk:15x15:4"), time=None, nodes=20_000, top=1)[0].depth > 1

@@ -22,7 +22,9 @@ _RANKED = re.compile(r"([0-9]{1,2})?(.*?)([0-9]{1,2})?")
 def is_diagram(text: str) -> bool:
     """Is the text meant as a diagram, rather than as moves?"""
     marks = "".join(text[:_MAX_TEXT].lower().split())  # No column is called x.
-    return "/" in marks or ".." in marks or bool(re.search(r"[.xo]{2}", marks) and "x" in marks)
+    if "/" in marks or ".." in marks or marks.endswith((":x", ":o")):
+        return True
+    return bool(re.search(r"[.xo]{2}", marks) and "x" in marks)
 
 
 def read_diagram(game: Game, text: object) -> tuple[tuple[int, ...], int | None]:

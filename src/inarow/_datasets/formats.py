@@ -118,7 +118,7 @@ def numpy_table(paths: dict[str, Path]) -> Table:
     def rows() -> Iterator[Row]:
         for start in range(0, length, CHUNK_ROWS):
             # Mapped afresh each time, so that the pages already read leave memory.
-            parts = [mapped(name)[start : start + CHUNK_ROWS] for name in names]
+            parts = [np.array(mapped(name)[start : start + CHUNK_ROWS]) for name in names]
             with _reading("text"):
                 columns = [(part.astype(str) if part.dtype.kind == "S" else part).tolist() for part in parts]
             for index, values in enumerate(zip(*columns, strict=True), start):

@@ -105,7 +105,7 @@ def label(
         with replacing(output, locked=True) as file:
             write(file, headings, scored_chunks(checkpoint))
         if not unproven:  # Otherwise a run with more time starts from it.
-            journal.path.unlink()
+            journal.remove()
     return Summary(rows, bad, unproven)
 
 

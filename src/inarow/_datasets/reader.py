@@ -32,6 +32,7 @@ from inarow._datasets.rows import (
 )
 from inarow._datasets.tables import HEAD_LINES, TextReader
 from inarow._datasets.totals import flag_totals
+from inarow._io.pipes import is_regular_file
 from inarow._io.text import Line, decode, open_binary, split_lines
 from inarow.errors import InputError, brief
 from inarow.game import Game
@@ -132,8 +133,8 @@ class Reader:
         start = self.stream.read1(1 << 16)
         if not start.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PAR1")):
             return self._text(self._texts(start))
-        folder = Path(self._cleanup.enter_context(TemporaryDirectory()))
-        path = Path(self._name) if self._name != "-" and self.stream.seekable() else folder / "input"
+        folder = Path(self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+        path = Path(self._name) if self._name != "-" and is_regular_file(self.stream) else folder / "input"
         if not path.exists():  # These formats are read from their end.
             with path.open("wb") as copy:
                 shutil.copyfileobj(_Rejoined(start, self.stream), copy)
@@ -175,7 +176,7 @@ class Reader:
             return formats.json_table(chain(sample, records), sample, "record")
 
         reader, lines = self._text_reader, split_lines(chain([first], texts), MAX_ROW)
-        head = _head(lines, None if whole or self.stream.seekable() else reader.has_position)
+        head = _head(lines, None if whole or is_regular_file(self.stream) else reader.has_position)
         content = (line.text for line in head if line.text.lstrip()[:1] not in ("", "#"))
         if any(_is_json_row(self._game, text) for text in islice(content, 2)):
             sample = list(formats.json_lines(head))

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,6 +32,11 @@ def replacing(path: Path, *, locked: bool = False) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+    except BaseException:
+        with suppress(OSError):
+            draft.unlink()
+        raise
+    try:
         draft.replace(os.path.realpath(path))
-    finally:
-        draft.unlink(missing_ok=True)
+    except OSError as error:  # On Windows, it is enough that another program has the file open.
+        raise OSError(error.errno, f"{error.strerror}: the new content is in {draft}", str(path)) from None

@@ -7,6 +7,7 @@ ever appended, and one that fails its check is passed over, so its work is done 
 
 import json
 import os
+import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -58,7 +59,7 @@ class Journal:
     """A resume file, held by this process alone until the `with` block ends."""
 
     def __init__(self, path: Path, job: Entry, *, restart: bool = False) -> None:
-        self.path = path
+        self.path, self.job_checksum = path, _checksum(json.dumps(job))
         self._file = path.open("ab")
         try:
             self._lock()
@@ -98,6 +99,11 @@ class Journal:
             self._file.write(f"{_checksum(text)} {text}\n".encode())
         self._file.flush()
         os.fsync(self._file.fileno())
+
+    def remove(self) -> None:
+        if sys.platform == "win32":  # It deletes no open file.
+            self._file.close()
+        self.path.unlink()
 
     def damaged(self) -> ResumeError:
         return ResumeError(f"{self.path} is damaged: delete it to start afresh")

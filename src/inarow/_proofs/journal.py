@@ -1,7 +1,8 @@
 """The resume file of a solve, version 1: a journal as in `_io/journal.py`.
 
 The job is `{"job": "solve", "version": 1, "game", "position", "weak"}`. Each entry stands alone, so the loss
-of one costs only its work. Moves are 0-based ints, from the job's position.
+of one costs only its work. Moves are 0-based ints, from the job's position. An entry's "of" is a checksum of
+its job.
 
     {"moves", "lower", "upper", "move"}    what is proven of a position
     {"moves", "guess", "order", "cost"}    a question that was asked, its [nodes, seconds], and the moves
@@ -16,7 +17,7 @@ from pathlib import Path
 
 from inarow._core.board import BaseBoard
 from inarow._core.diagrams import diagram_word
-from inarow._io.journal import Entry, ResumeError, read_entries
+from inarow._io.journal import Entry, Journal, ResumeError, read_entries
 from inarow._proofs.prover import Bounds, Moves, SavedTable
 from inarow._proofs.tasks import Outcome
 from inarow._proofs.tree import Question, Tree
@@ -43,6 +44,15 @@ def job_of(path: Path, board: BaseBoard, weak: bool) -> Entry:
         raise ResumeError(f"{path} is a resume file in a newer format: move it away to start afresh")
     position = diagram_word(board.game, board.cells, board.turn)
     return {"job": "solve", "version": VERSION, "game": str(board.game), "position": position, "weak": weak}
+
+
+def append(journal: Journal, news: list[Entry]) -> None:
+    journal.append(*(entry | {"of": journal.job_checksum} for entry in news))
+
+
+def is_foreign(entry: Entry, journal: Journal) -> bool:
+    """Is it from another file, joined to this one?"""
+    return "job" in entry or entry.get("of", journal.job_checksum) != journal.job_checksum
 
 
 def answer_entry(moves: Moves, found: Bounds) -> Entry:

@@ -164,13 +164,13 @@ class LongSolve:
         for entry in news:
             entries.apply(entry, self._tree)
         if self._journal:
-            self._journal.append(*news)
+            entries.append(self._journal, news)
 
     def _load(self, journal: Journal) -> None:
         root, unused = self._tree.root, 0
         try:
             for entry in journal.entries():
-                if "job" in entry:  # Two files were joined.
+                if entries.is_foreign(entry, journal):
                     raise Contradiction
                 before = root.lower, root.upper
                 entries.apply(entry, self._tree)
@@ -213,7 +213,7 @@ class LongSolve:
             least = work.nodes_per_second * self._period() / _ENTRIES_A_PERIOD
             self._least_nodes = max(self._least_nodes, least)
             news += entries.table_entries(self._table, self._least_nodes) if work.nodes > 1 else []
-        self._journal.append(*news)
+        entries.append(self._journal, news)
         self._saved = work
 
     def _has_answered(self, board: BaseBoard, guess: int) -> bool:

@@ -62,7 +62,7 @@ def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
     if 2 * openings < len(records):
         lines.append(
             f"With only {openings} different opening{'s' * (openings > 1)}, games may repeat "
-            "and the interval may be too narrow: raise --opening-plies, or give more --openings"
+            "and the interval may be too narrow: use longer or more openings"
         )
     return "\n".join(lines)
 

@@ -11,7 +11,7 @@ from time import perf_counter
 from inarow._core.board import BaseBoard
 from inarow._core.limits import MAX_NODES
 from inarow._root.bounds import RootBounds, looks_solvable
-from inarow._root.geometry import distances, twins
+from inarow._root.geometry import distances, is_first_of_a_long_game, twins
 from inarow._root.moves import RootMoves
 from inarow._root.options import Request
 from inarow._root.parries import parries
@@ -21,6 +21,7 @@ from inarow.results import WIN, SearchResult
 _MARGIN = 0.0005  # seconds, to notice the deadline and answer
 _FIRST_ROUND = 0.004  # The first round is no longer than this, so that an easy position is answered at once.
 _GROWTH = 8
+_HOPELESS_CELLS = 100  # The solver has no chance on a larger empty board.
 MAX_DEPTH = 60
 SLIP_CHOICES = 10
 
@@ -48,7 +49,7 @@ def choose(searcher: PlaySearcher, board: BaseBoard, request: Request) -> int:
 class _RootSearch:
     def __init__(self, searcher: PlaySearcher, board: BaseBoard, moves: list[int], request: Request) -> None:
         self._searcher, self._request = searcher, request
-        self._game, self._ply = board.game, board.ply
+        self._game, self._is_first = board.game, is_first_of_a_long_game(board)
         self._empty, self._solvable = board.game.cells - board.ply, looks_solvable(board)
         handicap = request.handicap
         luck = {move: request.rng.randint(0, handicap.blur) for move in moves} if handicap else {}
@@ -63,6 +64,9 @@ class _RootSearch:
         self._rank(request.deadline - _MARGIN, depth, nodes)
 
     def search(self) -> None:
+        if self._is_first and self._empty > _HOPELESS_CELLS:
+            self._rank(self._request.deadline - _MARGIN, 1, MAX_NODES)
+            return
         for until in _rounds(self._request):
             while not self._bounds.is_settled() and (now := perf_counter()) < until:
                 self._rank(now + self._selective_share() * (until - now), MAX_DEPTH, MAX_NODES)
@@ -93,8 +97,8 @@ class _RootSearch:
         return move
 
     def _rank(self, until: float, depth: int, nodes: int) -> None:
-        if not self._ply and not self._game.gravity:
-            depth = 1  # On an empty board a deeper search only adds noise to the pull of the centre.
+        if self._is_first:
+            depth = 1
         self._root_moves.drop_refuted()
         self._searcher.allow(until - perf_counter(), nodes)
         with suppress(Interrupted):

@@ -14,6 +14,11 @@ def distances(game: Game) -> list[int]:
     return [(2 * row + 1 - game.height) ** 2 + (2 * column + 1 - game.width) ** 2 for row, column in places]
 
 
+def is_first_of_a_long_game(board: BaseBoard) -> bool:
+    """On such an empty board, a search past one ply only adds noise to the pull of the centre."""
+    return not board.ply and not board.game.gravity and board.game.k >= 5
+
+
 def twins(board: BaseBoard, moves: list[int]) -> dict[int, dict[int, tuple[int, ...]]]:
     """Groups the moves that the position's own symmetry makes equal, under the first of each group.
 

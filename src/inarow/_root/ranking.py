@@ -11,8 +11,9 @@ from inarow._core.board import BaseBoard
 from inarow._core.limits import MAX_NODES
 from inarow._root.bounds import RootBounds, looks_solvable
 from inarow._root.candidates import Candidates
+from inarow._root.choice import MAX_DEPTH
 from inarow._root.expected import expected_share, proven_share, proven_value
-from inarow._root.geometry import distances, twins
+from inarow._root.geometry import distances, is_first_of_a_long_game, twins
 from inarow._root.options import RankRequest
 from inarow._root.searcher import Interrupted, PlaySearcher
 from inarow.results import Candidate
@@ -26,7 +27,6 @@ _FIRST_SECONDS = (
 _FIRST_NODES = 20_000
 _GROWTH = 8
 _SEARCH_SHARE = 0.97  # The rest is for the last moves' lines, and for answering in time.
-_MAX_DEPTH = 60
 
 
 class Ranked(NamedTuple):
@@ -153,8 +153,7 @@ class _Ranking:
 
     def _can_deepen(self) -> bool:
         board, candidates = self._board, self._candidates
-        # On an empty board a deeper search only adds noise to the pull of the centre.
-        deepest = min(board.game.cells - board.ply, _MAX_DEPTH) if board.ply or board.game.gravity else 1
+        deepest = 1 if is_first_of_a_long_game(board) else min(board.game.cells - board.ply, MAX_DEPTH)
         return candidates.finished_depth < deepest and any(map(candidates.is_open, candidates.shown()))
 
     def _solver_share(self) -> float:

@@ -7,15 +7,14 @@ from pathlib import Path
 from inarow.bench.search import Row
 from inarow.errors import OptionError, brief
 
-_SUFFIXES = (".png", ".svg", ".pdf")
 _MARKERS = "os^Dv*"
 
 
 def checked_path(name: str) -> Path:
     """Refuses, before a long run, what `draw` would fail on after it."""
     path = Path(name)
-    if path.suffix.lower() not in _SUFFIXES:
-        raise OptionError(f"a plot's name ends in one of {', '.join(_SUFFIXES)}, unlike {brief(name)}")
+    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise OptionError(f"a plot's name ends in .png, .svg or .pdf, unlike {brief(name)}")
     if not path.parent.is_dir():
         raise OptionError(f"there is no folder {path.parent}")
     if not find_spec("matplotlib"):

@@ -58,6 +58,8 @@ def load(
     stem, _, suffix = source.rpartition(":")
     if stem and suffix.isdecimal() and len(suffix) < 10 and not Path(source).exists():
         source, first = stem, int(suffix)
+        if not first:
+            raise OptionError(f"{source}:0 asks for no positions")
     if source == "empty":
         known = (_EMPTY_SCORES | _EMPTY_OUTCOMES if weak else _EMPTY_SCORES).get(str(game))
         found = PositionSet(source, [Position(1, "start", Board(game), known)])

@@ -89,7 +89,7 @@ def build(
         finally:
             checkpoint.save()
         book.save(path)
-        journal.path.unlink()
+        journal.remove()
     return book
 
 

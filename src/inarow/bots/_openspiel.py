@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from inarow import _checks
 from inarow._backends import AnyEngine
-from inarow.bots._player import Level, choose, is_trivial
+from inarow._root.options import checked_seed, handicap_of
+from inarow.bots._player import Level, check_engine, choose, is_trivial
 from inarow.errors import GameError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board, Engine
@@ -42,6 +43,9 @@ def openspiel_bot(
     rules = _translate(spiel_game)
     game = None if rules.is_trivial else Game(*rules)
     _checks.seconds(time)
+    handicap_of(level)
+    checked_seed(seed)
+    check_engine(engine)
     player = Engine() if engine is None else engine
 
     def step(state: Any) -> int:

@@ -8,7 +8,7 @@ from typing import Any
 from inarow import _checks, native
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
-from inarow.errors import PositionError
+from inarow.errors import OptionError, PositionError, brief
 
 Level = int | str | None
 
@@ -20,11 +20,17 @@ def choose(
 ) -> int:
     """A move, within `time` of `start`. Without an engine, each thread uses one of its own."""
     seconds = _checks.seconds(time)
+    check_engine(engine)
     if engine is None:
         if not hasattr(_local, "engine"):
             _local.engine = native.Engine()
         engine = _local.engine
     return engine.play(board, time=max(0.0, seconds - (perf_counter() - start)), level=level, seed=seed)
+
+
+def check_engine(engine: object) -> None:
+    if engine is not None and not hasattr(engine, "play"):
+        raise OptionError(f"engine must be an Engine or None, not {brief(engine)}")
 
 
 def is_trivial(width: object, height: object, k: object) -> bool:

@@ -11,7 +11,7 @@ from inarow.bots._player import Level
 from inarow.errors import OptionError, brief
 
 _PACKAGE = Path(__file__).parents[1]
-_UNUSED_FOLDERS = {"__pycache__", "batch", "bench", "cli", "protocols", "textbook", "web"}
+_UNUSED_FOLDERS = {"__pycache__", "arena", "batch", "bench", "cli", "learn", "protocols", "textbook", "web"}
 _UNUSED_SUFFIXES = {".c", ".cpp", ".h", ".pxd", ".pxi", ".pyi", ".pyx", ".typed"}
 
 _MAIN = '''\

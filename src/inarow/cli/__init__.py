@@ -1,6 +1,7 @@
 """The `inarow` command. Each subcommand is a module here that defines `command`, loaded only when needed."""
 
 import errno
+import io
 import os
 import sys
 from importlib import import_module
@@ -15,7 +16,7 @@ _COMMANDS = (
     *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "gauntlet", "grade"),
     *("label", "book", "evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
 )
-_CLOSED_PIPE = errno.EINVAL if os.name == "nt" else errno.EPIPE
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 class _Commands(click.Group):
@@ -30,6 +31,8 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # for players' names
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:
@@ -39,7 +42,7 @@ class _Commands(click.Group):
         except MemoryError:
             raise click.ClickException("the system has no more memory: lower --hash or --threads") from None
         except OSError as error:
-            if error.errno == _CLOSED_PIPE and not error.filename:
+            if error.errno in _CLOSED_PIPE and not error.filename:
                 # The reader has gone. Python would complain again on flushing at exit.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 ctx.exit(141)

@@ -14,14 +14,15 @@ from inarow.native import Board
 from inarow.protocols.players import check_opening
 
 _OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
+_CELLS = re.compile(r"\s*[0-9]+,[0-9]+(\s+[0-9]+,[0-9]+)+\s*")  # Piskvork puts a comma between pairs.
 
 
-def read_openings(path: str, game: Game, base: int, most: int, players: Sequence[str]) -> list[Board]:
+def read_openings(path: str, game: Game, hints: Hints, most: int, players: Sequence[str]) -> list[Board]:
     """The first `most` of any file of positions, or of Piskvork's `x,y` offsets from the centre."""
     with as_regular_file(path) as file:
         found = _offsets(str(file), path, game, most) if not game.gravity else []
         if not found:
-            with Reader(str(file), game, Hints(base)) as reader:
+            with Reader(str(file), game, hints) as reader:
                 for entry in islice(reader.positions(), most):
                     if isinstance(entry, BadRow):
                         raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
@@ -45,7 +46,7 @@ def _offsets(path: str, name: str, game: Game, most: int) -> list[tuple[int, Boa
     with open_binary(path) as stream:
         lines = (line for line in read_lines(stream) if line.text.strip()[:1] not in ("", "#"))
         for line in islice(lines, most):
-            if not found and not _OFFSETS.fullmatch(line.text):
+            if not found and (not _OFFSETS.fullmatch(line.text) or _CELLS.fullmatch(line.text)):
                 break
             try:
                 found.append((line.number, _board_at(game, line.text)))

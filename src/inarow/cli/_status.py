@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from time import perf_counter
 from typing import Self
 
@@ -48,7 +48,9 @@ class Status:
         if not self.live or perf_counter() < self._due:
             return
         self._due = perf_counter() + _NEXT_SECONDS
-        columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+        columns = 80
+        with suppress(OSError):  # Windows's NUL passes for a terminal.
+            columns = os.get_terminal_size(sys.stderr.fileno()).columns or columns
         line = ": ".join(filter(None, (self.subject, text)))[: columns - 1]
         self._width = max(self._width, len(line))  # first, so that a Ctrl-C at any moment still clears it
         click.echo("\r" + line.ljust(self._width), nl=False, err=True)

@@ -8,6 +8,7 @@ from time import perf_counter
 import click
 
 from inarow._backends import AnyEngine
+from inarow._core.diagrams import write_fen
 from inarow._io.text import TOO_LONG, Line
 from inarow._reports import words
 from inarow._reports.ranking import hint
@@ -51,7 +52,10 @@ class TerminalGame:
                 click.echo()
             if line is None or not self._obey(line):
                 break
-        click.echo(f"Moves: {format_moves(self.board.game, self.board.moves, base=self.base)}")
+        start = self.board.copy()
+        moves = format_moves(start.game, [start.pop() for _ in start.moves][::-1], base=self.base)
+        set_up = f"{write_fen(start.game, start.cells, start.turn)} moves " * (start != Board(start.game))
+        click.echo(f"Moves: {set_up}{moves}")
 
     def _obey(self, line: Line) -> bool:
         """Carries out one line, and says whether to ask for another."""

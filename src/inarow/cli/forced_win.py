@@ -9,6 +9,7 @@ from inarow._reports import words
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status
+from inarow.errors import InputError, SearchStopped
 from inarow.notation import format_move, format_moves
 from inarow.render.text import STONES
 
@@ -32,7 +33,10 @@ def command(*, engine: _options.AnyEngine, fours: bool, base: int, time: float |
 
     def answer(position: Position, status: Status) -> Answer:
         board = position.board
-        line = engine.forced_win(board, threes=not fours, time=time)
+        try:
+            line = engine.forced_win(board, threes=not fours, time=time)
+        except SearchStopped:
+            raise InputError("out of time: no win was found or ruled out") from None
         written = line and format_moves(board.game, line, base=base)
 
         def text() -> str:

@@ -112,7 +112,7 @@ def command(
             grade = learn.grade(
                 game, boards, player, worst=worst, time=solve_time, move_time=time, seed=seed, base=base
             )
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if not hasattr(error, "__notes__"):
             raise
         raise click.ClickException(f"{player} raised an error:\n{own_traceback(error)}") from None

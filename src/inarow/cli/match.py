@@ -5,17 +5,18 @@ import math
 import os
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import click
 
 from inarow import _checks
 from inarow._core.book import Book
+from inarow._datasets.rows import Hints
 from inarow._matches.match import GameRecord, random_openings
 from inarow._matches.sprt import Sprt
 from inarow._reports.match import Forfeits, game_line, sprt_record, sprt_text, summary_record, summary_text
 from inarow.arena._pairing import Pairing
-from inarow.cli import _options
+from inarow.cli import _options, _positions
 from inarow.cli._openings import read_openings
 from inarow.cli._output import FORMATS, csv_text
 from inarow.cli._status import Status
@@ -90,6 +91,7 @@ def _hypotheses(text: str) -> Sprt:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Add each game to this file as it ends: SGF if the name ends in .sgf, and else a line of JSON.",
 )
+@_positions.reading
 @_options.game
 @_options.base
 @_options.letters
@@ -121,6 +123,7 @@ def command(
     book: Book | None,
     backend: str,
     format: str,
+    **hints: Any,
 ) -> None:
     """Play two players against each other, and rate the difference.
 
@@ -147,7 +150,7 @@ def command(
         _sgf.check_game(game)
         write = _sgf.write
     if openings:
-        starts = read_openings(openings, game, base, (games + 1) // 2, (player, opponent))
+        starts = read_openings(openings, game, Hints(base, **hints), (games + 1) // 2, (player, opponent))
     else:
         starts = random_openings(game, opening_plies, games, seed)
 

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -12,25 +11,13 @@ from click.core import ParameterSource
 from inarow import Board, Game, InputError
 from inarow._reports.players import Players, heading, names, printable
 from inarow._reports.review import marked_verdict, record, review_table, save_graph
+from inarow.bench.plots import checked_path
 from inarow.cli import _options, _output
 from inarow.cli._status import Status
 from inarow.notation import format_move
 from inarow.records import Record, RecordError, read
 from inarow.render.text import board_text
 from inarow.review import ReviewedMove, review
-
-
-def _picture(ctx: click.Context, param: click.Parameter, path: Path | None) -> Path | None:
-    """Refuses now what would otherwise fail after the review."""
-    if path is None:
-        return None
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise click.BadParameter("the name must end in .png, .svg or .pdf")
-    if not path.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {path.parent}")
-    if not find_spec("matplotlib"):
-        raise click.BadParameter("pictures need Matplotlib: install inarow with its plot extra")
-    return path
 
 
 @click.command("review")
@@ -49,8 +36,8 @@ def _picture(ctx: click.Context, param: click.Parameter, path: Path | None) -> P
 @click.option("--format", type=click.Choice(_output.FORMATS), default="text", show_default=True)
 @click.option(
     "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    callback=_picture,
+    metavar="FILE",
+    callback=_options.checked(checked_path),
     help="Save a graph of the score as .png, .svg or .pdf.",
 )
 @_options.engine

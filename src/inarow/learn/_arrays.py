@@ -85,7 +85,10 @@ def augment(
     elif policy.ndim == 1 and policy.dtype.kind in "iu":
         if (bad := (policy < 0) | (policy >= game.move_count)).any():
             raise OptionError(f"moves run from 0 to {game.move_count - 1}, but one is {policy[bad][0]}")
-        policies = [image[policy].astype(np.promote_types(policy.dtype, np.int16)) for image in images]
+        moves, dtype = np.ma.filled(policy, 0), np.promote_types(policy.dtype, np.int16)
+        policies = [image[moves].astype(dtype) for image in images]
+        if np.ma.isMaskedArray(policy):
+            policies = [np.ma.MaskedArray(each, np.ma.getmask(policy)) for each in policies]
     else:
         raise OptionError(
             f"{game} needs a policy of shape (n, {game.move_count}) or whole moves of shape (n,), "

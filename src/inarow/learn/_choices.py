@@ -72,7 +72,7 @@ def moves_of(player: Player, positions: Positions, report: Report) -> Rows:
             move = NO_MOVE
         except ProcessError as error:
             raise OptionError(f"the player {error}") from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             error.add_note(f"The player was asked about positions[{row}], {board!r}")
             raise
         if move is None:

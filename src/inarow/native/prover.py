@@ -98,7 +98,8 @@ class SavedTable:
     @cached_property
     def build(self) -> str:
         # What an entry means is each solver's own affair. A version number for it could be forgotten.
-        files = (Path(str(module.__file__)) for module in (import_module(self._module), records))
+        modules = self._module, records.__name__, "inarow.native.core.position", "inarow.native.core.renju"
+        files = (Path(str(import_module(name).__file__)) for name in modules)
         return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
     def fresh(self, least_nodes: float) -> bytes:

@@ -13,6 +13,7 @@ from inarow._matches.match import Player, own_traceback
 from inarow.errors import OptionError, brief
 
 _NAME = re.compile(r"(?P<module>[\w.-]+|.+\.py):(?P<function>[^\W\d][\w.]*)")
+_folders = set[Path]()  # of the players loaded so far
 
 
 def names_function(name: str) -> bool:
@@ -39,6 +40,7 @@ def _imported(source: str) -> ModuleType:
         if not file.is_file():
             raise OptionError(f"there is no file {source}")
         folder, name = file.parent, file.stem
+        _refuse_shared_modules(folder)
     if os.fspath(folder) not in sys.path:
         sys.path.insert(0, os.fspath(folder))  # It stays, for what the function imports when it is called.
     try:
@@ -49,4 +51,16 @@ def _imported(source: str) -> ModuleType:
         raise OptionError(f"importing {source} failed:\n{own_traceback(error)}") from None
     if source.endswith(".py") and Path(getattr(module, "__file__", None) or "").resolve() != file.resolve():
         raise OptionError(f"{source} has the name of another module, {module!r}: rename it")
+    _folders.add(folder.resolve())
     return module
+
+
+def _refuse_shared_modules(folder: Path) -> None:
+    """A process has one module of each name, so two versions of a bot would silently share their helpers."""
+    for file in folder.glob("*.py"):
+        loaded = getattr(sys.modules.get(file.stem), "__file__", None)
+        if loaded and Path(loaded).resolve().parent in _folders - {folder.resolve()}:
+            raise OptionError(
+                f"{file} has the name of {loaded}, which another player imports: "
+                "rename one, or run one player as a UGI program"
+            )

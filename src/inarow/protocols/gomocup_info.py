@@ -4,6 +4,7 @@ from math import inf
 
 from inarow import _checks
 from inarow._core.limits import MAX_NODES
+from inarow._root.choice import MAX_DEPTH
 from inarow.errors import OptionError
 from inarow.protocols.session import Settings, integer
 
@@ -16,7 +17,6 @@ _RULE_BITS = {1: "exactly five", 2: "continuous", 4: "renju", 8: "caro"}
 _RULES = {number: rule for rule, number in RULE_NUMBERS.items()} | {5: "renju"}  # Some managers add bit 1.
 _UNSIGNED = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule")
 _SIGNED = ("time_left", "max_depth", "max_node")
-_DEEPEST = 60  # `play` goes no deeper, so a manager that allows this much sets no limit.
 _PROCESS_MB = 60  # What the process takes beside its tables,
 _HELPER_MB = 1  # and each thread after the first.
 # A brain that is late loses, and the manager's clock includes the pipes and the scheduler.
@@ -70,7 +70,7 @@ class Info:
     @property
     def depth(self) -> int | None:
         depth = self._values.get("max_depth", 0)
-        return depth if 0 < depth < _DEEPEST else None
+        return depth if 0 < depth < MAX_DEPTH else None
 
     @property
     def nodes(self) -> int | None:

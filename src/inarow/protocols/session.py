@@ -4,6 +4,7 @@ import gc
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -125,6 +126,8 @@ class Session(ABC):
                     self.refuse(error)
             except BaseException as error:
                 self._crash = error
+                with suppress(OSError):  # The reader may be waiting for a line that the manager never sends.
+                    self.refuse(InputError(f"the search failed: {error!r}"))
 
         running = self._search = _Search(threading.Thread(target=work, daemon=True), self.engine, endless)
         running.thread.start()

@@ -7,6 +7,7 @@ import pytest
 
 from inarow import WIN, Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._root.bounds import RootBounds
 from inarow.game import RULES
 from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import gomoku_kernel
@@ -113,3 +114,27 @@ def test_a_win_by_fours_is_played_whatever_the_policy_thinks_of_it(rule, level):
 def test_the_first_stone_goes_in_the_centre(rule):
     board = Board(Game(15, 15, 5, gravity=False, rule=rule))
     assert format_move(board.game, Engine(1).play(board, time=None, nodes=2000)) == "h8"
+
+
+@pytest.mark.parametrize("tiebreak", ["first", "random"])
+def test_the_first_stone_is_central_whatever_the_tiebreak(tiebreak):
+    move = Engine(1).play(Board("mnk:20x20:5"), tiebreak=tiebreak, seed=0, time=None)
+    assert set(divmod(move, 20)) <= {9, 10}
+
+
+def test_a_defence_that_is_interrupted_is_not_taken_for_a_loss(monkeypatch):
+    board = Board(
+        "gomoku",
+        "h8i9h10g9f9g8g6i10i8j9h9h11k8h6j7k6h5i6f7g12f13i4f8g10g11f6e9f10e11e8c11d10d11f11c10e12l8j8c12d13c14"
+        "c13e10b13i7l6j6j5h7g7",
+    )
+    record_value, values = RootBounds.record_value, []
+
+    def recording(bounds, move, value, alpha):
+        values.extend([value] * (format_move("gomoku", move) == "l7"))
+        record_value(bounds, move, value, alpha)
+
+    monkeypatch.setattr(RootBounds, "record_value", recording)
+    for nodes in range(1, 20):
+        Engine(1).play(board, time=None, nodes=nodes)
+    assert min(values) >= -MAX_ESTIMATE

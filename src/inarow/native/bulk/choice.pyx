@@ -100,7 +100,7 @@ cdef class PlayWorker(Worker):
     cdef void search(self, const Position* position) noexcept nogil:
         cdef Counters* counters = &self.searcher.control.counters
         cdef int depth, deepest = min(self.depth, position.shape.cells - position.ply)
-        if not position.ply and not position.shape.gravity:
+        if not position.ply and not position.shape.gravity and position.shape.k >= 5:
             deepest = 1
         memset(self.searcher.table.words, 0, self.searcher.table.used_bytes)
         counters[0] = self.counters  # No nodes yet, and the job's stop switch.

@@ -9,7 +9,7 @@ from inarow.native.core.lines cimport from_root
 from inarow.native.core.cells cimport load
 from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
 from inarow.native.solve.solver cimport Proof, Solver, prove
-from inarow.native.core.control cimport HelperCounters, Counters, SearchControl
+from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, stack_floor
 from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
 
 cdef enum:
@@ -108,6 +108,7 @@ cdef class Job:
         """Takes rows until none is left or the control is stopped."""
         cdef Py_ssize_t start = 0, share, index, count = self.rows.shape[0]
         cdef Counters* counters = &worker.counters
+        counters.stack_floor = stack_floor()
         with nogil:
             while True:
                 # Shares shrink towards the end, so that no thread is left alone with many hard rows.
@@ -129,6 +130,7 @@ cdef class Job:
                     break
                 self.finished.fetch_add(share)
             store_shared(&worker.row_number, 0)
+        self.control.raise_error()
 
     cdef void answer(self, Py_ssize_t row, Worker worker) noexcept nogil:
         cdef Position position

@@ -42,7 +42,7 @@ cdef class SearchControl:
     cdef double start, reported
     cdef object report  # None, or a function to call now and then
     cdef object error  # what a signal handler or `report` raised
-    cdef readonly list helpers  # the Gauges of other threads at work on this call
+    cdef readonly list helpers  # the HelperCounters of other threads at work on this call
 
     # Takes the engine for one call, or raises EngineBusyError. Pair it with `end` in a `finally`.
     cdef int begin(self, double seconds, object report) except -1
@@ -60,6 +60,7 @@ cdef class HelperCounters:  # One more thread's. They count towards the call's t
 
 
 cdef void poll(Counters* counters) noexcept nogil
+cdef uintptr_t stack_floor() noexcept nogil  # for the calling thread
 cdef void overflow(Counters* counters) noexcept nogil  # Ends the call with a RecursionError.
 
 

@@ -1,1 +1,1 @@
-"""The compiled searches behind `Engine.play`. They are selective, so nothing else uses them."""
+"""The compiled searches behind `play`, `rank` and `forced_win`."""

@@ -14,13 +14,11 @@ from inarow.native.core.primitives cimport load_shared, store_shared
 cdef uint64_t SOLO_NODES = 5_000
 
 
-cdef struct Question:
-    const Position* position
-    int guess
-    uint64_t answered
-    bint settled
-    int score
-    int move
+cdef class Question:  # Not on the caller's stack, which Python's exit can free while helpers still search.
+    cdef Position position
+    cdef int guess, score, move
+    cdef uint64_t answered
+    cdef bint settled
 
 
 cdef class ParallelSolver(Solver):
@@ -43,16 +41,20 @@ cdef class ParallelSolver(Solver):
         if answered or tick(counters):
             return score
 
-        cdef Question question = Question(position, guess, False, False, 0, 0)
         with gil:
-            self.share(&question, counters, <SearchControl>counters.limits.control)
+            answered = self.share(position, guess, &score, move, counters)
         limit_nodes(counters, limit)
-        counters.aborted = not question.settled or load_shared(&counters.limits.stopped)
-        move[0] = question.move
-        return question.score
+        counters.aborted = not answered or load_shared(&counters.limits.stopped)
+        return score
 
-    cdef void share(self, Question* question, Counters* counters, SearchControl control) noexcept:
+    cdef bint share(
+        self, const Position* position, int guess, int* score, int* move, Counters* counters
+    ) noexcept:
+        # True if some thread found the answer.
+        cdef SearchControl control = <SearchControl>counters.limits.control
+        cdef Question question = Question()
         cdef Helper helper
+        question.position, question.guess = position[0], guess
         helpers = []
         try:
             for _ in range(self.threads - 1):
@@ -69,30 +71,32 @@ cdef class ParallelSolver(Solver):
             control.stop()
         for helper in helpers:
             helper.dismiss()
+        score[0], move[0] = question.score, question.move
+        return question.settled
 
 
 cdef class Helper(HelperCounters):
     cdef Solver solver
-    cdef Question* question  # NULL once dismissed
+    cdef Question question  # None once dismissed
     cdef cython.pymutex running
 
     def run(self):
         with self.running:
-            if self.question != NULL:
+            if self.question is not None:
                 run(self.solver, self.question, &self.counters)
 
     cdef void dismiss(self) noexcept:
-        # The question lives on the caller's stack. A mutex, unlike Thread.join, waits through a Ctrl-C.
+        # A mutex, unlike Thread.join, waits through a Ctrl-C.
         with self.running:
-            self.question = NULL
+            self.question = None
         self.retire()
 
 
-cdef void run(Solver solver, Question* question, Counters* counters) noexcept:
+cdef void run(Solver solver, Question question, Counters* counters) noexcept:
     cdef int score, move
     counters.answered = &question.answered
     with nogil:
-        score = solver.null_window(question.position, question.guess, &move, counters)
+        score = solver.null_window(&question.position, question.guess, &move, counters)
     counters.answered = NULL
     if not counters.aborted and not question.settled:  # The GIL lets only one thread win.
         question.settled, question.score, question.move = True, score, move

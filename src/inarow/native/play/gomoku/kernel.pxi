@@ -76,7 +76,8 @@ cdef class Kernel(BaseSearcher):
         search.age, search.sees_threats = search.age + 1, sees_threats
         memset(search.history, 0, sizeof(search.history))
         for cell in range(board.cells):
-            self.shortfalls[cell], self.guesses[cell] = 1 << 17, 0
+            self.shortfalls[cell] = 1 << 17 if board.ply else half_steps_to_centre(board, cell)
+            self.guesses[cell] = 0
         # The network has learnt to compare only the moves that a node would try.
         cdef uint32_t threats = all_threats(board)
         cdef bint has_fives = threats & (FIVES | FIVES << 16) != 0

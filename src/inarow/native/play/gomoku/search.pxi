@@ -231,7 +231,8 @@ cdef int search_root_move(
         guess = value = -pvs(search, depth, -alpha - 1, -alpha, True)
     if value > alpha and not search.counters.aborted:
         value = -aspire(search, depth, -guess)
-        if search.counters.aborted and alpha > -WIN:  # It has shown that it is better, so it is not lost.
+        # The move has shown that it is better, so keep that, unless the bound would pass for a proven loss.
+        if search.counters.aborted and alpha > -WIN and guess >= -MAX_ESTIMATE:
             value, search.counters.aborted = guess, False
     take_back(&search.board, point)
     return value

@@ -23,7 +23,6 @@ cdef extern from "solve/gravity/lanes.h" namespace "inarow" nogil:
     bits load_bits(const uint64_t* words)
     unsigned byte_at(bits set, int index)
 
-    lanes load_lanes(const bits* sets)
     lanes spread(bits set)
     bits lane(const lanes* groups, int index)
     lanes deal(bits* set)
@@ -54,7 +53,7 @@ cdef struct Masks:
     bits roof  # the spare bit above each column
     bits claim_rows  # the top row, and every second row below it
     bits left_half  # with the middle column
-    bits columns[24]  # whole groups of lanes, so the last few are empty
+    bits columns[24]
     Square squares[64 * WORDS]  # by bit
 
 

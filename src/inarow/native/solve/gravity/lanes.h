@@ -138,12 +138,6 @@ INAROW_INLINE bits lane(const lanes* group, unsigned index) {
         result.word[i] = reinterpret_cast<const uint64_t*>(&group[index / LANES].word[i])[index % LANES];
     return result;
 }
-INAROW_INLINE lanes load_lanes(const bits* sets) {
-    lanes result;
-    for (int i = 0; i < WORDS; i++)
-        for (int index = 0; index < LANES; index++) result.word[i][index] = sets[index].word[i];
-    return result;
-}
 // Moves the set's lowest bits out of it, one into each lane. Lanes past the last bit are empty.
 INAROW_INLINE lanes deal(bits* set) {
     lanes result = 0;

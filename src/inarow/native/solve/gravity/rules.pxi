@@ -97,13 +97,12 @@ cdef inline bint is_parried(
 cdef struct Claimeven:
     lanes claimed  # empty cells that the follower is sure to get, unless it wins sooner
     lanes unreached  # empty cells that the game is sure to end before
-    lanes spares  # playable cells outside the pairs
-    lanes exposed  # the leader's stones and the cells that it may get, apart from the spares
+    lanes exposed  # the leader's stones and the cells that it may get
 
 
 cdef inline Claimeven claimeven(const Masks* masks, const Sequel* after, bint even) noexcept nogil:
-    # Allis's claimeven and baseinverse, played as one follow-up strategy: the follower has just moved, and
-    # from now on answers every move in a fixed way.
+    # Allis's claimeven, played as a follow-up strategy: the follower has just moved, and from now on answers
+    # every move in a fixed way.
     #
     # Pair each column's empty cells from the top down. A column with an odd number has its playable cell
     # to spare, and with an even number of empty cells in all, the spares are even in number too. The
@@ -121,15 +120,14 @@ cdef inline Claimeven claimeven(const Masks* masks, const Sequel* after, bint ev
         shifted = first_column(masks, after.threats & ~rows & ~after.playable)
         rows = (rows ^ shifted) & ~where_empty(shifted)
     plan.claimed = rows & after.empty & ~after.playable
-    plan.spares = rows & after.playable
     plan.unreached = cells_above(masks, after.threats & plan.claimed)
-    plan.exposed = spread(masks.board) & ~(after.own | plan.claimed | plan.unreached | plan.spares)
+    plan.exposed = spread(masks.board) & ~(after.own | plan.claimed | plan.unreached) | rows & after.playable
     return plan
 
 
 cdef inline unsigned follower_is_safe(const Masks* masks, const Claimeven* plan) noexcept nogil:
     # The lanes where the leader has no line even with every cell that it may get, and so cannot win.
-    return empty_lanes(line_ends(masks, plan.exposed | plan.spares))
+    return empty_lanes(line_ends(masks, plan.exposed))
 
 
 cdef inline int follower_score(
