@@ -36,7 +36,7 @@ class Setting(NamedTuple):
 SETTINGS = {
     "gravity": Setting(("connect:9x7", "connect:8x7", "connect:9x7", "connect:10x8"), 300, 10_000),
     "short": Setting(("mnk:7x7:4", "mnk:6x6:4", "mnk:8x5:4"), 4000, 2_000),
-    "five": Setting(("gomoku", "gomoku:standard", "gomoku", "renju", "gomoku", "caro"), 300, 10_000),
+    "five": Setting(("gomoku", "gomoku:standard", "gomoku", "renju", "gomoku", "caro"), 1000, 10_000),
     "long": Setting(("mnk:12x12:6",), 30, 3_000),
     "reference": Setting(("connect:7x7", "connect:8x6", "mnk:9x9:5"), 300, 0, "reference"),
 }

@@ -12,7 +12,7 @@ from inarow.game import Game
 # Measured by benchmarks/levels.py, which must be run again when a level or an engine changes.
 _SCALES = {
     "connect4": {"beginner": 1000, "casual": 1263, "club": 1546, "strong": 1826, "expert": 2040},
-    "gomoku": {"beginner": 1000, "casual": 1227, "club": 1407, "strong": 1598, "expert": 1679},
+    "gomoku": {"beginner": 1000, "casual": 1217, "club": 1412, "strong": 1600, "expert": 1667},
 }
 _REACH = 4000  # No finite rating lies further than this from every level.
 
