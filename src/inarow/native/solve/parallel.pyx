@@ -14,6 +14,7 @@ from inarow.native.core.primitives cimport load_shared, store_shared
 cdef uint64_t SOLO_NODES = 5_000
 
 
+@cython.internal
 cdef class Question:  # Not on the caller's stack, which Python's exit can free while helpers still search.
     cdef Position position
     cdef int guess, score, move

@@ -44,7 +44,7 @@ struct Layer {
 };
 
 // All but the codes: one for each rule, and in renju for each side to move. Features count 32nds.
-struct Head {
+struct alignas(32) Head {
     short bias[CHANNELS], kernel[3][MIXED], kernel_bias[MIXED];  // the kernel's centre, edge and corner
     Layer<FEATURES, 64> first;
     Layer<64, 32> second;
@@ -57,6 +57,7 @@ struct Network {
     Head heads[5];
 };
 
+// The values must be aligned as vectors, since Clang takes a reference to be.
 INAROW_INLINE Shorts& vector_at(short* values, int i) { return reinterpret_cast<Shorts*>(values)[i]; }
 INAROW_INLINE const Shorts& vector_at(const short* values, int i) {
     return reinterpret_cast<const Shorts*>(values)[i];
@@ -116,7 +117,7 @@ class alignas(64) Accumulator {
 
     // Each point's logit, in 64ths. A point is 32 times its row, plus its column, plus `origin`.
     void policy(const int* points, int count, int origin, int* logits) const {
-        short weights[FEATURES];
+        alignas(VECTOR_BYTES) short weights[FEATURES];
         head_->policy.apply(hidden_, weights, -32767);
         for (int index = 0; index < count; index++) {
             int place = place_of((points[index] - origin) & 31, (points[index] - origin) >> 5);
