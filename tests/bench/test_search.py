@@ -175,7 +175,7 @@ def test_a_damaged_file_is_read_or_refused(tmp_path, saved):
         (["--depth", -1], "1<=x<=100"),
         (["--game", "chess"], "chess"),
         (["--moves", "1212121"], "the game is over"),
-        (["--plot", "plot.txt"], ".png, .svg, .pdf"),
+        (["--plot", "plot.txt"], ".png, .svg or .pdf"),
         (["--plot", "no/such/plot.png"], "no folder"),
         (["--compare", __file__], "is not this benchmark's --format json output"),
     ],
