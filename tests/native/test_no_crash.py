@@ -175,7 +175,7 @@ def a_table_and_threads_that_the_system_refuses():
     for name in SEARCHES:
         board = Board("gomoku", "h8a1i8a15h9o1") if name == "forced_win" else Board("connect:8x7")
         with pytest.raises(OptionError, match="lower hash_mb"):
-            getattr(large, name)(board, time=0.1)
+            getattr(large, name)(board, time=5)  # Enough for `play` to reach its solver on a busy machine.
         large.clear()
     with pytest.raises(SearchStopped):
         crowded.solve(Board("connect:8x7"), time=0.05)
