@@ -44,8 +44,8 @@ def table_format(game: Game, table: Table) -> tuple[str, bool]:
 
 def words_for(game: Game, table: Table | None = None) -> int:
     """The least size of bitboard that serves."""
-    if not game.gravity:  # With one word for the cells there are two for the lines.
-        return math.ceil(game.cells / 64) if len(lines(game)) <= 128 else 7
+    if not game.gravity:  # With each word for the cells there are two for the lines, or more.
+        return min(math.ceil(max(game.cells / 64, len(lines(game)) / 128)), 7)
     words = math.ceil(game.width * (game.height + 1) / 64)
     # One-word kernels know only narrow entries.
     return words if table is None or table.fits_narrow(key_bits(game)) else max(words, 2)

@@ -124,6 +124,15 @@ def test_each_build_with_a_table_of_any_size(variant, table_bytes):
         check(solver, board, scores)
 
 
+def test_builds_of_several_words_search_alike():
+    board = Board("mnk:11x6:5", "a1f3k1f4a6e3k6g4")
+    solvers = [Solver(variants=[variant]) for variant in RUNNABLE if variant.words > 1]
+    for solver in solvers:
+        for sample, scores in samples("9x9:5"):
+            check(solver, sample, scores)
+    assert len({(each.score, each.stats.nodes) for each in (one.solve(board) for one in solvers)}) == 1
+
+
 @pytest.mark.parametrize("name", TECHNIQUES)
 def test_each_technique_is_at_work_in_these_tests(name):
     def nodes(mix):

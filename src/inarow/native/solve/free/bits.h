@@ -3,8 +3,8 @@
 
 #include "core/primitives.h"
 
-// Room for 128 lines with 64 cells, and otherwise for those of any game.
-#define INAROW_LINE_WORDS (INAROW_WORDS == 1 ? 2 : 24)
+// Room for two lines a cell, or in the largest build for those of any game.
+#define INAROW_LINE_WORDS (INAROW_WORDS <= 2 ? 2 * INAROW_WORDS : 24)
 
 namespace inarow {
 

@@ -50,7 +50,7 @@ cdef struct SearchState:
 
 cdef inline bint must_halt(SearchState* search) noexcept nogil:
     # Counts a node.
-    if CELL_ROOM > 64:  # A node of a large board can take as long as hundreds of a small one.
+    if CELL_ROOM > 128:  # A node of a large board can take as long as hundreds of a small one.
         search.counters.next_poll = 0
     if tick(search.counters) or search.counters.nodes > search.node_limit:
         search.halted = True
