@@ -86,19 +86,29 @@ def test_solve_asks_it_first():
     assert solution.stats.nodes < 10_000
 
 
-def test_renju_positions_from_games(outside_data):
-    engine = Engine(1)
-    for number, text in enumerate((outside_data / "gomoku" / "renju_vcf.txt").read_text().split()):
+def positions_from_games(outside_data):
+    for text in (outside_data / "gomoku" / "renju_vcf.txt").read_text().split():
         names, cells = re.findall(r"[a-o]\d+", text), [0] * 225
         for ply, name in enumerate(names):
             cells[parse_moves("renju", name)[0]] = 1 + ply % 2
-        board = Board.from_array("renju", cells, turn=1 + len(names) % 2)
+        yield Board.from_array("renju", cells, turn=1 + len(names) % 2)
+
+
+def composed_puzzles(outside_data):
+    """Each board, and whether fours alone win it."""
+    for line in (outside_data / "gomoku" / "renju_threats.jsonl").read_text().splitlines():
+        puzzle = json.loads(line)
+        turn = 1 + (puzzle["attacker"] == "white")
+        yield Board.from_diagram("renju", "\n".join(puzzle["board"]), turn), puzzle["kind"] == "VCF"
+
+
+def test_renju_positions_from_games(outside_data):
+    engine = Engine(1)
+    for number, board in enumerate(positions_from_games(outside_data)):
         replay(board, engine.forced_win(board, threes=False), fours=not number % 20)
 
 
 @pytest.mark.parametrize("number", [*range(11), 12])
 def test_composed_renju_puzzles(outside_data, number):
-    puzzle = json.loads((outside_data / "gomoku" / "renju_threats.jsonl").read_text().splitlines()[number])
-    board = Board.from_diagram("renju", "\n".join(puzzle["board"]), 1 + (puzzle["attacker"] == "white"))
-    fours = puzzle["kind"] == "VCF"
+    board, fours = list(composed_puzzles(outside_data))[number]
     replay(board, Engine(16).forced_win(board, threes=not fours), fours)
