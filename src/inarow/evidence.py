@@ -15,11 +15,11 @@ from typing import Any, NamedTuple
 from inarow import _checks
 from inarow._backends import AnyEngine, engine_class
 from inarow._core.geometry import symmetries
+from inarow._core.limits import Interrupted
 from inarow._io.nesting import nests_deeper
 from inarow._io.text import read_lines
 from inarow._proofs.evidence import FORMAT, VERSION, root_claims
 from inarow._proofs.prover import Prover
-from inarow._root.searcher import Interrupted
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.notation import format_move, parse_moves

@@ -9,7 +9,9 @@ from inarow.errors import GameError, brief
 
 MAX_SIDE = 20
 
-RULES = ("freestyle", "standard", "renju", "caro", "caro-exact")
+RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4, "caro": 8, "caro-exact": 9}
+"""Gomocup's number for each rule."""
+RULES = tuple(RULE_NUMBERS)
 """What `Game.rule` may be. Books and the native core number the rules in this order."""
 
 _NAMED = {

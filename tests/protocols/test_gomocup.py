@@ -11,9 +11,9 @@ from random import Random
 import pytest
 
 from inarow import Board, Engine, Game, __version__
+from inarow._backends import Settings
 from inarow._checks import MAX_THREADS
 from inarow.protocols.gomocup import Gomocup
-from inarow.protocols.session import Settings
 from inarow.results import SearchResult, Stats
 from tests.pipes import INAROW, run, talking_to
 

@@ -10,6 +10,10 @@ MAX_DEPTH = 1_000_000
 MAX_NODES = 10**18
 
 
+class Interrupted(Exception):
+    """A search ran past the time or the nodes that it was allowed, or the engine was stopped."""
+
+
 class Limits(NamedTuple):
     depth: int | None
     seconds: float

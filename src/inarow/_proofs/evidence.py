@@ -15,10 +15,10 @@ from typing import Any
 
 from inarow._core.board import BaseBoard
 from inarow._core.diagrams import diagram_word
+from inarow._core.limits import Interrupted
 from inarow._io.atomic import replacing
 from inarow._proofs.prover import Moves, Prover, after
 from inarow._proofs.tree import Tree
-from inarow._root.searcher import Interrupted
 from inarow.errors import OptionError, brief
 from inarow.notation import format_move, format_moves
 

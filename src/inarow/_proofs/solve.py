@@ -17,6 +17,7 @@ from time import perf_counter
 
 from inarow import _checks
 from inarow._core.board import BaseBoard
+from inarow._core.limits import Interrupted
 from inarow._io.executors import check_executor
 from inarow._io.journal import Entry, Journal, ResumeError
 from inarow._proofs import journal as entries
@@ -26,7 +27,6 @@ from inarow._proofs.prover import Bounds, Prover, ProvingEngine
 from inarow._proofs.share import Estimator
 from inarow._proofs.tasks import Task, attempt
 from inarow._proofs.tree import Contradiction, Question, Tree
-from inarow._root.searcher import Interrupted
 from inarow.errors import OptionError, SearchStopped, brief
 from inarow.results import Progress, Solution, Stats
 

@@ -5,10 +5,6 @@ from typing import Protocol
 from inarow.results import Stats
 
 
-class Interrupted(Exception):
-    """A search ran past what `PlaySearcher.allow` gave it, or the engine was stopped."""
-
-
 class PlaySearcher(Protocol):
     """The searches of one position. Values and scores are for its side to move."""
 

@@ -19,6 +19,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from inarow import _checks
+from inarow._backends import Settings
 from inarow._core.board import BaseBoard
 from inarow._io.progress import Report, reporting
 from inarow._matches.match import GameRecord, Player, random_openings
@@ -32,7 +33,6 @@ from inarow.errors import InputError, OptionError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.protocols.players import check_opening, checked_player, name_of
-from inarow.protocols.session import Settings
 
 __all__ = ["Forfeit", "MatchResult", "Rating", "gauntlet", "level_ratings", "match"]
 

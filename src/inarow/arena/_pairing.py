@@ -4,11 +4,11 @@ from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
+from inarow._backends import Settings
 from inarow._matches.match import GameRecord, Player, play_openings
 from inarow._matches.sprt import Sprt
 from inarow.native import Board
 from inarow.protocols.players import name_of, open_player
-from inarow.protocols.session import Settings
 
 
 @dataclass(frozen=True)

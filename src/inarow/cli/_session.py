@@ -4,9 +4,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
+from inarow._backends import Settings
 from inarow._io.text import open_binary, read_lines
 from inarow.cli import _options
-from inarow.protocols.session import Session, Settings
+from inarow.protocols.session import Session
 
 
 def serves(make_session: Callable[..., Session]) -> Callable[..., None]:

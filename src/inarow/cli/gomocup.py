@@ -3,9 +3,9 @@
 import click
 from click.core import ParameterSource
 
+from inarow._backends import Settings
 from inarow.cli._session import serves
 from inarow.protocols.gomocup import Gomocup
-from inarow.protocols.session import Settings
 
 
 @click.command("gomocup")

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 import click
 
 from inarow import _checks
+from inarow._backends import Settings
 from inarow._core.book import Book
 from inarow._datasets.rows import Hints
 from inarow._matches.match import GameRecord, random_openings
@@ -23,7 +24,6 @@ from inarow.cli._status import Status
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.protocols.players import check_game, check_player
-from inarow.protocols.session import Settings
 from inarow.records import _json, _sgf
 
 

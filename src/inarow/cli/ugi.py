@@ -2,10 +2,10 @@
 
 import click
 
+from inarow._backends import Settings
 from inarow.cli import _options
 from inarow.cli._session import serves
 from inarow.game import Game
-from inarow.protocols.session import Settings
 from inarow.protocols.ugi import Ugi
 from inarow.protocols.ugi_dialect import Dialect
 

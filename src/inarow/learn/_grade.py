@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inarow import _checks
+from inarow._backends import Settings
 from inarow._io.progress import Report, reporting
 from inarow._matches.match import Player
 from inarow._root.options import any_seed
@@ -19,7 +20,6 @@ from inarow.learn._report import Grade, Mistake, Rates
 from inarow.learn._solving import AnyPositions, read, solved
 from inarow.native.bulk import ILLEGAL, BestMoves, Question
 from inarow.protocols.players import checked_player, open_player
-from inarow.protocols.session import Settings
 
 _GRACE_SECONDS = 10.0  # Only the move is graded, so a program may be late with it.
 

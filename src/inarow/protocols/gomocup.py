@@ -10,13 +10,13 @@ from random import Random
 from time import perf_counter
 
 from inarow import __version__
-from inarow._backends import AnyEngine
+from inarow._backends import AnyEngine, Settings
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.protocols import swap2
 from inarow.protocols.gomocup_info import Info
-from inarow.protocols.session import Session, Settings, integer
+from inarow.protocols.session import Session, integer
 
 _OURS, _THEIRS = 1, 2
 _SWAP2_CLOCK_SHARE = 0.1

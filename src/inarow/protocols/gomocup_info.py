@@ -3,16 +3,14 @@
 from math import inf
 
 from inarow import _checks
+from inarow._backends import Settings
 from inarow._core.limits import MAX_NODES
 from inarow._root.choice import MAX_DEPTH
 from inarow.errors import OptionError
-from inarow.protocols.session import Settings, integer
+from inarow.game import RULE_NUMBERS
+from inarow.protocols.session import integer
 
-RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4, "caro": 8, "caro-exact": 9}
-"""What `INFO rule` says for each `Game.rule`."""
-NO_CLOCK = 2**31 - 1
-"""The `time_left` of a game without a limit."""
-
+_NO_CLOCK = 2**31 - 1  # the `time_left` of a game without a limit
 _RULE_BITS = {1: "exactly five", 2: "continuous", 4: "renju", 8: "caro"}
 _RULES = {number: rule for rule, number in RULE_NUMBERS.items()} | {5: "renju"}  # Some managers add bit 1.
 _UNSIGNED = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule")
@@ -80,9 +78,9 @@ class Info:
     @property
     def clock(self) -> float | None:
         """The seconds left in the game, if it has a limit."""
-        whole = self._values.get("timeout_match", NO_CLOCK)
+        whole = self._values.get("timeout_match", _NO_CLOCK)
         left = self._values.get("time_left", whole)
-        if whole == 0 or left >= NO_CLOCK:
+        if whole == 0 or left >= _NO_CLOCK:
             return None
         return max(0.0, left / 1000 - self.spent - _RESERVE_SECONDS)
 

@@ -5,9 +5,8 @@ from itertools import chain, zip_longest
 from time import perf_counter, sleep
 
 from inarow.errors import brief
-from inarow.game import Game
+from inarow.game import RULE_NUMBERS, Game
 from inarow.native import Board
-from inarow.protocols.gomocup_info import NO_CLOCK, RULE_NUMBERS
 from inarow.protocols.program import START_SECONDS, IllegalReplyError, Program, RefusalError
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
@@ -51,7 +50,7 @@ class GomocupPlayer(Program):
         moves, width = board.moves, board.game.width
         sleep(max(self._moved_at + _PAUSE - perf_counter(), 0))
         with self._exchange(self._time + self._grace):
-            self._send(f"INFO time_left {NO_CLOCK}")
+            self._send(f"INFO time_left {2**31 - 1}")  # which stands for no limit
             if not board.ply:
                 self._send("BEGIN")
             elif moves[:-1] == self._known:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from random import Random
 
+from inarow._backends import Settings
 from inarow._checks import as_int
 from inarow._io.process import split_command
 from inarow._matches.match import Player
@@ -13,7 +14,6 @@ from inarow.levels import LEVELS, level_name
 from inarow.native import Board
 from inarow.protocols.functions import load_function, names_function
 from inarow.protocols.gomocup_player import GomocupPlayer, plays
-from inarow.protocols.session import Settings
 from inarow.protocols.ugi_player import UgiPlayer
 
 

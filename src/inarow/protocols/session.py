@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from inarow import native
-from inarow._backends import AnyEngine, engine_class
-from inarow._core.book import BookOption
+from inarow._backends import AnyEngine, Settings
 from inarow._io.text import TOO_LONG, Line
 from inarow.errors import InputError, NotationError, brief
 from inarow.game import Game
@@ -19,23 +18,6 @@ from inarow.game import Game
 # once still gets its quick searches in full, and a manager never has to kill the process.
 _AFTER_QUIT_SECONDS = 0.2
 _AFTER_INPUT_SECONDS = 1.0
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    """How the engine plays, until a manager says otherwise."""
-
-    time: float = 1.0
-    level: str | None = None
-    hash_mb: float = 64
-    threads: int = 1
-    book: BookOption = True
-    backend: str = "native"
-    letters: bool = False
-    """In a match, are UGI programs sent columns as letters?"""
-
-    def engine(self) -> AnyEngine:
-        return engine_class(self.backend)(self.hash_mb, self.threads, self.book)
 
 
 @dataclass(slots=True)

@@ -6,8 +6,8 @@ from time import perf_counter
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
+from inarow._core.limits import Interrupted
 from inarow._root.parries import parries
-from inarow._root.searcher import Interrupted
 from inarow.reference.board import Board
 from inarow.reference.control import Abort, SearchControl
 from inarow.reference.rules import wins_at

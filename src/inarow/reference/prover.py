@@ -4,8 +4,8 @@ from collections.abc import Callable
 from time import perf_counter
 
 from inarow._core.board import BaseBoard
+from inarow._core.limits import Interrupted
 from inarow._proofs.prover import Bounds, answered
-from inarow._root.searcher import Interrupted
 from inarow.reference.board import Board
 from inarow.reference.control import Abort, SearchControl
 from inarow.reference.solver import Solver

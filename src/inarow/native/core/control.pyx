@@ -11,7 +11,7 @@ from inarow.native.core.primitives cimport (
 
 from dataclasses import fields
 
-from inarow._root.searcher import Interrupted
+from inarow._core.limits import Interrupted
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
 

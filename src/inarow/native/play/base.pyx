@@ -8,7 +8,7 @@ from inarow.native.solve.solver cimport Proof, plain_bounds
 from inarow.native.core.control cimport Counters, limit_nodes, tick
 from inarow.native.core.primitives cimport clock_seconds, load_shared
 
-from inarow._root.searcher import Interrupted
+from inarow._core.limits import Interrupted
 
 
 cdef class BaseSearcher:

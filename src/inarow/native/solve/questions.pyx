@@ -8,7 +8,7 @@ from inarow.native.core.position cimport Board, Position, Shape, empty_position,
 from inarow.native.core.primitives cimport clock_seconds, load_shared
 from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, is_busy, plain_bounds
 
-from inarow._root.searcher import Interrupted
+from inarow._core.limits import Interrupted
 
 
 cdef class Questions:

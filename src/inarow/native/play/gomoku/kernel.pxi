@@ -23,7 +23,7 @@ from pathlib import Path
 from threading import Thread
 
 from inarow._core.limits import MAX_NODES
-from inarow._root.searcher import Interrupted
+from inarow._core.limits import Interrupted
 from inarow.errors import OptionError
 from inarow.native.tt.pages import bring_in, use_small_pages
 
