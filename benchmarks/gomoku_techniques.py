@@ -12,7 +12,7 @@ from unittest.mock import patch
 from edited import build
 
 from inarow import Board, Engine
-from inarow._matches.match import MatchScore
+from inarow.arena.referee import MatchScore
 
 NODES, LONGEST = 10_000, 120
 # The text that holds a technique, and what replaces it.

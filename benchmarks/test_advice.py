@@ -8,7 +8,7 @@ import os
 import pytest
 
 from inarow import Board, Engine
-from inarow._matches.match import MatchScore, play_match
+from inarow.arena.referee import MatchScore, play_match
 from inarow.review import review
 
 GAMES = int(os.environ.get("INAROW_GAMES", "100"))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, Game
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 
 GAMES, PLIES = 20, 21
 

@@ -19,8 +19,8 @@ import numpy as np
 
 from inarow import Board, Game
 from inarow._backends import engine_class
-from inarow._matches.openings import winning_move
 from inarow._root.geometry import distances
+from inarow.arena.openings import winning_move
 
 TOLERANCE = 0.1
 FEWEST_GAMES = 25  # in a tenth of the range, for its mean to say anything

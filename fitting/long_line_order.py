@@ -14,7 +14,7 @@ import numpy as np
 from move_order import START, Weights, descend
 
 from inarow import Board, Game
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.native.solve.gravity import long_line_weights
 from inarow.native.solve.gravity.orders import with_short_games
 from inarow.native.solve.gravity.weights import WEIGHTS

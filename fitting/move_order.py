@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import Board, Game
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.native.solve.gravity import weights as weights_module
 from inarow.native.solve.kernels import make_solver
 from inarow.native.tt.table import Table

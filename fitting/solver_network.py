@@ -23,7 +23,7 @@ from compiling import WORK, compiled
 from numpy.typing import NDArray
 
 from inarow import Board, Game, book
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.native.solve.gravity import networks
 from inarow.native.solve.gravity.weights import WEIGHTS
 from inarow.native.solve.kernels import make_solver

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from inarow import Board, Game
-from inarow._matches.match import play_game
+from inarow.arena.referee import play_game
 from inarow.bench import opponents, play
 from tests.pipes import run
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from inarow import Engine, Game
-from inarow._matches.openings import winning_move
+from inarow.arena.openings import winning_move
 from inarow.bench import solve, solve_sets
 from inarow.bench.contenders import BitBully, Inarow
 from tests.pipes import INAROW, run

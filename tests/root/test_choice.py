@@ -7,7 +7,7 @@ import pytest
 
 from inarow import WIN, Board, Engine, Game, OptionError
 from inarow._core.book import Book
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.levels import LEVELS
 from tests.strategies import EDGE_GAMES, random_board, reachable
 

@@ -22,17 +22,17 @@ from inarow import _checks
 from inarow._backends import Settings
 from inarow._core.board import BaseBoard
 from inarow._io.progress import Report, reporting
-from inarow._matches.match import GameRecord, Player, random_openings
-from inarow._matches.sprt import Sprt
-from inarow._reports.match import Forfeits
 from inarow._root.options import any_seed
-from inarow.arena._pairing import Pairing
 from inarow.arena._ratings import level_ratings, rating_of
 from inarow.arena._results import Forfeit, MatchResult, Rating, result_of
+from inarow.arena.pairing import Pairing
+from inarow.arena.players import check_opening, checked_player, name_of
+from inarow.arena.referee import GameRecord, Player, random_openings
+from inarow.arena.report import Forfeits
+from inarow.arena.sprt import Sprt
 from inarow.errors import InputError, OptionError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.protocols.players import check_opening, checked_player, name_of
 
 __all__ = ["Forfeit", "MatchResult", "Rating", "gauntlet", "level_ratings", "match"]
 

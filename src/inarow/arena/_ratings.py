@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from inarow._matches.match import Z_95, MatchScore
 from inarow.arena._results import MatchResult, Rating
+from inarow.arena.referee import Z_95, MatchScore
 from inarow.errors import OptionError
 from inarow.game import Game
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from inarow._matches.match import GameRecord, MatchScore
-from inarow._matches.sprt import Sprt
-from inarow._reports.match import sprt_text, summary_text
+from inarow.arena.referee import GameRecord, MatchScore
+from inarow.arena.report import sprt_text, summary_text
+from inarow.arena.sprt import Sprt
 from inarow.records import Record
 
 

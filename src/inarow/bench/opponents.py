@@ -1,4 +1,4 @@
-"""Other projects' players, as `inarow._matches.match` takes them."""
+"""Other projects' players, as `inarow.arena.referee` takes them."""
 
 import io
 import math
@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 from types import SimpleNamespace
 from typing import Any
 
-from inarow._matches.match import Player
+from inarow.arena.referee import Player
 from inarow.game import Game
 from inarow.native import Board
 

@@ -12,9 +12,9 @@ from random import Random
 from time import perf_counter
 
 from inarow._io.process import ProcessError
-from inarow._matches.match import GameRecord, MatchScore, Player, play_game, play_match
-from inarow._matches.openings import quiet_positions
 from inarow._reports import words
+from inarow.arena.openings import quiet_positions
+from inarow.arena.referee import GameRecord, MatchScore, Player, play_game, play_match
 from inarow.bench import opponents
 from inarow.game import Game
 from inarow.levels import LEVELS

@@ -8,7 +8,7 @@ from typing import Any
 
 from inarow._datasets.reader import BadRow, Position, Reader
 from inarow._datasets.rows import Hints
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native import Board

@@ -8,10 +8,10 @@ from inarow._datasets.reader import BadRow, Reader
 from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
 from inarow._io.text import open_binary, read_lines
+from inarow.arena.players import check_opening
 from inarow.errors import InputError, OptionError
 from inarow.game import Game
 from inarow.native import Board
-from inarow.protocols.players import check_opening
 
 _OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
 _CELLS = re.compile(r"\s*[0-9]+,[0-9]+(\s+[0-9]+,[0-9]+)+\s*")  # Piskvork puts a comma between pairs.

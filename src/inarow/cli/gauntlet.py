@@ -6,9 +6,9 @@ import math
 import click
 
 from inarow import arena
+from inarow.arena.players import check_player
 from inarow.cli import _options
 from inarow.game import Game
-from inarow.protocols.players import check_player
 
 
 @click.command("gauntlet")

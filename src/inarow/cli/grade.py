@@ -14,8 +14,9 @@ from inarow._core.diagrams import diagram_word
 from inarow._datasets.reader import BadRow, Reader
 from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
-from inarow._matches.match import own_traceback
 from inarow._root.bounds import solvable_cells
+from inarow.arena.players import check_game, check_player
+from inarow.arena.referee import own_traceback
 from inarow.bench.plots import checked_path
 from inarow.cli import _options, _positions
 from inarow.errors import OptionError, brief
@@ -23,7 +24,6 @@ from inarow.game import Game
 from inarow.learn._report import mistake_text
 from inarow.native import Board
 from inarow.notation import format_move
-from inarow.protocols.players import check_game, check_player
 
 
 def _plies(text: str) -> range:

@@ -3,11 +3,11 @@
 import click
 
 from inarow._backends import Settings
+from inarow.arena.players.ugi_dialect import Dialect
 from inarow.cli import _options
 from inarow.cli._session import serves
 from inarow.game import Game
 from inarow.protocols.ugi import Ugi
-from inarow.protocols.ugi_dialect import Dialect
 
 
 @click.command("ugi")

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from inarow import _checks
 from inarow._io.process import ProcessError
 from inarow._io.progress import Report
-from inarow._matches.match import Player
+from inarow.arena.players import EnginePlayer
+from inarow.arena.players.program import IllegalReplyError
+from inarow.arena.referee import Player
 from inarow.batch._positions import Mask, Positions, Rows
 from inarow.errors import IllegalMoveError, OptionError, brief
 from inarow.native import Board
-from inarow.protocols.players import EnginePlayer
-from inarow.protocols.program import IllegalReplyError
 
 NO_MOVE = -1
 """For a player's answer that is not on the board."""

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from inarow import _checks
 from inarow._backends import Settings
 from inarow._io.progress import Report, reporting
-from inarow._matches.match import Player
 from inarow._root.options import any_seed
+from inarow.arena.players import checked_player, open_player
+from inarow.arena.referee import Player
 from inarow.batch._positions import Mask, Positions, Rows, Scores
 from inarow.batch._runners import Runner
 from inarow.errors import OptionError, PositionError
@@ -19,7 +20,6 @@ from inarow.learn._choices import NO_MOVE, moves_in, moves_of, with_history
 from inarow.learn._report import Grade, Mistake, Rates
 from inarow.learn._solving import AnyPositions, read, solved
 from inarow.native.bulk import ILLEGAL, BestMoves, Question
-from inarow.protocols.players import checked_player, open_player
 
 _GRACE_SECONDS = 10.0  # Only the move is graded, so a program may be late with it.
 

@@ -5,13 +5,13 @@ from time import perf_counter
 
 from inarow import __version__, _checks
 from inarow._backends import AnyEngine, Settings
+from inarow.arena.players.ugi_dialect import Dialect
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
 from inarow.notation import parse_moves
 from inarow.protocols.session import Session, integer
-from inarow.protocols.ugi_dialect import Dialect
 from inarow.results import SearchResult
 
 _LIMITS = ("p1time", "p2time", "p1inc", "p2inc", "movestogo", "movetime", "depth", "nodes")

@@ -6,7 +6,7 @@ import pytest
 
 from inarow import Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.native.core.control import SearchControl
 from inarow.native.play.general.network import NETWORK
 from inarow.native.play.searcher import make_searcher

@@ -6,7 +6,7 @@ import pytest
 
 from inarow import WIN, Board, Engine, Game, reference
 from inarow._core.evaluation import MAX_ESTIMATE
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 
 
 def last_report(engine, board, level):

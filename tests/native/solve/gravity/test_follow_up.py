@@ -9,7 +9,7 @@ from functools import cache
 import pytest
 
 from inarow import Board, Engine, reference
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from tests.native.solve.gravity.test_rules import SMALL, all_positions, check, make, pairs
 
 # Each with its most empty cells. The heights and the numbers of cells are of both parities.

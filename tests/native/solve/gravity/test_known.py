@@ -6,7 +6,7 @@ import random
 import pytest
 
 from inarow import Board, Engine, Game
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.native.core.kernels import instruction_sets
 
 FULL = bool(os.environ.get("INAROW_FULL_TESTS"))

@@ -7,7 +7,7 @@ from importlib import import_module
 import pytest
 
 from inarow import Game
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.native.core.kernels import instruction_sets
 from inarow.native.core.variants import GRAVITY
 from inarow.native.solve.gravity import networks

@@ -4,10 +4,10 @@ import re
 from itertools import chain, zip_longest
 from time import perf_counter, sleep
 
+from inarow.arena.players.program import START_SECONDS, IllegalReplyError, Program, RefusalError
 from inarow.errors import brief
 from inarow.game import RULE_NUMBERS, Game
 from inarow.native import Board
-from inarow.protocols.program import START_SECONDS, IllegalReplyError, Program, RefusalError
 
 _MEMORY_BYTES = 350 << 20  # the tournament's limit
 _PAUSE = 0.01  # Rapfi, for one, prints its move just before it listens again, and drops what comes sooner.

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from inarow import Board, Game
-from inarow._matches.match import MatchScore, play_match
+from inarow.arena.referee import MatchScore, play_match
 from tests.pipes import INAROW, run
 
 # A UGI program that plays the leftmost open column. `fault` runs when it is first asked for a move.

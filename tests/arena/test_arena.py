@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from tests.matches.test_match import leftmost
 
 from inarow import Board, InputError, arena, records
-from inarow._matches.match import MatchScore
 from inarow.arena._ratings import performance
+from inarow.arena.players import ugi as ugi_player
+from inarow.arena.referee import MatchScore
 from inarow.levels import LEVELS
-from inarow.protocols import ugi_player
-from tests.matches.test_match import leftmost
 from tests.pipes import run
 
 MYBOT = """

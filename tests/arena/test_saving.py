@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from inarow import Board, records
-from inarow._matches.match import play_game
+from inarow.arena.referee import play_game
 from inarow.cli import main
 from inarow.records import _json, _sgf
 

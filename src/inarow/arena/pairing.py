@@ -5,10 +5,10 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
 from inarow._backends import Settings
-from inarow._matches.match import GameRecord, Player, play_openings
-from inarow._matches.sprt import Sprt
+from inarow.arena.players import name_of, open_player
+from inarow.arena.referee import GameRecord, Player, play_openings
+from inarow.arena.sprt import Sprt
 from inarow.native import Board
-from inarow.protocols.players import name_of, open_player
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Sequence
 
-from inarow._matches.match import GameRecord, MatchScore
-from inarow._matches.sprt import BOUND, Sprt
+from inarow.arena.referee import GameRecord, MatchScore
+from inarow.arena.sprt import BOUND, Sprt
 
 
 def game_line(number: int, record: GameRecord, names: tuple[str, str]) -> str:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from inarow.arena.players.program import START_SECONDS, IllegalReplyError, Program
+from inarow.arena.players.ugi_dialect import Dialect
 from inarow.errors import InputError
 from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import parse_moves
-from inarow.protocols.program import START_SECONDS, IllegalReplyError, Program
-from inarow.protocols.ugi_dialect import Dialect
 
 
 class UgiPlayer(Program):

@@ -11,7 +11,7 @@ from threading import Event
 
 from inarow._io.process import ProcessError
 from inarow._io.threads import thread_pool
-from inarow._matches.openings import quiet_positions
+from inarow.arena.openings import quiet_positions
 from inarow.errors import IllegalMoveError, OptionError, brief
 from inarow.game import Game
 from inarow.native import Board

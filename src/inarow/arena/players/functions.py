@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from inarow._matches.match import Player, own_traceback
+from inarow.arena.referee import Player, own_traceback
 from inarow.errors import OptionError, brief
 
 _NAME = re.compile(r"(?P<module>[\w.-]+|.+\.py):(?P<function>[^\W\d][\w.]*)")

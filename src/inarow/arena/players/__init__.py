@@ -7,14 +7,14 @@ from random import Random
 from inarow._backends import Settings
 from inarow._checks import as_int
 from inarow._io.process import split_command
-from inarow._matches.match import Player
+from inarow.arena.players.functions import load_function, names_function
+from inarow.arena.players.gomocup import GomocupPlayer, plays
+from inarow.arena.players.ugi import UgiPlayer
+from inarow.arena.referee import Player
 from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
-from inarow.protocols.functions import load_function, names_function
-from inarow.protocols.gomocup_player import GomocupPlayer, plays
-from inarow.protocols.ugi_player import UgiPlayer
 
 
 def check_player(name: str) -> str:

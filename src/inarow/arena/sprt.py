@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from inarow._matches.match import GameRecord, MatchScore
+from inarow.arena.referee import GameRecord, MatchScore
 from inarow.errors import OptionError, brief
 
 ERROR_RATE = 0.05  # of either kind

@@ -5,12 +5,12 @@ import sys
 from contextlib import closing
 
 import pytest
+from tests.matches.test_match import match, saved
 
 from inarow import Board, Game
-from inarow.protocols.gomocup_player import GomocupPlayer
-from inarow.protocols.ugi_dialect import Dialect
-from inarow.protocols.ugi_player import UgiPlayer
-from tests.matches.test_match import match, saved
+from inarow.arena.players.gomocup import GomocupPlayer
+from inarow.arena.players.ugi import UgiPlayer
+from inarow.arena.players.ugi_dialect import Dialect
 from tests.pipes import INAROW, PATIENCE
 
 

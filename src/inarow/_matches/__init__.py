@@ -1,1 +1,0 @@
-"""Matches between players, and the openings that they start from."""
