@@ -12,10 +12,10 @@ import pytest
 from click.testing import CliRunner
 
 from inarow import Board, Engine, InputError, SearchStopped, reference
-from inarow._analysis.budget import Budget
-from inarow._analysis.moves import analyse_moves
 from inarow.cli import main
 from inarow.review import ReviewedMove, review
+from inarow.review.budget import Budget
+from inarow.web.moves import analyse_moves
 
 TICTACTOE = ["--game", "tictactoe", "b2", "b3", "a1", "c3", "a3"]
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from inarow._analysis.moves import proven_score
 from inarow._core.board import BaseBoard
 from inarow._reports import words
 from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES
 from inarow.results import SearchResult
+from inarow.web.moves import proven_score
 
 
 def table(game: Game, results: Sequence[SearchResult], base: int) -> str:

@@ -9,8 +9,6 @@ import click
 from click.core import ParameterSource
 
 from inarow import Board, Game, InputError
-from inarow._reports.players import Players, heading, names, printable
-from inarow._reports.review import marked_verdict, record, review_table, save_graph
 from inarow.bench.plots import checked_path
 from inarow.cli import _options, _output
 from inarow.cli._status import Status
@@ -18,6 +16,8 @@ from inarow.notation import format_move
 from inarow.records import Record, RecordError, read
 from inarow.render.text import board_text
 from inarow.review import ReviewedMove, review
+from inarow.review.players import Players, heading, names, printable
+from inarow.review.report import marked_verdict, record, review_table, save_graph
 
 
 @click.command("review")

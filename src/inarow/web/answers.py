@@ -3,11 +3,8 @@
 from contextlib import suppress
 from dataclasses import asdict
 
-from inarow._analysis.budget import Budget
-from inarow._analysis.moves import analyse_moves
 from inarow._backends import AnyEngine
 from inarow._reports import words
-from inarow._reports.review import record
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native import Board
@@ -15,7 +12,10 @@ from inarow.notation import format_move, format_moves
 from inarow.records import RecordError, parse
 from inarow.review import ReviewedMove
 from inarow.review import review as review_game
+from inarow.review.budget import Budget
+from inarow.review.report import record
 from inarow.web import models
+from inarow.web.moves import analyse_moves
 
 
 def position(board: Board) -> models.PositionAnswer:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
+from inarow.review.budget import Budget
 
 Answer = TypeVar("Answer")
 Work = Callable[[AnyEngine, Budget], Answer]

@@ -8,9 +8,9 @@ from time import thread_time
 
 from starlette.requests import Request
 
-from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
 from inarow.errors import OptionError
+from inarow.review.budget import Budget
 from inarow.web.lanes import Answer, BusyError, Lane, Work
 
 QUICK_SECONDS = 0.25

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from inarow import _checks
-from inarow._analysis.budget import Budget
-from inarow._analysis.game import GamePosition, positions_of, study
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
 from inarow._root.expected import proven_share, proven_value
 from inarow.errors import OptionError, brief
 from inarow.native import Board, Engine
 from inarow.results import Candidate
+from inarow.review._study import GamePosition, positions_of, study
+from inarow.review.budget import Budget
 
 __all__ = ["ReviewedMove", "review"]
 

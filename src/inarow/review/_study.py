@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
 
-from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
 from inarow._root.options import RankRequest
 from inarow.errors import SearchStopped
 from inarow.results import Candidate
+from inarow.review.budget import Budget
 
 _GLANCE_SECONDS = 0.01  # for each position: all that the book or an endgame needs
 _DECIDED_WEIGHT = 0.1  # Once the outcome is proven, only its distance is left to find.

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
-from inarow._analysis.budget import Budget
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
 from inarow.results import WIN
+from inarow.review.budget import Budget
 
 _ESTIMATE_SHARE = 0.25
 _MOST_ESTIMATE_SECONDS = 0.5

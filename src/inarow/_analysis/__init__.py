@@ -1,1 +1,0 @@
-"""Analysis on a time budget, for reviews and the analysis board."""
