@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import Board, Game
+from inarow._core.requests import Handicap, Request
 from inarow._root.choice import choose
-from inarow._root.options import Handicap, Request
 from inarow.native import play
 from inarow.native.core.control import SearchControl
 from inarow.native.play.searcher import make_searcher

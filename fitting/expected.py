@@ -1,6 +1,6 @@
 """Fits the scale by which `rank` turns an engine's value into expected points, or checks the one in use.
 
-    ci/dev python fitting/expected.py gravity            # Put the scale in src/inarow/_root/expected.py.
+    ci/dev python fitting/expected.py gravity            # Put the scale in src/inarow/_core/expected.py.
     ci/dev python fitting/expected.py gravity --check    # On other games. It fails if a tenth is off by 0.1.
 
 From random openings, both sides take the first move of `rank`. Each estimate is paired with the points that

@@ -17,7 +17,7 @@ import click
 import pytest
 
 from inarow import Board, Engine, Game, SearchStopped, batch, book, evidence, reference
-from inarow.batch._runners import Runner
+from inarow.batch.runners import Runner
 from inarow.cli import main
 from tests.datasets.running import rows_of
 from tests.pipes import run

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inarow import Board, Game, IllegalMoveError, InputError, OptionError, PositionError, batch, reference
-from inarow.batch._positions import Positions
+from inarow.batch.positions import Positions
 from inarow.notation import format_moves
 from tests.batch.samples import full_boards, grids
 from tests.strategies import EDGE_GAMES, games, random_game

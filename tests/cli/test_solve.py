@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from inarow import Board
-from inarow._reports import words
+from inarow._core import words
 from tests.pipes import INAROW, PATIENCE, run, talking_to
 
 ENDLESS = ["start", "--game", "connect:9x9", "--hash", "1"]

@@ -10,7 +10,7 @@ import pytest
 
 from inarow import batch, book
 from inarow._io.journal import read_entries
-from inarow.batch._runners import Runner
+from inarow.batch.runners import Runner
 from tests.batch.samples import grids, late_boards
 from tests.datasets.running import label, rows_of
 from tests.pipes import INAROW, PATIENCE, run

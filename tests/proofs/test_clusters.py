@@ -20,7 +20,7 @@ from inarow._proofs.pool import Pool
 from inarow._proofs.prover import Bounds
 from inarow._proofs.tasks import Task
 from inarow._proofs.tree import Question, Tree
-from inarow.batch._runners import Runner
+from inarow.batch.runners import Runner
 from tests.pipes import INAROW, PATIENCE, run
 
 distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, EngineBusyError, OptionError, PositionError
-from inarow._root.options import Request
+from inarow._core.requests import Request
 from inarow.levels import LEVELS, level_name
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from inarow._core.diagrams import read_fen
 from inarow._datasets.rows import ABSENT, DatasetError, plain_name
 from inarow._io.nesting import MAX_NESTING, nests_deeper
-from inarow.batch._positions import BAD_CELL, Cells
+from inarow.batch.positions import BAD_CELL, Cells
 from inarow.errors import NotationError, OptionError, brief
 from inarow.game import Game
 from inarow.notation import _cell_name

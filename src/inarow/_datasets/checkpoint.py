@@ -15,8 +15,8 @@ import numpy as np
 
 from inarow._datasets.rows import CHUNK_ROWS
 from inarow._io.journal import Journal, ResumeError
-from inarow.batch._positions import Positions, Rows, Scores
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Positions, Rows, Scores
+from inarow.batch.runners import Runner
 from inarow.native.bulk import ILLEGAL
 
 _SAVE_SECONDS = 3.0

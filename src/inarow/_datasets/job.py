@@ -21,8 +21,8 @@ from inarow._datasets.rows import ABSENT, Hints, Row, plain_name
 from inarow._datasets.writers import Chunk, Headings, writer_for
 from inarow._io.atomic import draft_of, replacing
 from inarow._io.journal import Entry, Journal, resume_path
-from inarow.batch._positions import Mask, Positions, Scores
-from inarow.batch._runners import SLOW_SECONDS, Runner
+from inarow.batch.positions import Mask, Positions, Scores
+from inarow.batch.runners import SLOW_SECONDS, Runner
 from inarow.errors import OptionError
 from inarow.native.bulk import STONE_MASK, Question
 from inarow.notation import format_move

@@ -23,7 +23,7 @@ from inarow._datasets.cells import (
 from inarow._datasets.moves import is_moves, moves_in, score_in
 from inarow._datasets.rows import BOARD_NAMES, MOVES_NAMES, DatasetError, Hints, Row, Table, find_columns
 from inarow._datasets.totals import flag_counts
-from inarow.batch._positions import BAD_CELL, Positions, cell_reader, fault_of
+from inarow.batch.positions import BAD_CELL, Positions, cell_reader, fault_of
 from inarow.errors import InputError, brief
 from inarow.game import Game
 

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from inarow._datasets.formats import library
 from inarow._datasets.rows import ABSENT, Row
-from inarow.batch._positions import Mask, Scores
+from inarow.batch.positions import Mask, Scores
 from inarow.errors import OptionError
 from inarow.native.bulk import ILLEGAL
 

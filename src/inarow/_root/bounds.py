@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import MAX_ESTIMATE
-from inarow._root.expected import proven_value
+from inarow._core.expected import proven_value
 from inarow._root.searcher import PlaySearcher
 from inarow.game import Game
 from inarow.results import WIN

@@ -10,10 +10,10 @@ from time import perf_counter
 
 from inarow._core.board import BaseBoard
 from inarow._core.limits import MAX_NODES, Interrupted
+from inarow._core.requests import Request
 from inarow._root.bounds import RootBounds, looks_solvable
 from inarow._root.geometry import distances, is_first_of_a_long_game, twins
 from inarow._root.moves import RootMoves
-from inarow._root.options import Request
 from inarow._root.parries import parries
 from inarow._root.searcher import PlaySearcher
 from inarow.results import WIN, SearchResult

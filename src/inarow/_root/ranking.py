@@ -8,13 +8,13 @@ from time import perf_counter
 from typing import NamedTuple
 
 from inarow._core.board import BaseBoard
+from inarow._core.expected import expected_share, proven_share, proven_value
 from inarow._core.limits import MAX_NODES, Interrupted
+from inarow._core.requests import RankRequest
 from inarow._root.bounds import RootBounds, looks_solvable
 from inarow._root.candidates import Candidates
 from inarow._root.choice import MAX_DEPTH
-from inarow._root.expected import expected_share, proven_share, proven_value
 from inarow._root.geometry import distances, is_first_of_a_long_game, twins
-from inarow._root.options import RankRequest
 from inarow._root.searcher import PlaySearcher
 from inarow.results import Candidate
 

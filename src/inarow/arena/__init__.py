@@ -21,8 +21,8 @@ from dataclasses import replace
 from inarow import _checks
 from inarow._backends import Settings
 from inarow._core.board import BaseBoard
+from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
-from inarow._root.options import any_seed
 from inarow.arena._ratings import level_ratings, rating_of
 from inarow.arena._results import Forfeit, MatchResult, Rating, result_of
 from inarow.arena.pairing import Pairing

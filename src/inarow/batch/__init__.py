@@ -26,8 +26,8 @@ from inarow._core.book import BookOption
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
 from inarow.batch._play import Style, choose_moves
-from inarow.batch._positions import Positions, read_positions
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Positions, read_positions
+from inarow.batch.runners import Runner
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.bulk import ILLEGAL, Question

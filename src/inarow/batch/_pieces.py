@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from inarow._io.executors import Cancellation, result_of, submit
-from inarow.batch._positions import Cells, Rows, Scores
+from inarow.batch.positions import Cells, Rows, Scores
 
 _REPORT_SECONDS = 0.1
 _PIECES = 256  # A batch is cut into this many, or more if they would be too large.

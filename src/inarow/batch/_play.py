@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from inarow import _checks
 from inarow._core.limits import MAX_NODES
+from inarow._core.requests import Handicap, any_seed, handicap_of
 from inarow._root.bounds import solvable_cells
 from inarow._root.choice import MAX_DEPTH
-from inarow._root.options import Handicap, any_seed, handicap_of
-from inarow.batch._positions import Positions, Scores
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Positions, Scores
+from inarow.batch.runners import Runner
 from inarow.errors import OptionError, brief
 from inarow.native.bulk import ILLEGAL, BestMoves, Choice, Question
 

@@ -11,8 +11,8 @@ from itertools import cycle, islice, product
 from random import Random
 from time import perf_counter
 
+from inarow._core import words
 from inarow._io.process import ProcessError
-from inarow._reports import words
 from inarow.arena.openings import quiet_positions
 from inarow.arena.referee import GameRecord, MatchScore, Player, play_game, play_match
 from inarow.bench import opponents

@@ -8,8 +8,8 @@ from statistics import median
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from inarow._core import words
 from inarow._core.diagrams import diagram_word
-from inarow._reports import words
 from inarow.bench.searchers import Backend, Contender, Ideas, Searched
 from inarow.bench.tables import aligned
 from inarow.native import Board

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from statistics import median
 from time import perf_counter
 
+from inarow._core import words
 from inarow._datasets.reader import Position
 from inarow._io.process import ProcessError
-from inarow._reports import words
 from inarow.bench.contenders import Contender, Inarow, Solved
 from inarow.bench.solve_sets import PositionSet
 from inarow.errors import SearchStopped

@@ -14,8 +14,8 @@ from inarow._core.book import Book, is_book
 from inarow._core.book_arrays import MAX_SLOTS, Entries, key_order, pack_ranked, pack_sorted, slot_count
 from inarow._core.book_ranked import can_rank
 from inarow._io.journal import Journal, ResumeError, read_entries, resume_path
-from inarow.batch._positions import Scores
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Scores
+from inarow.batch.runners import Runner
 from inarow.book._tree import Layer, back_up, grow
 from inarow.errors import OptionError, brief
 from inarow.game import Game

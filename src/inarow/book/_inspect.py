@@ -11,8 +11,8 @@ from inarow import _checks
 from inarow._core.book import Book
 from inarow._core.book_arrays import key_order, unpack_ranked
 from inarow._core.book_ranked import RankedScores
-from inarow.batch._positions import Scores
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Scores
+from inarow.batch.runners import Runner
 from inarow.book._tree import Layer, back_up, grow
 from inarow.errors import BookError, OptionError, brief
 from inarow.native.bulk import Question

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow._core.geometry import symmetries
-from inarow.batch._positions import Cells, Positions, Rows, Scores, legal_moves
+from inarow.batch.positions import Cells, Positions, Rows, Scores, legal_moves
 from inarow.errors import OptionError
 from inarow.game import Game
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from inarow import _checks
 from inarow._backends import AnyEngine
-from inarow._root.options import checked_seed, handicap_of
+from inarow._core.requests import checked_seed, handicap_of
 from inarow.bots._player import Level, check_engine, choose, is_trivial
 from inarow.errors import GameError, PositionError, brief
 from inarow.game import Game

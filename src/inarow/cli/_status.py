@@ -9,7 +9,7 @@ from typing import Self
 
 import click
 
-from inarow._reports import words
+from inarow._core import words
 from inarow.errors import SearchStopped
 from inarow.results import Progress, ProofProgress, Stats
 

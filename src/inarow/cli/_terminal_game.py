@@ -8,11 +8,11 @@ from time import perf_counter
 import click
 
 from inarow._backends import AnyEngine
+from inarow._core import words
 from inarow._core.diagrams import write_fen
+from inarow._core.requests import RankRequest
 from inarow._io.text import TOO_LONG, Line
-from inarow._reports import words
-from inarow._reports.ranking import hint
-from inarow._root.options import RankRequest
+from inarow.cli._ranking import hint
 from inarow.errors import InputError, NotationError
 from inarow.native import Board
 from inarow.notation import format_move, format_moves, parse_moves

@@ -5,12 +5,12 @@ from typing import Any
 
 import click
 
+from inarow._core import words
+from inarow._core.requests import RankRequest
 from inarow._datasets.reader import Position
-from inarow._reports import words
-from inarow._reports.ranking import ranking_table
-from inarow._root.options import RankRequest
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
+from inarow.cli._ranking import ranking_table
 from inarow.cli._status import CtrlC, Status
 from inarow.errors import SearchStopped
 from inarow.native import Board

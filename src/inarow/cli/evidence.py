@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from inarow import evidence
+from inarow._core import words
 from inarow._proofs.evidence import position_word
-from inarow._reports import words
 from inarow.cli import _bulk, _options
 from inarow.cli._output import csv_text
 

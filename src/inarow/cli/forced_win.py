@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from inarow._core import words
 from inarow._datasets.reader import Position
-from inarow._reports import words
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status

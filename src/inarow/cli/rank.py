@@ -5,11 +5,11 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from inarow._core import words
 from inarow._core.limits import MAX_NODES
+from inarow._core.requests import MAX_TOP
 from inarow._datasets.reader import Position
-from inarow._reports import ranking, words
-from inarow._root.options import MAX_TOP
-from inarow.cli import _options, _positions
+from inarow.cli import _options, _positions, _ranking
 from inarow.cli._output import Answer
 from inarow.cli._status import Status
 from inarow.notation import format_move
@@ -75,9 +75,9 @@ def command(
 
         count = top or (None if every or board.game.gravity else _USUAL_TOP)
         ranked = engine.rank(board, time=time, top=count, nodes=nodes, progress=note)
-        records = [ranking.record(board, each, base) for each in ranked]
+        records = [_ranking.record(board, each, base) for each in ranked]
         return Answer(
-            lambda: ranking.ranking_table(board, ranked, base) if ranked else words.outcome(board, 0),
+            lambda: _ranking.ranking_table(board, ranked, base) if ranked else words.outcome(board, 0),
             plain=[f"{name(each)}:{each.expected:g}" for each in ranked],
             record={"candidates": records},
             rows=[

@@ -8,8 +8,7 @@ import click
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH, MAX_NODES
 from inarow._datasets.reader import Position
-from inarow._reports import iterations
-from inarow.cli import _options, _positions
+from inarow.cli import _iterations, _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status, effort
 from inarow.errors import OptionError
@@ -86,10 +85,10 @@ def command(
         }
 
         def text() -> str:
-            verdict = iterations.verdict(board, found, base)
+            verdict = _iterations.verdict(board, found, base)
             if not found.line:
                 return verdict
-            return f"{iterations.table(game, steps, base)}\n\n{verdict}\n{effort(found.stats)}"
+            return f"{_iterations.table(game, steps, base)}\n\n{verdict}\n{effort(found.stats)}"
 
         return Answer(text, [found.value], record, score=found.value)
 

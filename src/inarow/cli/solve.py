@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
+from inarow._core import words
 from inarow._datasets.reader import Position
 from inarow._io.journal import read_entries
 from inarow._proofs.journal import UnusedWorkWarning, total_work
-from inarow._reports import words
 from inarow.batch._cluster import cluster_executor
 from inarow.cli import _bulk, _options, _positions
 from inarow.cli._output import Answer

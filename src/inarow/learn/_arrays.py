@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from inarow import _checks
 from inarow._core.geometry import symmetries
 from inarow._io.progress import Report
-from inarow.batch._runners import Runner
+from inarow.batch.runners import Runner
 from inarow.errors import OptionError, PositionError
 from inarow.game import Game
 from inarow.learn._solving import AnyPositions, read, solved

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from inarow._root.options import Handicap
-from inarow.batch._positions import Cells, Positions
-from inarow.batch._runners import Runner
+from inarow._core.requests import Handicap
+from inarow.batch.positions import Cells, Positions
+from inarow.batch.runners import Runner
 from inarow.game import Game
 from inarow.native.bulk import Choice
 

@@ -13,7 +13,7 @@ from inarow._io.progress import Report
 from inarow.arena.players import EnginePlayer
 from inarow.arena.players.program import IllegalReplyError
 from inarow.arena.referee import Player
-from inarow.batch._positions import Mask, Positions, Rows
+from inarow.batch.positions import Mask, Positions, Rows
 from inarow.errors import IllegalMoveError, OptionError, brief
 from inarow.native import Board
 

@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 
 from inarow import _checks
 from inarow._backends import Settings
+from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
-from inarow._root.options import any_seed
 from inarow.arena.players import checked_player, open_player
 from inarow.arena.referee import Player
-from inarow.batch._positions import Mask, Positions, Rows, Scores
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Mask, Positions, Rows, Scores
+from inarow.batch.runners import Runner
 from inarow.errors import OptionError, PositionError
 from inarow.game import Game
 from inarow.learn._choices import NO_MOVE, moves_in, moves_of, with_history

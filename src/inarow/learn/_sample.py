@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from inarow import _checks
 from inarow._core.evaluation import checked_weights
 from inarow._core.geometry import symmetries
+from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
 from inarow._root.bounds import solvable_cells
-from inarow._root.options import any_seed
-from inarow.batch._positions import Cells, Mask, Positions
-from inarow.batch._runners import Runner
+from inarow.batch.positions import Cells, Mask, Positions
+from inarow.batch.runners import Runner
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.learn._candidates import every_position, self_play

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from inarow import _checks
 from inarow._core.board import BaseBoard
 from inarow._io.progress import Report, reporting
-from inarow.batch._positions import Positions, Scores, read_positions
-from inarow.batch._runners import SLOW_SECONDS, Runner
+from inarow.batch.positions import Positions, Scores, read_positions
+from inarow.batch.runners import SLOW_SECONDS, Runner
 from inarow.game import Game
 
 AnyPositions = ArrayLike | Iterable[str | BaseBoard | ArrayLike] | object

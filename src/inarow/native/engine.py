@@ -10,13 +10,13 @@ from inarow import _checks
 from inarow._core.board import BaseBoard
 from inarow._core.book import BookOption, open_option
 from inarow._core.evaluation import checked_weights
+from inarow._core.expected import native_scale
 from inarow._core.limits import Interrupted, Limits
+from inarow._core.requests import RankRequest, Request
+from inarow._core.threats import forced_win, open_bounds
 from inarow._root.choice import choose
-from inarow._root.expected import native_scale
-from inarow._root.options import RankRequest, Request
 from inarow._root.ranking import Ranked, rank
 from inarow._root.searcher import PlaySearcher
-from inarow._root.threats import forced_win, open_bounds
 from inarow.errors import SearchStopped
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl

@@ -1,7 +1,7 @@
 """A native engine's memory, and the searches that keep their findings in it."""
 
 from inarow._core.book import Book
-from inarow._root.options import Handicap
+from inarow._core.requests import Handicap
 from inarow.game import Game
 from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import is_gomoku

@@ -11,12 +11,12 @@ from inarow import _checks
 from inarow._core.board import BaseBoard
 from inarow._core.book import BookOption, book_for, open_option
 from inarow._core.evaluation import checked_weights
+from inarow._core.expected import REFERENCE_SCALE
 from inarow._core.limits import Limits
+from inarow._core.requests import RankRequest, Request
+from inarow._core.threats import forced_win, open_bounds
 from inarow._root.choice import choose
-from inarow._root.expected import REFERENCE_SCALE
-from inarow._root.options import RankRequest, Request
 from inarow._root.ranking import Ranked, rank
-from inarow._root.threats import forced_win, open_bounds
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from inarow import _checks
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
-from inarow._root.expected import proven_share, proven_value
+from inarow._core.expected import proven_share, proven_value
 from inarow.errors import OptionError, brief
 from inarow.native import Board, Engine
 from inarow.results import Candidate

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
-from inarow._root.options import RankRequest
+from inarow._core.requests import RankRequest
 from inarow.errors import SearchStopped
 from inarow.results import Candidate
 from inarow.review.budget import Budget

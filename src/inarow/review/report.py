@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from inarow._reports import words
+from inarow._core import words
 from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES

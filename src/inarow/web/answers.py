@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from inarow._backends import AnyEngine
-from inarow._reports import words
+from inarow._core import words
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native import Board

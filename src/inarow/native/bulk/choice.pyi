@@ -1,6 +1,6 @@
 from typing import Self
 
-from inarow._root.options import Handicap
+from inarow._core.requests import Handicap
 from inarow.native.bulk.job import Worker
 from inarow.native.core.control import SearchControl
 from inarow.native.play.searcher import PlaySearcher

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from inarow._root.options import Handicap
+from inarow._core.requests import Handicap
 from inarow.native.bulk.best import BestMovesWorker, MattersWorker
 from inarow.native.bulk.choice import PlayWorker
 from inarow.native.bulk.job import Worker

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import Protocol
 
+from inarow._core.requests import Handicap
 from inarow._root import searcher
-from inarow._root.options import Handicap
 from inarow.game import Game
 from inarow.native.core.control import SearchControl, supported_level
 from inarow.native.core.kernels import fastest, gomoku_kernel, is_built, is_gomoku

@@ -15,7 +15,7 @@ from inarow import _checks
 from inarow._core.book import open_option
 from inarow._io.executors import Cancellation, check_executor
 from inarow.batch._pieces import PieceQueue
-from inarow.batch._positions import Cells, Positions, Rows, Scores
+from inarow.batch.positions import Cells, Positions, Rows, Scores
 from inarow.native.bulk import Question, Scorer
 
 SLOW_SECONDS = 10.0

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from inarow._core import words
 from inarow._core.board import BaseBoard
-from inarow._reports import words
 from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES

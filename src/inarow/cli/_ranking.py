@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from inarow._core import words
 from inarow._core.board import BaseBoard
-from inarow._reports import words
 from inarow.notation import format_move, format_moves
 from inarow.render.text import STONES
 from inarow.results import Candidate

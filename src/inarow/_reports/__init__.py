@@ -1,1 +1,0 @@
-"""Results in words and tables, for the command line and the web API."""
