@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from tests.matches.test_match import leftmost
 
 from inarow import Board, InputError, arena, records
 from inarow.arena._ratings import performance
 from inarow.arena.players import ugi as ugi_player
 from inarow.arena.referee import MatchScore
 from inarow.levels import LEVELS
+from tests.arena.test_match import leftmost
 from tests.pipes import run
 
 MYBOT = """

@@ -5,12 +5,12 @@ import sys
 from contextlib import closing
 
 import pytest
-from tests.matches.test_match import match, saved
 
 from inarow import Board, Game
 from inarow.arena.players.gomocup import GomocupPlayer
 from inarow.arena.players.ugi import UgiPlayer
 from inarow.arena.players.ugi_dialect import Dialect
+from tests.arena.test_match import match, saved
 from tests.pipes import INAROW, PATIENCE
 
 

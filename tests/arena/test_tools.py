@@ -8,10 +8,10 @@ import subprocess
 import sys
 
 import pytest
-from tests.matches.test_match import match, saved
 
 from inarow import Board
 from inarow.arena.sprt import Sprt
+from tests.arena.test_match import match, saved
 from tests.pipes import INAROW
 
 # A brain that keeps its own board, logs it at each move, and plays the first empty cell.

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from inarow import Board, InputError, learn, reference
+from tests.arena.test_arena import bot_folder  # noqa: F401
 from tests.batch.test_play import boards
-from tests.matches.test_arena import bot_folder  # noqa: F401
 from tests.pipes import INAROW, run
 
 LOST = "11111133445"  # Column 1 is full, and every other loses.

@@ -10,7 +10,7 @@ from inarow import Board, Engine, Game, reference
 from inarow.errors import InputError, SearchStopped
 from inarow.game import RULES
 from inarow.notation import parse_moves
-from tests.rules.boards import crowded, twin
+from tests.core.rules.boards import crowded, twin
 
 LONG_VCF = (
     "G14B13J13H13C12G12F12I12D11E11H11F11M11G11C10J11E10L11I10D10J10H10L10M10D9C9F9H9G9I9L9G8E8K8H8F7J8I7"

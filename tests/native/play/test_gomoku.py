@@ -13,7 +13,7 @@ from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import gomoku_kernel
 from inarow.native.resources import EngineResources
 from inarow.notation import format_move
-from tests.rules.boards import crowded, twin
+from tests.core.rules.boards import crowded, twin
 
 
 def searcher_at(board):

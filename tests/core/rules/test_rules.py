@@ -11,7 +11,7 @@ from inarow import Engine, Game, GameError, IllegalMoveError, batch, book
 from inarow._io.journal import Journal, ResumeError, resume_path
 from inarow.game import RULES
 from inarow.notation import parse_moves
-from tests.rules.boards import crowded, drawn
+from tests.core.rules.boards import crowded, drawn
 
 NAMES = ["gomoku", "gomoku:standard", "renju", "caro", "caro:exact"]
 # Player 1 has only c3 left, which makes six.

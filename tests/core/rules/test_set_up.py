@@ -9,8 +9,8 @@ import pytest
 
 from inarow import Board, Engine, Game, InputError, batch, book, textbook
 from inarow.notation import parse_moves
+from tests.core.rules.boards import twin
 from tests.pipes import run
-from tests.rules.boards import twin
 from tests.strategies import EDGE_GAMES, random_board
 
 TICTACTOE = "--game", "tictactoe"

@@ -7,7 +7,7 @@ import pytest
 from inarow import Engine, Game, batch, reference
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow.results import WIN
-from tests.rules.boards import GAMES, crowded, twin
+from tests.core.rules.boards import GAMES, crowded, twin
 
 each_game = pytest.mark.parametrize("game", GAMES, ids=str)
 

@@ -7,7 +7,7 @@ import pytest
 
 from inarow import WIN, Board, Engine, Game, InputError
 from inarow.notation import format_move
-from tests.rules.boards import GAMES, crowded
+from tests.core.rules.boards import GAMES, crowded
 from tests.strategies import EDGE_GAMES, random_board
 
 
