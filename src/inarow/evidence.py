@@ -155,7 +155,7 @@ def _check_tree(objects: Iterator[tuple[int, dict[str, Any]]]) -> Evidence:
             f"its format is version {brief(head.get('version'))}: this release reads {VERSION}"
         )
     game = Game.parse(_field(line, head, "game", str))
-    root = Board._from_text(game, _field(line, head, "position", str), 1)
+    root = Board.from_text(game, _field(line, head, "position", str), base=1)
     score, weak = _field(line, head, "score", int), _field(line, head, "weak", bool)
     if weak and abs(score) > 1:
         raise EvidenceError(f"a weak score is -1, 0 or 1, not {brief(score)}")

@@ -57,7 +57,7 @@ def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> st
     """Moves as one word that `parse_moves` reads back: letters where columns are too many for digits."""
     game = Game.parse(game)
     base = whole("base", base, 0, 1)
-    names = [format_move(game, move, base=base) for move in _in_order(moves)]
+    names = [format_move(game, move, base=base) for move in in_order(moves)]
     if game.gravity and not _has_digits(game, base):
         names = [_LETTERS[int(name) - base] for name in names]
     # On the widest board, five columns spell the name of the empty one.
@@ -70,7 +70,7 @@ def _cell_name(game: Game, cell: int) -> str:
     return f"{_LETTERS[column]}{game.height - row}"
 
 
-def _in_order(moves: Iterable[int]) -> Iterator[int]:
+def in_order(moves: Iterable[int]) -> Iterator[int]:
     """An iterator over the moves, refusing what has no order and what only looks like ints."""
     if not isinstance(moves, str | bytes | bytearray | Set | Mapping):
         with suppress(TypeError):

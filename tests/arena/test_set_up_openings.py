@@ -15,7 +15,7 @@ from tests.pipes import INAROW, PATIENCE
 
 
 def position(game, text):
-    return Board._from_text(Game.parse(game), text, 1)
+    return Board.from_text(Game.parse(game), text, base=1)
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,20 @@
 """What both backends' boards share: input, errors, copying and display. The rules are each one's own."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from inarow._checks import as_int, whole
 from inarow._core.arrays import check_stones, read_cells
 from inarow._core.diagrams import is_diagram, read_diagram
 from inarow.errors import IllegalMoveError, PositionError, brief
 from inarow.game import Game
-from inarow.notation import _in_order, format_move, format_moves, parse_moves
+from inarow.notation import format_move, format_moves, in_order, parse_moves
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
+
+_B = TypeVar("_B", bound="BaseBoard")
 
 
 class BaseBoard:
@@ -62,11 +64,11 @@ class BaseBoard:
 
     def _push_all(self, moves: str | Iterable[int], base: int) -> None:
         is_text = isinstance(moves, str)
-        for move in parse_moves(self.game, moves, base=base) if isinstance(moves, str) else _in_order(moves):
+        for move in parse_moves(self.game, moves, base=base) if isinstance(moves, str) else in_order(moves):
             try:
                 self.push(move)
             except IllegalMoveError:
-                raise self._refusal(move, base if is_text else None) from None
+                raise refusal(self, move, base if is_text else None) from None
 
     @classmethod
     def from_array(cls, game: Game | str, cells: "ArrayLike", turn: int | None = None) -> Self:
@@ -91,8 +93,10 @@ class BaseBoard:
         return cls._from_cells(game, cells, turn or stated)
 
     @classmethod
-    def _from_text(cls, game: Game, text: str, base: int) -> Self:
-        """A position as commands take it: moves, or a diagram and then perhaps `moves ...`."""
+    def from_text(cls, game: Game | str, text: str, *, base: int = 1) -> Self:
+        """A position as commands take it: moves, or a FEN or a diagram and then perhaps `moves ...`."""
+        if not isinstance(text, str):
+            raise PositionError(f"a position as text is a str, such as '4453', not {brief(text)}")
         if not is_diagram(text):
             return cls(game, text, base=base)
         diagram, _, moves = text.partition("moves")
@@ -111,7 +115,7 @@ class BaseBoard:
     def _check_win(self) -> None:
         """Refuses a won position unless one stone, of the player who moved last, can have won it."""
         game, cells = self.game, self.cells
-        stones = [cell for cell, player in enumerate(cells) if player and self._wins_at(cell, player)]
+        stones = winning_cells(self)
         if len({cells[cell] for cell in stones}) == 2:
             raise PositionError(f"both players have {game.k} in a row: a game has one winner")
         if game.gravity:
@@ -127,15 +131,6 @@ class BaseBoard:
         return np.array(self.cells, dtype=np.int8).reshape(self.game.height, self.game.width)
 
     @classmethod
-    def _of(cls, board: object) -> Self:
-        """The board itself, or its like in this backend if it comes from the other."""
-        if isinstance(board, cls):
-            return board
-        if not isinstance(board, BaseBoard):
-            raise PositionError(f"expected a Board, such as Board('connect4', '4453'), not {brief(board)}")
-        return cls._restore(board.game, *board._history())
-
-    @classmethod
     def _restore(
         cls, game: Game | str, origin: tuple[int, ...], moves: tuple[int, ...], turn: int = 0
     ) -> Self:
@@ -146,49 +141,8 @@ class BaseBoard:
             board.push(move)
         return board
 
-    def _history(self) -> tuple[Any, ...]:
-        """The arguments of `_restore` after the game."""
-        moves = self.moves
-        if self.turn == 1 + self.ply % 2:
-            return self._origin(), moves
-        return self._origin(), moves, 3 - self.turn if len(moves) % 2 else self.turn
-
-    def _stated_turn(self) -> int | None:
-        """The side to move, if it must be stated: if alternate moves from the empty board do not give it."""
-        cells = self.cells
-        return None if cells.count(1) - cells.count(2) == self.turn - 1 else self.turn
-
-    def _ending(self) -> str:
-        """Why the game is over."""
-        if self.winner:
-            return f"player {self.winner} has won"
-        return "the board is full" if self.ply == self.game.cells else "player 1 has only forbidden moves"
-
-    def _origin(self) -> tuple[int, ...]:
-        """The cells from before the recorded moves: none if that is the empty board."""
-        if len(self.moves) == self.ply:
-            return ()
-        board = self.copy()
-        for _ in self.moves:
-            board.pop()
-        return board.cells
-
-    def _refusal(self, move: object, base: int | None = None) -> IllegalMoveError:
-        """Why `move` is illegal here. `base` is given if the move came as text."""
-        index, game = as_int(move), self.game
-        if index is None:
-            reason = f"a move is an int, not {brief(move)}"
-        elif self.is_over:
-            reason = f"the game is over: {self._ending()}"
-        elif not 0 <= index < game.move_count:
-            reason = f"{brief(index)} is off the board: moves run from 0 to {game.move_count - 1}"
-        else:
-            name = format_move(game, index, base=1 if base is None else base)
-            reason = f"column {name} is full" if game.gravity else f"{name} is taken"
-            if not self.cells[index]:
-                reason = f"{name} is forbidden in renju: it makes an overline, two fours or two threes"
-            reason += f" (index {index})" if base is None else ""
-        return IllegalMoveError(f"move {self.ply + 1}: {reason}")
+    def _refusal(self, move: object) -> IllegalMoveError:
+        return refusal(self, move)
 
     def _nothing_to_pop(self) -> IllegalMoveError:
         return IllegalMoveError(
@@ -205,10 +159,10 @@ class BaseBoard:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self)._restore, (str(self.game), *self._history())
+        return type(self)._restore, (str(self.game), *history(self))
 
     def __repr__(self) -> str:
-        if turn := self._stated_turn():
+        if turn := stated_turn(self):
             return f"Board.from_array({str(self.game)!r}, {list(self.cells)}, turn={turn})"
         if len(self.moves) < self.ply:
             return f"Board.from_array({str(self.game)!r}, {list(self.cells)})"
@@ -217,13 +171,80 @@ class BaseBoard:
     def __str__(self) -> str:
         from inarow.render.text import STONES, board_text
 
-        turn = self._stated_turn()
+        turn = stated_turn(self)
         return board_text(self.game, self.cells) + (f"\n{STONES[turn]} to move" if turn else "")
 
     def _repr_svg_(self) -> str:
         from inarow.render.svg import board_svg
 
         return board_svg(self.game, self.cells)
+
+
+def as_board(cls: type[_B], board: object) -> _B:
+    """The board itself if it is of this backend's class, and otherwise its like in that class."""
+    if isinstance(board, cls):
+        return board
+    if not isinstance(board, BaseBoard):
+        raise PositionError(f"expected a Board, such as Board('connect4', '4453'), not {brief(board)}")
+    return cls._restore(board.game, *history(board))
+
+
+def unchecked(cls: type[_B], game: Game, cells: tuple[int, ...], turn: int) -> _B:
+    """A board with these cells and this side to move, whether or not a game could reach it."""
+    return cls._restore(game, cells, (), turn)
+
+
+def rewound(board: _B, moves: int = 0) -> _B:
+    """A copy of the board with only so many of its moves played."""
+    earlier = board.copy()
+    for _ in board.moves[moves:]:
+        earlier.pop()
+    return earlier
+
+
+def history(board: BaseBoard) -> tuple[Any, ...]:
+    """Any cells that were set up, the moves since, and the first mover if the cells do not show it."""
+    moves = board.moves
+    origin = () if len(moves) == board.ply else rewound(board).cells
+    if board.turn == 1 + board.ply % 2:
+        return origin, moves
+    return origin, moves, 3 - board.turn if len(moves) % 2 else board.turn
+
+
+def stated_turn(board: BaseBoard) -> int | None:
+    """The side to move, if it must be stated: if alternate moves from the empty board do not give it."""
+    cells = board.cells
+    return None if cells.count(1) - cells.count(2) == board.turn - 1 else board.turn
+
+
+def winning_cells(board: BaseBoard) -> list[int]:
+    """The stones that lie in a line that wins."""
+    return [cell for cell, player in enumerate(board.cells) if player and board._wins_at(cell, player)]
+
+
+def ending(board: BaseBoard) -> str:
+    """Why the game is over."""
+    if board.winner:
+        return f"player {board.winner} has won"
+    return "the board is full" if board.ply == board.game.cells else "player 1 has only forbidden moves"
+
+
+def refusal(board: BaseBoard, move: object, base: int | None = None) -> IllegalMoveError:
+    """Why `move` is illegal here. `base` is given if the move came as text."""
+    index, game = as_int(move), board.game
+    if index is None:
+        reason = f"a move is an int, not {brief(move)}"
+    elif board.is_over:
+        reason = f"the game is over: {ending(board)}"
+    elif not 0 <= index < game.move_count:
+        reason = f"{brief(index)} is off the board: moves run from 0 to {game.move_count - 1}"
+    else:
+        name = format_move(game, index, base=1 if base is None else base)
+        reason = f"column {name} is full" if game.gravity else f"{name} is taken"
+        if not board.cells[index]:
+            reason = f"{name} is forbidden in renju: it makes an overline, two fours or two threes"
+        reason += f" (index {index})" if base is None else ""
+    return IllegalMoveError(f"move {board.ply + 1}: {reason}")
 
 
 def _checked_turn(turn: object) -> int | None:

@@ -21,7 +21,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from inarow._core.board import BaseBoard
 from inarow._core.book_ranked import RankedScores
@@ -29,6 +29,9 @@ from inarow._core.book_sorted import SortedScores, key_size
 from inarow._io.atomic import replacing
 from inarow.errors import BookError, GameError, OptionError, PositionError, brief
 from inarow.game import RULES, Game
+
+if TYPE_CHECKING:
+    from inarow._core.book_arrays import Entries
 
 _FORMATS: dict[int, type[SortedScores | RankedScores]] = {1: SortedScores, 2: RankedScores, 3: SortedScores}
 _MAGIC = b"inarow book\n"
@@ -91,7 +94,7 @@ class Book:
             return False
         if self.version == other.version:
             return self._store.body == other._store.body
-        ours, theirs = self._store.entries(), other._store.entries()
+        ours, theirs = entries_of(self), entries_of(other)
         return bool((ours.keys == theirs.keys).all() and (ours.scores == theirs.scores).all())
 
     def __hash__(self) -> int:
@@ -120,13 +123,24 @@ class Book:
 
     def items(self) -> Iterator[tuple[int, int]]:
         """Every canonical key with its score, in ascending order of key."""
-        keys, scores = self._store.entries()
+        keys, scores = entries_of(self)
         pairs = zip(keys, scores, strict=True)
         return ((int(key[1]) << 64 | int(key[0]), int(score)) for key, score in pairs)
 
 
 BookOption = bool | str | os.PathLike[str] | Book
 """What `book=` takes: True for the shipped books, False for none, or a book of one's own or its path."""
+
+
+def store_of(book: Book) -> SortedScores | RankedScores:
+    return book._store
+
+
+def entries_of(book: Book) -> "Entries":
+    from inarow._core.book_arrays import unpack_ranked, unpack_sorted  # Look-ups do without NumPy.
+
+    store = book._store
+    return unpack_sorted(store) if isinstance(store, SortedScores) else unpack_ranked(store)[0]
 
 
 def is_book(path: Path) -> bool:

@@ -23,14 +23,10 @@ can be entered, as if after a 0. With little-endian integers:
 import struct
 from bisect import bisect_left
 from math import comb
-from typing import TYPE_CHECKING
 
 from inarow._core.zobrist import key_bits, key_inverse
 from inarow.errors import BookError
 from inarow.game import Game
-
-if TYPE_CHECKING:
-    from inarow._core.book_arrays import Entries
 
 BLOCK = 128
 LONGEST_CODE = 10
@@ -89,11 +85,6 @@ class RankedScores:
             if column.bit_length() < span
         ]
         return self.zero - min(replies) if replies and all(replies) else None
-
-    def entries(self) -> "Entries":
-        from inarow._core.book_arrays import unpack_ranked
-
-        return unpack_ranked(self)[0]
 
     def _symbol(self, columns: list[int]) -> int:
         slot = self._slot(columns)

@@ -7,14 +7,10 @@ n*2     their exact scores, signed
 
 import struct
 from bisect import bisect_left
-from typing import TYPE_CHECKING
 
 from inarow._core.zobrist import key_bits
 from inarow.errors import BookError
 from inarow.game import Game
-
-if TYPE_CHECKING:
-    from inarow._core.book_arrays import Entries
 
 
 def key_size(game: Game) -> int:
@@ -37,11 +33,6 @@ class SortedScores:
         if index == self.count or self._key(index) != key:
             return None
         return int(struct.unpack_from("<h", self.body, self.count * self.key_size + 2 * index)[0])
-
-    def entries(self) -> "Entries":
-        from inarow._core.book_arrays import unpack_sorted
-
-        return unpack_sorted(self)
 
     def _key(self, index: int) -> int:
         return int.from_bytes(self.body[index * self.key_size : (index + 1) * self.key_size], "little")

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from inarow import _checks
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, ending
 from inarow._core.limits import MAX_DEPTH, MAX_NODES
 from inarow.errors import OptionError, PositionError, brief
 from inarow.levels import TIEBREAKS, level_name
@@ -94,7 +94,7 @@ class Request(NamedTuple):
         number = checked_seed(seed)
         _checks.callback("progress", progress)
         if board.is_over:
-            raise PositionError(f"there is no move to play: the game is over: {board._ending()}")
+            raise PositionError(f"there is no move to play: the game is over: {ending(board)}")
         # With the position in it, one seed serves a whole game and no two moves draw the same numbers.
         rng = Random(None if number is None else f"{number:x} {board.key:x}")
         return cls(start, seconds, handicap, tiebreak, rng, progress)

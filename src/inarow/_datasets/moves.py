@@ -46,7 +46,7 @@ def one_word(game: Game, text: str, base: int) -> str:
     if is_fen(game, text):
         return ":".join(text.replace(":", " ").split()[:2])
     if is_diagram(text):
-        board = Board._from_text(game, text, base)
+        board = Board.from_text(game, text, base=base)
         return diagram_word(game, board.cells, board.turn)
     word = "".join(text.lower().replace(",", " ").split())
     if not word or (word.isdigit() and game.width + base > 10) or (word[0].isdigit() and not game.gravity):

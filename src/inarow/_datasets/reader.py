@@ -113,7 +113,7 @@ class Reader:
         game, base = self._game, self._hints.base
         if isinstance(self.layout, Moves):
             text = moves_in(game, row.values[self.layout.column], base)
-            board = Board._from_text(game, text, base)
+            board = Board.from_text(game, text, base=base)
             return one_word(game, text, base), board
         positions, faults = self.layout.read([row])
         if faults:

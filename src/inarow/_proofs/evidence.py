@@ -13,7 +13,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any
 
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, history
 from inarow._core.diagrams import diagram_word
 from inarow._core.limits import Interrupted
 from inarow._io.atomic import replacing
@@ -39,7 +39,7 @@ def root_claims(score: int, weak: bool) -> dict[str, int]:
 
 def position_word(board: BaseBoard, base: int = 1) -> str:
     """The moves from the empty board, or a diagram if the position was set up."""
-    if board._history() == ((), board.moves):
+    if history(board) == ((), board.moves):
         return format_moves(board.game, board.moves, base=base)
     return diagram_word(board.game, board.cells, board.turn)
 

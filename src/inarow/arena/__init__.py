@@ -20,7 +20,7 @@ from dataclasses import replace
 
 from inarow import _checks
 from inarow._backends import Settings
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, as_board
 from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
 from inarow.arena._ratings import level_ratings, rating_of
@@ -142,9 +142,9 @@ def _boards(game: Game, openings: Iterable[str | Iterable[int] | BaseBoard], pai
     for index, opening in enumerate(openings):
         try:
             if isinstance(opening, str):
-                board = Board._from_text(game, opening, pairing.base)
+                board = Board.from_text(game, opening, base=pairing.base)
             else:
-                board = Board._of(opening) if isinstance(opening, BaseBoard) else Board(game, opening)
+                board = as_board(Board, opening) if isinstance(opening, BaseBoard) else Board(game, opening)
             if board.game != game or board.is_over:
                 raise PositionError(f"an opening is a position of {game} in which the game is not over")
             for player in pairing.players:

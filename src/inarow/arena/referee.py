@@ -9,6 +9,7 @@ from queue import SimpleQueue
 from random import Random
 from threading import Event
 
+from inarow._core.board import rewound
 from inarow._io.process import ProcessError
 from inarow._io.threads import thread_pool
 from inarow.arena.openings import quiet_positions
@@ -39,10 +40,10 @@ class GameRecord:
     """Where the loser's own code raised, if it did."""
 
     def opening(self) -> Board:
-        return self._after(self.opening_plies)
+        return rewound(self.board, self.opening_plies)
 
     def saved(self, names: tuple[str, str]) -> Record:
-        start = self._after(0)
+        start = rewound(self.board)
         return Record(
             self.board.game,
             self.board.moves,
@@ -51,12 +52,6 @@ class GameRecord:
             None if start == Board(start.game) else start,
             self.opening_plies,
         )
-
-    def _after(self, moves: int) -> Board:
-        board = self.board.copy()
-        for _ in board.moves[moves:]:
-            board.pop()
-        return board
 
 
 def random_openings(game: Game, plies: int, games: int, seed: int) -> list[Board]:

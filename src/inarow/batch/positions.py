@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, ending, stated_turn
 from inarow._core.geometry import symmetries
 from inarow._io.threads import thread_pool
 from inarow.batch._observations import observed_cells
@@ -106,8 +106,8 @@ class Positions:
     def require_moves(self) -> None:
         """Refuses the first row whose game is over."""
         if (over := ~self.playable).any():
-            ending = self.board(row := int(over.argmax()))._ending()
-            raise _in_row(row, PositionError(f"there is no move to play: the game is over: {ending}"))
+            reason = ending(self.board(row := int(over.argmax())))
+            raise _in_row(row, PositionError(f"there is no move to play: the game is over: {reason}"))
 
     @property
     def legal(self) -> Mask:
@@ -198,7 +198,7 @@ def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:
     def cells_of(position: Any) -> bytes:
         if isinstance(position, str):
             text = str(position)  # NumPy's strings are a subclass.
-            return read_digits(text) or packed_row(Board._from_text(game, text, base))
+            return read_digits(text) or packed_row(Board.from_text(game, text, base=base))
         if isinstance(position, BaseBoard):
             if position.game != game:
                 raise PositionError(f"this board is of {position.game}, not {game}")
@@ -213,7 +213,7 @@ def cell_reader(game: Game, base: int) -> Callable[[Any], bytes]:
 def packed_row(board: BaseBoard) -> bytes:
     """The board's cells, with its side to move if they do not show it."""
     row = bytes(board.cells)
-    if board.game.gravity or not (turn := board._stated_turn()):
+    if board.game.gravity or not (turn := stated_turn(board)):
         return row
     return bytes([row[0] | turn << bulk.TURN_SHIFT]) + row[1:]
 

@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from inarow._core import words
+from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
 from inarow.bench.searchers import Backend, Contender, Ideas, Searched
 from inarow.bench.tables import aligned
@@ -84,7 +85,7 @@ def measure(
     """Plain minimax and then the contenders, at each depth. One that runs out of time goes no deeper."""
     board, width = task.board, len(task.board.legal_moves())
     place = str(board.game), format_moves(board.game, board.moves)
-    if len(board.moves) < board.ply or board._stated_turn():
+    if len(board.moves) < board.ply or stated_turn(board):
         place = str(board.game), diagram_word(board.game, board.cells, board.turn)
     everyone, dropped = [Ideas("minimax", board.game), *contenders], set()
     for depth in task.depths:

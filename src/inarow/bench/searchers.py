@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from inarow import native, reference
+from inarow._core.board import as_board
 from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.native import Board
@@ -39,7 +40,7 @@ class Backend:
         self._engine = self._backend.Engine()
 
     def prepare(self, board: Board, depth: int, seconds: float) -> Callable[[], Searched | None]:
-        own, engine = self._backend.Board._of(board).copy(), self._engine
+        own, engine = as_board(self._backend.Board, board).copy(), self._engine
         engine.search(own, depth=1)  # Lays out the game and maps the table.
         engine.clear()
         return lambda: _if_finished(engine.search(own, depth=depth, time=seconds), depth)

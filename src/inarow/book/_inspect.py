@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import _checks
-from inarow._core.book import Book
+from inarow._core.book import Book, entries_of, store_of
 from inarow._core.book_arrays import key_order, unpack_ranked
 from inarow._core.book_ranked import RankedScores
 from inarow.batch.positions import Scores
@@ -72,8 +72,8 @@ def verify(
 
 def _by_ply(book: Book) -> list[tuple[Scores, NDArray[np.integer]]]:
     """The scores at each ply, and the number of positions that each stands for."""
-    if isinstance(book, Book) and isinstance(book._store, RankedScores):  # It needs no tree of moves.
-        entries, plies, images = unpack_ranked(book._store)
+    if isinstance(book, Book) and isinstance(store := store_of(book), RankedScores):
+        entries, plies, images = unpack_ranked(store)  # It needs no tree of moves.
         return [(entries.scores[plies == ply], images[plies == ply]) for ply in range(book.depth + 1)]
     return [(scores, layer.images(book.game)) for layer, scores in zip(*_lay_out(book), strict=True)]
 
@@ -82,7 +82,7 @@ def _lay_out(book: Book) -> tuple[list[Layer], list[Scores]]:
     """The positions that the book must hold, and its scores for them."""
     if not isinstance(book, Book):
         raise OptionError(f"expected a Book, such as book.load(path), not {brief(book)}")
-    layers, stored = grow(book.game, book.depth), book._store.entries()
+    layers, stored = grow(book.game, book.depth), entries_of(book)
     keys = np.concatenate([layer.keys for layer in layers])
     if len(stored.keys) < len(keys):
         raise BookError(f"the book is incomplete: it lacks positions within its {book.depth} plies")

@@ -140,7 +140,7 @@ def _require_one_source(positions: Sequence[str], input: str | None, check: bool
 def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Position | BadRow]:
     for number, text in enumerate(positions, 1):
         try:
-            board = Board._from_text(game, text, base)
+            board = Board.from_text(game, text, base=base)
             yield Position(number, one_word(game, text, base), board)
         except InputError as error:
             hint = "; to read a file, pass --input FILE" * bool(_FILE_NAME.search(text))

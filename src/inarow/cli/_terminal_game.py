@@ -9,6 +9,7 @@ import click
 
 from inarow._backends import AnyEngine
 from inarow._core import words
+from inarow._core.board import refusal
 from inarow._core.diagrams import write_fen
 from inarow._core.requests import RankRequest
 from inarow._io.text import TOO_LONG, Line
@@ -83,7 +84,7 @@ class TerminalGame:
         if len(moves) != 1:
             raise NotationError("type one move at a time")
         if moves[0] not in self.board.legal_moves():
-            raise self.board._refusal(moves[0], self.base)
+            raise refusal(self.board, moves[0], self.base)
         self.board.push(moves[0])
         self._advance()
 

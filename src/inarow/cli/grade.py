@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from inarow import _checks, learn
+from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
 from inarow._datasets.reader import BadRow, Reader
 from inarow._datasets.rows import Hints
@@ -150,9 +151,7 @@ def _record(grade: learn.Grade, base: int) -> dict[str, object]:
         "by_ply": [{"ply": ply, **asdict(rates)} for ply, rates in grade.by_ply.items()],
         "worst": [
             {
-                "position": diagram_word(
-                    mistake.board.game, mistake.board.cells, mistake.board._stated_turn()
-                ),
+                "position": diagram_word(mistake.board.game, mistake.board.cells, stated_turn(mistake.board)),
                 "move": name(mistake.board, mistake.move),
                 "score": mistake.score,
                 "best": [name(mistake.board, move) for move in mistake.best],

@@ -44,6 +44,6 @@ def command(
     inarow play --level 3
     inarow play --game gomoku --side second
     """
-    board = Board._from_text(game, " ".join(moves), base)
+    board = Board.from_text(game, " ".join(moves), base=base)
     with open_binary("-") as stream:
         TerminalGame(board, engine, _SIDES[side], base, time, level, seed).run(read_lines(stream))

@@ -99,7 +99,7 @@ def command(
 
 def _typed(moves: Sequence[str], game: Game, base: int) -> Record:
     try:
-        board = Board._from_text(game, " ".join(moves), base)
+        board = Board.from_text(game, " ".join(moves), base=base)
     except InputError as error:
         hint = "; to read a file, pass --input FILE" * ("." in moves[0] or "/" in moves[0])
         raise type(error)(f"{error}{hint}") from None

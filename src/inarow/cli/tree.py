@@ -66,7 +66,7 @@ def command(
     if text.lstrip().startswith(("[", "{")):
         root = parse_tree(text)
     else:
-        root, depth = Board._from_text(game, text, base), 2 if depth is None else depth
+        root, depth = Board.from_text(game, text, base=base), 2 if depth is None else depth
     chance = {name: value for name, value in chance.items() if value is not None}
     algorithm = algorithm or ("expectiminimax" if chance or "{" in text else "alphabeta")
     if chance and algorithm != "expectiminimax":

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import _checks
+from inarow._core.board import stated_turn
 from inarow._io.process import ProcessError
 from inarow._io.progress import Report
 from inarow.arena.players import EnginePlayer
@@ -87,7 +88,7 @@ def moves_of(player: Player, positions: Positions, report: Report) -> Rows:
 def with_history(board: Board) -> Board:
     """The position after some order of moves that leads to it, or as it is if none is found."""
     game, cells = board.game, board.cells
-    if board._stated_turn():
+    if stated_turn(board):
         return board
 
     @cache

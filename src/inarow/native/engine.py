@@ -7,7 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
 
 from inarow import _checks
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, as_board
 from inarow._core.book import BookOption, open_option
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import native_scale
@@ -66,11 +66,13 @@ class Engine:
         if resume is not None or executor is not None or evidence is not None:
             from inarow._proofs.solve import solve_long
 
-            return solve_long(self, Board._of(board).copy(), weak, time, progress, resume, executor, evidence)
+            return solve_long(
+                self, as_board(Board, board).copy(), weak, time, progress, resume, executor, evidence
+            )
         if weak is False and time is None and progress is None and type(board) is Board:
             return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
-        position = Board._of(board)
+        position = as_board(Board, board)
         progress = None if progress is None else self._estimating(position.copy(), progress)
         return self._driver.solve(position, _checks.flag("weak", weak), _checks.seconds(time), progress)
 
@@ -87,12 +89,12 @@ class Engine:
             return self._driver.analyse(board, False, inf, None)  # The checks take as long as the book.
         _checks.callback("progress", progress)
         return self._driver.analyse(
-            Board._of(board), _checks.flag("weak", weak), _checks.seconds(time), progress
+            as_board(Board, board), _checks.flag("weak", weak), _checks.seconds(time), progress
         )
 
     def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
         """The moves of perfect play, from this position to the end of the game."""
-        return self._driver.best_line(Board._of(board), _checks.seconds(time))
+        return self._driver.best_line(as_board(Board, board), _checks.seconds(time))
 
     def forced_win(
         self, board: BaseBoard, *, threes: bool = True, time: float | None = None
@@ -102,7 +104,7 @@ class Engine:
         None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
         not be the shortest.
         """
-        position, threes = Board._of(board).copy(), _checks.flag("threes", threes)
+        position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         seconds = _checks.seconds(time)
 
         def find() -> list[int] | None:
@@ -137,7 +139,7 @@ class Engine:
 
         It returns the last iteration that finished, and passes each one to `progress`.
         """
-        position = Board._of(board)
+        position = as_board(Board, board)
         limits = Limits.checked(depth, time, nodes, step)
         searcher = partial(
             self._resources.minimax_searcher, position.game, checked_weights(position.game, weights)
@@ -165,7 +167,7 @@ class Engine:
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
         A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
         """
-        position = Board._of(board).copy()  # The root reads it many times, and another thread may move.
+        position = as_board(Board, board).copy()  # The root reads it many times, and another thread may move.
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
         request = request.limited(depth, nodes)
         if request.handicap:
@@ -220,14 +222,16 @@ class Engine:
         from inarow.native.prover import NativeProver
 
         def run() -> _T:
-            return function(NativeProver(Board._of(root), self._resources.solver(root.game), self._control))
+            return function(
+                NativeProver(as_board(Board, root), self._resources.solver(root.game), self._control)
+            )
 
         return self._control.run(run, seconds)
 
     def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
-        position = Board._of(board).copy()
+        position = as_board(Board, board).copy()
 
         def searcher_at(root: BaseBoard) -> PlaySearcher:
-            return self._resources.play_searcher(Board._of(root), None, self._control)
+            return self._resources.play_searcher(as_board(Board, root), None, self._control)
 
         return self._control.run(lambda: rank(searcher_at, position, request, native_scale(position.game)))

@@ -9,7 +9,7 @@ from operator import xor
 from pathlib import Path
 from time import perf_counter
 
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, as_board
 from inarow._core.geometry import lines, symmetries
 from inarow._core.zobrist import key_bits, phase_key, stone_keys
 from inarow._proofs.prover import Bounds, after, answered
@@ -44,7 +44,7 @@ class NativeProver:
         return self._first_bounds(board, inf)
 
     def next_guess(self, board: BaseBoard, lower: int, upper: int) -> int:
-        return guess_between(Board._of(board), lower, upper)
+        return guess_between(as_board(Board, board), lower, upper)
 
     def ask(self, board: BaseBoard, guess: int, seconds: float) -> Bounds | None:
         deadline = perf_counter() + seconds
@@ -55,7 +55,7 @@ class NativeProver:
         moves = board.legal_moves() if board.game.gravity and seconds < inf else []
         self._key, self._children = board.key, {after(board, [move]).canonical_key: move for move in moves}
         self._questions.allow(deadline - perf_counter())
-        found = self._questions.ask(Board._of(board), guess)
+        found = self._questions.ask(as_board(Board, board), guess)
         if found is None:
             self.check()
             return None
@@ -77,7 +77,7 @@ class NativeProver:
 
     def _first_bounds(self, board: BaseBoard, seconds: float) -> Bounds:
         self._questions.allow(seconds)
-        lower, upper, move = first_bounds(self._solver, Board._of(board), self._control)
+        lower, upper, move = first_bounds(self._solver, as_board(Board, board), self._control)
         if lower < upper and self._solver.threats is not None:
             self.check()
         return Bounds(lower, upper, _as_move(move))

@@ -11,6 +11,7 @@ from time import perf_counter
 
 from inarow import __version__
 from inarow._backends import AnyEngine, Settings
+from inarow._core.board import unchecked
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board
@@ -50,7 +51,7 @@ class _Position:
     def board(self, game: Game) -> Board:
         players = {0: 0, self.first: 1, 3 - self.first: 2}
         cells = tuple(players[self.stones.get(cell, 0)] for cell in range(game.cells))
-        return Board._restore(game, cells, (), players[self.mover])
+        return unchecked(Board, game, cells, players[self.mover])
 
 
 class Gomocup(Session):

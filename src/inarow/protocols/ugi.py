@@ -5,6 +5,7 @@ from time import perf_counter
 
 from inarow import __version__, _checks
 from inarow._backends import AnyEngine, Settings
+from inarow._core.board import refusal
 from inarow.arena.players.ugi_dialect import Dialect
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
 from inarow.game import Game
@@ -112,7 +113,7 @@ class Ugi(Session):
             try:
                 board.push(move)
             except IllegalMoveError:
-                raise board._refusal(move, self._dialect.base) from None
+                raise refusal(board, move, self._dialect.base) from None
         self._board = board
 
     def _query(self, words: list[str]) -> None:

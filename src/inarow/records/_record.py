@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
+from inarow._core.board import refusal
 from inarow.errors import IllegalMoveError, InputError
 from inarow.game import Game
 from inarow.native import Board
@@ -51,7 +52,7 @@ def replayed(
             board.push(move)
         except IllegalMoveError:
             hint = f"; if the game is not {game}, name it" * board.is_over
-            raise RecordError(f"{board._refusal(move, 1)}{hint}") from None
+            raise RecordError(f"{refusal(board, move, 1)}{hint}") from None
     if board.is_over:
         result = "draw" if board.winner is None else "p1win" if board.winner == 1 else "p2win"
     return Record(game, board.moves, players, result, start, opening_plies)

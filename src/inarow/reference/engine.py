@@ -8,7 +8,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
 
 from inarow import _checks
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, as_board
 from inarow._core.book import BookOption, book_for, open_option
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import REFERENCE_SCALE
@@ -69,7 +69,9 @@ class Engine:
         if resume is not None or executor is not None or evidence is not None:
             from inarow._proofs.solve import solve_long
 
-            return solve_long(self, Board._of(board).copy(), weak, time, progress, resume, executor, evidence)
+            return solve_long(
+                self, as_board(Board, board).copy(), weak, time, progress, resume, executor, evidence
+            )
         with self._proving(board, weak, time, progress) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
@@ -115,7 +117,7 @@ class Engine:
         None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
         not be the shortest.
         """
-        position, threes = Board._of(board).copy(), _checks.flag("threes", threes)
+        position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         seconds = _checks.seconds(time)
         with self._control.running(seconds):
             try:
@@ -138,7 +140,7 @@ class Engine:
 
         It returns the last iteration that finished, and passes each one to `progress`.
         """
-        position = Board._of(board).copy()
+        position = as_board(Board, board).copy()
         limits = Limits.checked(depth, time, nodes, step)
         game, weights = position.game, checked_weights(position.game, weights)
         _checks.callback("progress", progress)
@@ -170,7 +172,7 @@ class Engine:
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
         A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
         """
-        position = Board._of(board).copy()
+        position = as_board(Board, board).copy()
         request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
         request = request.limited(depth, nodes)
         with self._control.running(request.seconds):
@@ -214,10 +216,10 @@ class Engine:
             return function(prover)
 
     def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
-        position = Board._of(board).copy()
+        position = as_board(Board, board).copy()
 
         def searcher_at(root: BaseBoard) -> PlaySearcher:
-            return PlaySearcher(Board._of(root), self._solver_for(root.game), self._control)
+            return PlaySearcher(as_board(Board, root), self._solver_for(root.game), self._control)
 
         with self._control.running(request.seconds):
             return rank(searcher_at, position, request, REFERENCE_SCALE)
@@ -232,7 +234,7 @@ class Engine:
         self, board: BaseBoard, weak: bool, time: float | None, progress: Callable[[Progress], object] | None
     ) -> Iterator[tuple[Solver, Board]]:
         """Lends out the game's solver and a copy of the board, and turns an abort into SearchStopped."""
-        position = Board._of(board).copy()
+        position = as_board(Board, board).copy()
         _checks.flag("weak", weak)
         seconds = _checks.seconds(time)
         _checks.callback("progress", progress)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from time import perf_counter
 
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, as_board
 from inarow._core.limits import Interrupted
 from inarow._proofs.prover import Bounds, answered
 from inarow.reference.board import Board
@@ -21,14 +21,14 @@ class ReferenceProver:
         """Its entries do not say what they cost."""
 
     def first_bounds(self, board: BaseBoard) -> Bounds:
-        return Bounds(*self._solver.bounds(Board._of(board)))
+        return Bounds(*self._solver.bounds(as_board(Board, board)))
 
     def next_guess(self, board: BaseBoard, lower: int, upper: int) -> int:
         cut = (upper - lower) // 4  # Questions about quick wins and losses are the cheapest.
         return lower + cut if -lower > upper else upper - 1 - cut
 
     def ask(self, board: BaseBoard, guess: int, seconds: float) -> Bounds | None:
-        position = Board._of(board).copy()
+        position = as_board(Board, board).copy()
         if position.is_over:
             return self.first_bounds(position)
         self._control.deadline = min(self._deadline, perf_counter() + seconds)
@@ -46,7 +46,7 @@ class ReferenceProver:
         return answered(board, guess, best, moves[0])
 
     def order(self, board: BaseBoard) -> list[int]:
-        first = self._solver.moves(Board._of(board))
+        first = self._solver.moves(as_board(Board, board))
         return first + [move for move in board.legal_moves() if move not in first]
 
     def check(self) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from inarow import _checks
 from inarow._backends import AnyEngine
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, as_board
 from inarow._core.expected import proven_share, proven_value
 from inarow.errors import OptionError, brief
 from inarow.native import Board, Engine
@@ -82,7 +82,7 @@ def review(
     With `time=None` every verdict is proven, however long that takes. Now and then `progress` gets the
     number of positions proven and the number in all.
     """
-    game = Board._of(board)
+    game = as_board(Board, board)
     seconds = _checks.seconds(time)
     _checks.callback("progress", progress)
     if not isinstance(engine, AnyEngine | None):

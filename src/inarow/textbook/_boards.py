@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from math import comb, factorial, prod
 
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, unchecked
 from inarow._core.geometry import lines
 from inarow.results import WIN
 from inarow.textbook._games import Evaluation, Rules, checked
@@ -59,7 +59,7 @@ class BoardRules(Rules):
     def restore(self, key: bytes) -> BaseBoard:
         root = self._root
         plies = len(key) - key.count(0) - root.ply
-        return root._restore(root.game, tuple(key), (), 3 - root.turn if plies % 2 else root.turn)
+        return unchecked(type(root), root.game, tuple(key), 3 - root.turn if plies % 2 else root.turn)
 
 
 def _room(board: BaseBoard) -> list[int]:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from inarow._backends import AnyEngine
 from inarow._core import words
+from inarow._core.board import winning_cells
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native import Board
@@ -20,7 +21,6 @@ from inarow.web.moves import analyse_moves
 
 def position(board: Board) -> models.PositionAnswer:
     game, cells = board.game, board.cells
-    winners = [cell for cell, player in enumerate(cells) if player == board.winner]
     return models.PositionAnswer(
         game=str(game),
         width=game.width,
@@ -36,7 +36,7 @@ def position(board: Board) -> models.PositionAnswer:
         forbidden=board.forbidden_moves(),
         turn=board.turn,
         winner=board.winner,
-        winning_cells=[cell for cell in winners if board._wins_at(cell, cells[cell])],
+        winning_cells=winning_cells(board),
     )
 
 

@@ -48,7 +48,7 @@ def _break_lines(game, cells, rng, quiet):
 
 
 def twin(board):
-    return reference.Board._of(board)
+    return as_board(reference.Board, board)
 
 
 def drawn(backend, game, *rows, turn=1):

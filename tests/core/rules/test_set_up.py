@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, Game, InputError, batch, book, textbook
+from inarow._core.board import as_board
 from inarow.notation import parse_moves
 from tests.core.rules.boards import twin
 from tests.pipes import run
@@ -73,7 +74,7 @@ def test_a_stated_turn_survives(backend, fen):
             copy.deepcopy(board),
             pickle.loads(pickle.dumps(board)),
             twin(board),
-            Board._of(board),
+            as_board(Board, board),
         ]
         for other in *kept, drawn, eval(repr(board)):
             assert (other, other.turn, other.key) == (board, board.turn, board.key)

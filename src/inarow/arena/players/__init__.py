@@ -6,6 +6,7 @@ from random import Random
 
 from inarow._backends import Settings
 from inarow._checks import as_int
+from inarow._core.board import stated_turn
 from inarow._io.process import split_command
 from inarow.arena.players.functions import load_function, names_function
 from inarow.arena.players.gomocup import GomocupPlayer, plays
@@ -78,7 +79,7 @@ def check_game(name: str, game: Game) -> None:
 
 
 def check_opening(name: str, opening: Board) -> None:
-    if _program(name)[0] is GomocupPlayer and opening.game.rule == "renju" and opening._stated_turn():
+    if _program(name)[0] is GomocupPlayer and opening.game.rule == "renju" and stated_turn(opening):
         raise OptionError(
             "Gomocup's protocol gives no colours, so in renju the stones must show whose turn it is: "
             "as many of each with X to move, or one more X with O to move"

@@ -4,6 +4,7 @@ import re
 from itertools import chain, zip_longest
 from time import perf_counter, sleep
 
+from inarow._core.board import rewound
 from inarow.arena.players.program import START_SECONDS, IllegalReplyError, Program, RefusalError
 from inarow.errors import brief
 from inarow.game import RULE_NUMBERS, Game
@@ -75,7 +76,7 @@ class GomocupPlayer(Program):
 def _stones(board: Board) -> list[str]:
     """The lines of BOARD, by turns from player 1's: some brains take the colours from the order."""
     cells, width = board.cells, board.game.width
-    placed = [*(cell for cell, stone in enumerate(board._origin()) if stone), *board.moves]
+    placed = [*(cell for cell, stone in enumerate(rewound(board).cells) if stone), *board.moves]
     sides = ([cell for cell in placed if cells[cell] == player] for player in (1, 2))
     return [
         f"{cell % width},{cell // width},{1 if cells[cell] == board.turn else 2}"

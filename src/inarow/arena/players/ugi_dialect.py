@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from inarow._core.board import rewound
 from inarow._core.diagrams import write_fen
 from inarow.game import Game
 from inarow.native import Board
@@ -24,9 +25,7 @@ class Dialect:
 
     def position(self, board: Board) -> str:
         """The command that gives a program this board."""
-        start = board.copy()
-        for _ in board.moves:
-            start.pop()
+        start = rewound(board)
         origin = "startpos" if start == Board(board.game) else f"fen {self._fen(start)}"
         moves = " ".join(self.move(board.game, move) for move in board.moves)
         return f"position {origin}" + f" moves {moves}" * bool(moves)

@@ -85,7 +85,7 @@ def run(
     tolerance: int,
 ) -> None:
     usual = ["connect4", "tictactoe", "gomoku"] if moves is None else ["connect4"]
-    boards = [Board._from_text(game, moves or "", base) for game in games or map(Game.parse, usual)]
+    boards = [Board.from_text(game, moves or "", base=base) for game in games or map(Game.parse, usual)]
     if any(board.is_over for board in boards):
         raise PositionError("the game is over, so there is nothing to search")
     machine = {"version": __version__, "cpu": cpu_name()}

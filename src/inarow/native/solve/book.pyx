@@ -6,6 +6,7 @@ from inarow.native.core.position cimport MAX_SIDE, key_before
 from inarow.native.core.primitives cimport highest_bit, lowest_bit, prefetch
 
 from inarow._core import book_ranked
+from inarow._core.book import store_of
 
 cdef enum:
     BLOCK = 128
@@ -31,7 +32,7 @@ cdef object open_book(BookIndex* index, book):
     index.depth = -1
     if book is None:
         return None
-    store = book._store
+    store = store_of(book)
     cdef bytes body = store.body
     cdef const uint8_t* start = body
     index.version = store.version

@@ -22,8 +22,7 @@ from functools import cache
 from pathlib import Path
 from threading import Thread
 
-from inarow._core.limits import MAX_NODES
-from inarow._core.limits import Interrupted
+from inarow._core.limits import MAX_NODES, Interrupted
 from inarow.errors import OptionError
 from inarow.native.tt.pages import bring_in, use_small_pages
 
