@@ -35,7 +35,8 @@ class Game:
 
     - "standard": only exactly `k` win.
     - "renju": player 1 needs exactly five, and may not make an overline, two fours or two threes.
-    - "caro": five or more win, unless opposing stones close both ends. "caro-exact" needs exactly five.
+    - "caro": six or more win, and so do five unless opposing stones close both ends.
+    - "caro-exact": only such a five wins.
     """
 
     width: int = 7

@@ -24,7 +24,7 @@ _PROVISOS = {
     "freestyle": "",
     "standard": ", and no more",
     "renju": ", but X may not make more, or two fours, or two threes",
-    "caro": ", unless both ends are closed",
+    "caro": ", unless there are only five and both ends are closed",
     "caro-exact": ", and no more, unless both ends are closed",
 }
 

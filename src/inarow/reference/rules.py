@@ -16,10 +16,9 @@ def wins_at(game: Game, cells: Sequence[int], cell: int, player: int) -> bool:
     exact = game.rule in ("standard", "caro-exact") or (game.rule == "renju" and player == 1)
     for axis in _axes(game)[cell]:
         length, ends = _run(cells, axis, player)
-        if length == game.k or (length > game.k and not exact):
-            closed = [cells[end] for end in ends] == [3 - player] * 2
-            if not (closed and game.rule in ("caro", "caro-exact")):
-                return True
+        closed = game.rule in ("caro", "caro-exact") and [cells[end] for end in ends] == [3 - player] * 2
+        if (length == game.k and not closed) or (length > game.k and not exact):
+            return True
     return False
 
 

@@ -57,7 +57,8 @@ def test_a_game_pickled_without_a_rule_is_freestyle():
         ("OXX*XXO", 1, "11100"),
         ("OXX*XX.O", 1, "11111"),
         (".XX*XXX.", 1, "10-10"),
-        ("OXX*XXXO", 1, "10-00"),
+        ("OXX*XXXO", 1, "10-10"),  # Nothing closes a six.
+        ("XOOO*OOOX", 2, "10110"),
         (".OO*OOO.", 2, "10110"),
         ("XOO*OOX", 2, "11100"),
     ],
@@ -141,6 +142,18 @@ def test_in_caro_closing_the_far_end_stops_a_five(backend):
     engine = backend.Engine()
     assert (engine.solve(board).move, engine.solve(board).plies) == (6, 3)
     assert engine.play(board, time=None, level="club", seed=1) == engine.play(board, time=None) == 6
+
+
+@pytest.mark.parametrize(("rule", "lost"), [("caro", True), ("caro-exact", False)])
+def test_in_caro_a_closed_six_must_be_blocked(backend, rule, lost):
+    board, engine = drawn(backend, f"mnk:8x2:5:{rule}", "XOO.OOOX", "X..X..XO"), backend.Engine()
+    assert [move for move, score in engine.analyse(board).items() if score >= 0] == (
+        [3] if lost else board.legal_moves()
+    )
+    open_board = drawn(backend, f"mnk:15x15:5:{rule}", "XOO.OOOX", *[""] * 6, "......XXX")
+    assert (engine.play(open_board, time=None, depth=2) == 3) == lost
+    threat = drawn(backend, open_board.game, "XOO.OOOX", turn=2)
+    assert engine.forced_win(threat, threes=False) == ([3] if lost else None)
 
 
 @pytest.mark.parametrize("name", ["mnk:4x3:3:standard", "mnk:8x1:2:standard"])

@@ -118,9 +118,10 @@ cdef bint wins_at(const Position* position, int cell, int player) noexcept nogil
         length = 1
         closed = follow_run(position, cell, player, downs[direction], acrosses[direction], &length)
         closed += follow_run(position, cell, player, -downs[direction], -acrosses[direction], &length)
-        if length == shape.k or (length > shape.k and not needs_exactly_k(shape.rule, player)):
-            if closed < 2 or not is_caro(shape.rule):
-                return True
+        if length > shape.k and not needs_exactly_k(shape.rule, player):
+            return True
+        if length == shape.k and (closed < 2 or not is_caro(shape.rule)):
+            return True
     return False
 
 

@@ -259,7 +259,8 @@ cdef inline void note_line(SearchState* search, int line, int side, int lacking)
 
 
 cdef inline bint is_spoilt(const SearchState* search, int line, int player) noexcept nogil:
-    # Stones never leave, so a line that would be too long, or closed at both ends, stays so.
+    # Stones never leave, so a line that would be too long, or closed at both ends, stays so. A closed six
+    # wins in caro, but each five within it has the player's own stone at one end, and so is never spoilt.
     cdef int rule = search.position.shape.rule, flank, own = 0, opposing = 0
     for flank in search.flanks[2 * line : 2 * line + 2]:
         if flank != NOWHERE:

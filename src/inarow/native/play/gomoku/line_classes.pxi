@@ -86,9 +86,9 @@ cdef inline int classify(
 ) noexcept nogil:
     cdef bint restricted = classes.renju and colour == BLACK
     cdef int steps, made = 0, fives = 0, next_class, length = before.run[colour] + 1 + after.run[colour]
-    if length > 5 and (restricted or classes.exact):
-        return FOUL if restricted else NOTHING
-    if length >= 5:
+    if length > 5:
+        return FOUL if restricted else NOTHING if classes.exact else FIVE
+    if length == 5:
         return NOTHING if classes.caro and before.closed[colour] and after.closed[colour] else FIVE
     for steps in range(-4, 5):
         if is_empty(before, after, steps):

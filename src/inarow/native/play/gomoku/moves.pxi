@@ -12,7 +12,7 @@ cdef int list_blocks(PatternBoard* board, int* points) noexcept nogil:
     points[0] = fives[0]
     if not board.classes.caro:
         return count == 1 and is_legal(board, points[0])
-    direction = 0  # In caro a five can also be stopped by closing its second end.
+    direction = 0  # In caro a line of exactly five can also be stopped by closing its second end.
     while line_class(board, points[0], direction, other) != FIVE:
         direction += 1
     return 1 + list_spoilers(board, points[0], direction, points + 1)
