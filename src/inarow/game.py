@@ -116,7 +116,10 @@ class Game:
         return (self.cells + 2 - stone) // 2
 
     def plies_left(self, ply: int, score: int) -> int:
-        """How long perfect play lasts from a position with `ply` stones and this exact score."""
+        """How long perfect play lasts from a position with `ply` stones and this exact score.
+
+        A draw is taken to fill the board, though in renju X may run out of legal moves sooner.
+        """
         if score == 0:
             return self.cells - ply
         plies = self.cells + 2 - 2 * abs(score) - ply

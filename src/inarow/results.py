@@ -33,7 +33,10 @@ class Solution:
     move: int | None
     """None once the game is over."""
     plies: int | None
-    """Plies to the end of the game under perfect play. None after a weak solve."""
+    """Plies to the end of the game under perfect play. None after a weak solve.
+
+    Where X can run out of legal moves in a drawn game of renju, it is the length of one drawing line.
+    """
     stats: Stats
 
 

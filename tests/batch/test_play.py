@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, Game, OptionError, PositionError, batch, reference
-from inarow._root import options
+from inarow._core import requests
 from inarow.levels import LEVELS
 
 GAMES = ["connect4", "connect:9x7:5", "tictactoe", "mnk:6x6:4", "mnk:6x6:4:standard"]
@@ -32,8 +32,8 @@ def boards(game, count, seed=0):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("level", LEVELS[:-1])
 def test_without_chance_a_level_makes_the_engines_move(monkeypatch, game, level):
-    steady = options.handicap_of(level)._replace(blur=0, slips=0)
-    monkeypatch.setitem(options._HANDICAPS, level, steady)
+    steady = requests.handicap_of(level)._replace(blur=0, slips=0)
+    monkeypatch.setitem(requests._HANDICAPS, level, steady)
     positions, engine = boards(game, 12 if level == "expert" else 60, seed=level), Engine(1)
     if not Game.parse(game).gravity:
         positions += [Board.from_array(game, b.cells, 3 - b.turn) for b in positions[:6]]

@@ -76,7 +76,10 @@ class Engine:
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
             plies = None if weak else position.game.plies_left(position.ply, self._lower)
-            return Solution(self._lower, self._move, plies, self._control.read())
+            stats = self._control.read()
+            if not weak and not self._lower and position.game.rule == "renju":
+                plies = len(_follow(solver, position, self._move))  # X may run out of legal moves.
+            return Solution(self._lower, self._move, plies, stats)
 
     def analyse(
         self,
@@ -102,12 +105,7 @@ class Engine:
         with self._proving(board, False, time, None) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, False):
                 pass
-            line, move = [], self._move
-            while move is not None:
-                line.append(move)
-                position.push(move)
-                *_, (_, _, move) = _narrow(solver, position, False)
-            return line
+            return _follow(solver, position, self._move)
 
     def forced_win(
         self, board: BaseBoard, *, threes: bool = True, time: float | None = None
@@ -257,6 +255,16 @@ class Engine:
 
 def _outcome(score: int, weak: bool) -> int:
     return max(-1, min(1, score)) if weak else score
+
+
+def _follow(solver: Solver, board: Board, move: int | None) -> list[int]:
+    """Perfect play to the end of the game, from this best move on."""
+    line = []
+    while move is not None:
+        line.append(move)
+        board.push(move)
+        *_, (_, _, move) = _narrow(solver, board, False)
+    return line
 
 
 def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int, int | None]]:

@@ -1,6 +1,7 @@
 """Crowded positions, in which the rules differ."""
 
 from inarow import Board, Game, reference
+from inarow._core.board import as_board
 from inarow.game import RULES
 
 GAMES = [

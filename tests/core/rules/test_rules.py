@@ -122,6 +122,14 @@ def test_a_side_with_no_legal_move_draws(backend):
     assert not drawn(backend, *STALEMATE, turn=2).is_over
 
 
+def test_plies_end_where_x_runs_out_of_moves(backend):
+    board = backend.Board.from_text("mnk:6x6:5:renju", "xoooxx/xxx.xx/xxxoox/xoooxx/.oxxxo/xxxooo:o")
+    solution = backend.Engine().solve(board)
+    board.push(solution.move)
+    assert (solution.score, solution.plies, board.is_over) == (0, 1, True)
+    assert backend.Engine().solve(board).plies == 0
+
+
 def test_searches_see_the_draw_from_the_move_before(backend):
     board = drawn(backend, STALEMATE[0], "OOXXOO", "XXOOXX", "XX.XXX", "OOXOOX", "XOOXO.", turn=2)
     engine = backend.Engine()

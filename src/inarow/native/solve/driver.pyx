@@ -1,7 +1,7 @@
 """The exact calls of an engine: solve, analyse and best_line."""
 
 from inarow.native.core.position cimport (
-    Board, Position, Rules, cell_of, is_over, legal_cell, lift, place, turn
+    RENJU, Board, Position, Rules, cell_of, is_over, legal_cell, lift, place, turn
 )
 from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
 from inarow.native.core.control cimport Blank, SearchControl
@@ -31,6 +31,8 @@ cdef class Driver:
             self.narrow(&self.proof, weak, True)
             plies = None if weak else plies_left(&self.position, self.proof.lower)
             move, stats = as_move(self.proof.move), self.control.read()
+            if not weak and not self.proof.lower and self.position.shape.rule == RENJU:
+                plies = len(self.follow())  # X may run out of legal moves before the board is full.
             return blank_solution.filled((self.proof.lower, move, plies, stats))
         finally:
             self.end()
@@ -58,19 +60,23 @@ cdef class Driver:
             self.end()
 
     def best_line(self, Board board not None, double seconds):
-        cdef Position* position = &self.position
-        cdef Proof proof
         self.begin(board, seconds, None)
         try:
             self.narrow(&self.proof, False, True)
-            line, proof = [], self.proof
-            while proof.move != NO_MOVE:
-                line.append(proof.move)
-                place(position, cell_of(position, proof.move), turn(position))
-                self.narrow(&proof, False, True)
-            return line
+            return self.follow()
         finally:
             self.end()
+
+    cdef list follow(self):
+        # Plays on from a solved position to the end of the game.
+        cdef Position* position = &self.position
+        cdef Proof proof = self.proof
+        line = []
+        while proof.move != NO_MOVE:
+            line.append(proof.move)
+            place(position, cell_of(position, proof.move), turn(position))
+            self.narrow(&proof, False, True)
+        return line
 
     def _report(self):
         self.progress(Progress(self.proof.lower, self.proof.upper, self.control.read()))
