@@ -8,7 +8,7 @@ import pytest
 
 from inarow import Board, batch
 from inarow._io.journal import read_entries
-from inarow.batch import _runners
+from inarow.batch import runners
 from tests.datasets.running import label, rows_of
 from tests.pipes import INAROW
 
@@ -35,8 +35,8 @@ def test_label_names_the_row_and_a_second_run_keeps_the_rest(tmp_path, monkeypat
     first = label(tmp_path, CONTENT, "--game", GAME, "--time", 0.05, output="out.jsonl")
     assert (first.exit_code, "line 3: not proven within 0.05 s" in first.stderr) == (1, True)
     assert [row["score"] for row in rows_of(first.path)] == SCORES
-    real, asked = _runners.Runner.run, []
-    monkeypatch.setattr(_runners.Runner, "run", lambda *given: (asked.extend(given[2]), real(*given)))
+    real, asked = runners.Runner.run, []
+    monkeypatch.setattr(runners.Runner, "run", lambda *given: (asked.extend(given[2]), real(*given)))
     second = label(tmp_path, CONTENT, "--game", GAME, "--time", 0.1, output="out.jsonl")
     assert (asked, [row["score"] for row in rows_of(second.path)]) == ([1], SCORES)
 
@@ -56,7 +56,7 @@ def test_without_a_limit_a_slow_row_is_named(tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     notes = []
-    monkeypatch.setattr(_runners, "SLOW_SECONDS", 0.2)
+    monkeypatch.setattr(runners, "SLOW_SECONDS", 0.2)
     monkeypatch.setattr("click.echo", stop)
     assert label(tmp_path, CONTENT, "--game", GAME).exit_code == 130
     assert notes[0].startswith("Note: line 3 has taken over")
@@ -64,7 +64,7 @@ def test_without_a_limit_a_slow_row_is_named(tmp_path, monkeypatch):
 
 def test_scores_of_other_rows_are_not_resumed(tmp_path, monkeypatch):
     label(tmp_path, CONTENT, "--game", GAME, "--time", 0.01)
-    monkeypatch.setattr(_runners.Runner, "glance", lambda self, cells: np.zeros((len(cells), 1), np.int16))
+    monkeypatch.setattr(runners.Runner, "glance", lambda self, cells: np.zeros((len(cells), 1), np.int16))
     assert "has scores of other rows" in label(tmp_path, CONTENT, "--game", GAME, "--time", 0.01).stderr
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import count
 from math import inf, isinf
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inarow._core.board import BaseBoard
 from inarow.game import MAX_SIDE
@@ -13,27 +13,25 @@ from inarow.render.tree import ALPHA, BETA, Box, Figure
 from inarow.results import WIN
 from inarow.textbook._games import Chance, GameState, is_number
 from inarow.textbook._lists import branches
-
-if TYPE_CHECKING:
-    from inarow.textbook._trace import Trace
+from inarow.textbook._visit import Visit
 
 _MOST_NAMED = 8
 _MOST_GHOSTS = 40
 """A cutoff in a nested list is drawn branch by branch if it saved at most this many nodes."""
 
 
-def figure(trace: "Trace", base: int, numbered: bool) -> Figure:
+def figure(trace: Visit, base: int, numbered: bool) -> Figure:
     root, _, _ = _Describer(trace, base).box(trace, None)
     return Figure(root, _caption(trace), numbered)
 
 
 class _Describer:
-    def __init__(self, root: "Trace", base: int) -> None:
+    def __init__(self, root: Visit, base: int) -> None:
         self._game = root.position.game if isinstance(root.position, BaseBoard) else None
         self._base = base
         self._numbers = count(1)
 
-    def box(self, node: "Trace", parent: "Trace | None") -> tuple[Box, float, float]:
+    def box(self, node: Visit, parent: Visit | None) -> tuple[Box, float, float]:
         """The node's box, and the least and the most that its minimax value can be, given what was pruned."""
         number, children, lows, highs = next(self._numbers), [], [], []
         for child in node.children:
@@ -64,7 +62,7 @@ class _Describer:
             box.state = _short(node.position)
         return box, low, high
 
-    def _updates(self, node: "Trace") -> Iterator[list[str]]:
+    def _updates(self, node: Visit) -> Iterator[list[str]]:
         """The node's value so far and its window, after each child. An average has no value until the end."""
         value = inf if node.kind == "min" else -inf
         for child in node.children:
@@ -81,12 +79,12 @@ class _Describer:
     def _window(self, alpha: float, beta: float) -> list[str]:
         return [f"{ALPHA} {self._number(alpha)}", f"{BETA} {self._number(beta)}"]
 
-    def _edge(self, node: "Trace", parent: "Trace") -> list[str]:
+    def _edge(self, node: Visit, parent: Visit) -> list[str]:
         named = isinstance(parent.position, BaseBoard | GameState)
         lines = ["=".join(self._names([node.move, *node.twins], 4))] if named else []
         return lines if node.probability is None else [*lines, f"p {float(node.probability):.3g}"]
 
-    def _pruned(self, node: "Trace") -> list[Box]:
+    def _pruned(self, node: Visit) -> list[Box]:
         """The boxes that stand for a cutoff's unsearched moves. The first gives the reason."""
         assert node.alpha is not None
         assert node.beta is not None
@@ -133,7 +131,7 @@ class _Describer:
         return str(int(value)) if value == int(value) and abs(value) < 1e9 else f"{float(value):.4g}"
 
 
-def _caption(root: "Trace") -> list[str]:
+def _caption(root: Visit) -> list[str]:
     nodes = list(root.walk())
     leaves, cutoffs = sum(not node.children for node in nodes), sum(bool(node.pruned) for node in nodes)
     counts = f"Nodes: {len(nodes):,}. Leaves: {leaves:,}."
@@ -165,7 +163,7 @@ def _is_small(trees: Sequence[Any]) -> bool:
     return True
 
 
-def _last_stone(node: "Trace", parent: "Trace | None") -> int | None:
+def _last_stone(node: Visit, parent: Visit | None) -> int | None:
     if parent is None:
         return None
     pairs = zip(node.position.cells, parent.position.cells, strict=True)

@@ -1,48 +1,18 @@
-"""The record of a search."""
-
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+"""The record of a search, and its forms as text and as pictures."""
 
 from inarow.render import tree, tree_steps, tree_svg
 from inarow.textbook._figure import figure
 from inarow.textbook._games import TreeError
+from inarow.textbook._visit import Visit
 
 MAX_DRAWN = 2_000
 MAX_DRAWN_IN_FRAMES = 300
 
 
-@dataclass(slots=True, eq=False, repr=False)
-class Trace:
+class Trace(Visit):
     """A node that a search entered, and the tree that it searched below."""
 
-    position: Any
-    kind: str
-    """"max", "min" or "chance", whose values are for MAX, or "negamax", whose value is for its mover."""
-    move: Any
-    """The move that led here: None at the root."""
-    value: float = 0
-    """The value that the node backed up. Where something below was pruned, it may be only a bound."""
-    alpha: float | None = None
-    """With `beta`, the bounds that alpha-beta passed down to the node."""
-    beta: float | None = None
-    probability: float | None = None
-    """How likely play is to come here from the parent, if chance has a say there."""
-    chosen: bool = False
-    """Whether this is the parent's best move."""
-    twins: list[Any] = field(default_factory=list)
-    """The symmetric moves that were merged into this one."""
-    children: list["Trace"] = field(default_factory=list)
-    pruned: list[Any] = field(default_factory=list)
-    """The moves that a cutoff left unsearched."""
-
-    def walk(self) -> Iterator["Trace"]:
-        """This node and all below it, in the order that they were entered."""
-        stack = [self]
-        while stack:
-            node = stack.pop()
-            yield node
-            stack += reversed(node.children)
+    __slots__ = ()
 
     def to_text(self, *, base: int = 1, numbers: bool = False) -> str:
         """The tree with one node a line.
