@@ -3,6 +3,7 @@
 import zlib
 from functools import lru_cache
 
+from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.string cimport memcpy, memset
 
 from inarow.native.core.control cimport limit_nodes
@@ -82,15 +83,18 @@ cdef class Kernel(Solver):
         """For fitting: orders moves by weights laid out as in weights.py, and a network's bytes or None."""
         self.layout = Layout(self.rules.game, weights, network)
 
-    def sample(self, unsigned char[::1] room not None, search):
+    def sample(self, room, search):
         """Calls `search`, which uses one thread, and fills zeroed `room` with Samples. Returns how many."""
-        cdef Sample* start = <Sample*>&room[0]
-        self.samples = Samples(start, start + room.shape[0] // sizeof(Sample))
+        cdef Py_buffer view  # A typed memoryview would make every variant slower to compile.
+        PyObject_GetBuffer(room, &view, PyBUF_WRITABLE)
+        cdef Sample* start = <Sample*>view.buf
+        self.samples = Samples(start, start + view.len // sizeof(Sample))
         try:
             search()
             return self.samples.next - start
         finally:
             self.samples = Samples(NULL, NULL)
+            PyBuffer_Release(&view)
 
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
