@@ -12,6 +12,7 @@ from tests.datasets.running import entries, read
 
 CLEAN = "# openings\n4453 -2\n\nddec\nstart 1\n"
 CLEAN_ENTRIES = [(2, "4453", -2), (4, "ddec", None), (5, "start", 1)]
+WIDE = ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
 
 class Trickle(io.RawIOBase):
@@ -25,12 +26,19 @@ class Trickle(io.RawIOBase):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("utf-8", ""), *((encoding, "\ufeff") for encoding in ["utf-8", *WIDE])]
+)
 def test_every_encoding_and_line_end_reads_alike_even_a_byte_at_a_time(encoding, mark, ending):
     data = (mark + CLEAN.replace("\n", ending)).encode(encoding)
     assert entries(io.BytesIO(data)) == CLEAN_ENTRIES
     assert entries(Trickle(bytes([byte]) for byte in data)) == CLEAN_ENTRIES
+
+
+@pytest.mark.parametrize("encoding", WIDE)
+def test_wide_text_without_its_byte_order_mark_is_refused(encoding):
+    [(_, message)] = entries(io.BytesIO(CLEAN.encode(encoding)))
+    assert "save it as CSV" in message
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Lines of text from a file or a pipe, however it was saved, in bounded memory.
 
-Text may be UTF-8, UTF-16, UTF-32 or Windows-1252, which spreadsheets save. Lines may end in LF, CRLF or CR.
+Text may be UTF-8, Windows-1252, which spreadsheets save, or UTF-16 or UTF-32 with their byte-order mark.
+Lines may end in LF, CRLF or CR.
 A line holds at most MAX_LINE characters. There is no limit on their number, as none is kept.
 """
 
@@ -18,7 +19,9 @@ from typing import NamedTuple, cast
 MAX_LINE = 10_000
 TOO_LONG = f"a line holds at most {MAX_LINE:,} characters"
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _CHUNK = 1 << 16
+_MOST_HELD = 4 << 20
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -32,9 +35,11 @@ class Line(NamedTuple):
 
 
 @contextmanager
-def open_binary(path: str | Path) -> Iterator[io.BufferedIOBase]:
-    """The file, or standard input for `-`."""
-    if str(path) != "-":
+def open_binary(path: str | Path | io.BytesIO) -> Iterator[io.BufferedIOBase]:
+    """The file, which may be in memory, or standard input for `-`."""
+    if isinstance(path, io.BytesIO):
+        yield path
+    elif str(path) != "-":
         with Path(path).open("rb") as stream:
             yield stream
     elif sys.stdin is None:
@@ -77,30 +82,29 @@ def _line(number: int, text: str, limit: int, more: bool) -> Line:
 def decode(stream: io.BufferedIOBase | io.RawIOBase) -> Iterator[str]:
     """The text, piece by piece as it arrives. ASCII says nothing of the encoding, so that is asked later."""
     read = stream.read1 if isinstance(stream, io.BufferedIOBase) else stream.read
-    chunks, data = iter(lambda: read(_CHUNK) or b"", b""), b""
+    chunks, data = iter(lambda: read(_CHUNK) or b"", b""), bytearray()
     for chunk in chunks:
         data += chunk
-        end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 or len(data) * (len(data) >= _CHUNK)
-        if not data[:end].isascii() or b"\0" in data[:end]:
+        if data.isascii() and any(data):
+            yield data.decode()
+            data.clear()
+        elif _ends_a_character(data) or len(data) > _MOST_HELD:
             break
-        yield data[:end].decode()
-        data = data[end:]
     if data:
-        yield from codecs.iterdecode(chain([data], chunks), _encoding(data), "backslashreplace")
+        yield from codecs.iterdecode(
+            chain([bytes(data)], chunks), encoding_of(bytes(data)), "backslashreplace"
+        )
 
 
-def _encoding(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
+    """Only validity counts: the library's measure of how odd a text looks misjudges moves and boards."""
     from charset_normalizer import from_bytes
 
-    # The sample must end between two characters. Only bytes with zeros in them may be too odd to be text.
-    wide = b"\0" in data
-    sample = data[: len(data) & -4] if wide else data[: data.rfind(b"\n") + 1] or data
-    if not wide and len(sample) >= _CHUNK:
-        sample = sample.rstrip(bytes(range(128, 256)))
-    names = (
-        ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-        if wide
-        else ["utf_8", "cp1252"]
-    )
-    found = from_bytes(sample, cp_isolation=names, threshold=0.2 if wide else 100, preemptive_behaviour=False)
-    return min((each.encoding for each in found), key=lambda name: name != "utf_8", default="utf_8")
+    return from_bytes(
+        data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )[0].encoding
+
+
+def _ends_a_character(data: bytearray) -> bool:
+    """A read may stop inside a character, which is up to four bytes wide."""
+    return data[-1:].isascii() and (len(data) % 4 == 0 or (data[-1] in b"\r\n" and 0 not in data))
