@@ -14,6 +14,7 @@ __all__ = ["format_move", "format_moves", "parse_moves"]
 _MAX_TEXT = 10_000
 _CELL = re.compile(r"([a-z])([0-9]+)")
 _POINT = re.compile(r"([0-9]{1,3}) ?, ?([0-9]{1,3})(?:[,;]? |[,;]?$|;)")
+_MOVE_NUMBER = re.compile(r"(?<!\S)([0-9]{1,3})[.)](?=\s+\S|[a-zA-Z])")
 _BASE_HINT = "for 0-based digits, pass base=0 or --base 0"
 
 
@@ -21,6 +22,7 @@ def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
     """The moves in `text`, as ints. `base` is the number of the first column.
 
     Without gravity a move is a cell such as `h8`, or `x,y`: its column, and its row from the top.
+    The moves may be numbered, as in `1. h8 i9 2. h9`.
     """
     game = Game.parse(game)
     base = whole("base", base, 0, 1)
@@ -28,6 +30,7 @@ def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
         raise NotationError(f"moves must be text, not {brief(text)}")
     if len(text) > _MAX_TEXT:
         raise NotationError(f"moves as text take at most {_MAX_TEXT:,} characters, not {len(text):,}")
+    text = unnumbered(text)
     words = text.lower().replace(",", " ").split()
     if words in ([], ["start"]):
         return []
@@ -39,6 +42,13 @@ def parse_moves(game: Game | str, text: str, *, base: int = 1) -> list[int]:
         return [_letter(game, number, letter) for number, letter in enumerate("".join(words), 1)]
     columns = "".join(words) if _has_digits(game, base) else words
     return [_number(game, number, column, base) for number, column in enumerate(columns, 1)]
+
+
+def unnumbered(text: str) -> str:
+    """The moves without their numbers, if those start the text and count up from 1."""
+    numbers = [int(number) for number in _MOVE_NUMBER.findall(text)]
+    counted = numbers in ([*range(1, len(numbers) + 1)], [*range(1, 2 * len(numbers), 2)])
+    return _MOVE_NUMBER.sub("", text).strip() if counted and _MOVE_NUMBER.match(text.lstrip()) else text
 
 
 def format_move(game: Game | str, move: int, *, base: int = 1) -> str:

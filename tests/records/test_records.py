@@ -6,12 +6,16 @@ import random
 import pytest
 
 from inarow import Board, Game, InputError, records
-from inarow.notation import format_moves
 from inarow.records import RecordError
+from tests.records.reading import said, sample
 
 PSQ = "Piskvorky 15x15, 11:11, 0\n8,8,10\n9,7,0\n1,15,3\nZoë.zip\nbob.exe\n-1\n1,Freestyle15\n"
-SGF = "(;FF[4]GM[4]SZ[15]RU[0]PB[Zoë.zip]PW[bob.exe]\n;B[hh]C[a \\] (;W[aa\\])];W[ig]\n;B[ao])\n"
-SAVED = '{"version": 1, "game": "gomoku", "first": "Zoë.zip", "second": "bob.exe", "moves": "h8i9a1"}\n'
+SGF = "(;FF[4]GM[4]SZ[15]RU[0]RE[B+T]PB[Zoë.zip]PW[bob.exe]\n;B[hh]C[a \\] (;W[aa\\])];W[ig]\n;B[ao])\n"
+SAVED = (
+    '{"version": 1, "game": "gomoku", "first": "Zoë.zip", "second": "bob.exe", '
+    '"moves": "h8i9a1", "result": "p1win"}\n'
+)
+SPIEL = sample("open-spiel-episode.json").decode()
 
 
 def episode(moves, **more):
@@ -24,17 +28,13 @@ def episode(moves, **more):
     return {"configuration": {"columns": 7, "rows": 6, "inarow": 4}, "steps": steps, **more}
 
 
-def said(record):
-    return str(record.game), format_moves(record.game, record.moves), record.players, record.result
-
-
 @pytest.mark.parametrize("text", [PSQ, SGF, SAVED], ids=["psq", "sgf", "saved"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_each_format_however_it_was_saved(tmp_path, text, encoding, end):
     (tmp_path / "game").write_bytes((text * 2).replace("\n", end).encode(encoding))
     found = list(records.read(tmp_path / "game"))
-    assert [*map(said, found)] == [("gomoku", "h8i9a1", ("Zoë.zip", "bob.exe"), None)] * 2
+    assert [*map(said, found)] == [("gomoku", "h8i9a1", ("Zoë.zip", "bob.exe"), "p1win")] * 2
     assert found == list(records.parse(text * 2))
     assert found[0].board().moves == found[0].moves == (112, 98, 210)
 
@@ -78,6 +78,21 @@ def test_a_kaggle_episode():
     ]
 
 
+def test_an_open_spiel_episode():
+    assert [*map(said, records.parse(SPIEL))] == [("connect4", "4343434", ("A", "B"), "p1win")]
+    forfeited = {
+        "name": "open_spiel_tic_tac_toe",
+        "configuration": {},
+        "info": {"actionHistory": ["4", "1", "0"], "initialActions": [4, 1]},
+        "statuses": ["DONE", "DONE"],
+        "rewards": [1, -1],
+    }
+    [record] = records.parse(json.dumps(forfeited))
+    assert (*said(record), record.opening_plies) == ("tictactoe", "b2b3a3", ("", ""), "p1win", 2)
+    wide = SPIEL.replace('"columns": 7', '"columns": 9').replace('"x_in_row": 4', '"x_in_row": 5')
+    assert next(records.parse(wide)).game == Game(9, 6, 5)
+
+
 def test_the_callers_game_overrules_the_file_on_the_same_board():
     assert next(records.parse(PSQ, "mnk:15x15:6")).game == Game(15, 15, 6, False)
     assert next(records.parse("(;GM[1]RU[Japanese];B[hh])", "gomoku")).moves == (112,)
@@ -89,7 +104,7 @@ def test_the_callers_game_overrules_the_file_on_the_same_board():
     ("content", "message"),
     [
         ("", "not a game record .* it is empty"),
-        ("4453 -2\n", "not a game record .* starts with '4453"),
+        ("hello\n", "not a game record .* starts with 'hello"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\xff\xfe", "not a game record"),
         ('{"moves": "4453"}', "JSON is not a game record"),
         ('{"a": ' * 21 + "1" + "}" * 21, "nest 20 deep"),
@@ -99,6 +114,10 @@ def test_the_callers_game_overrules_the_file_on_the_same_board():
         (SAVED.replace("a1", "h8"), "game 1: move 3: h8 is taken"),
         (json.dumps(episode([3, 3])).replace('"action": 3', '"action": 2'), "step 1: the board does not"),
         ('{"configuration": {}, "steps": []}', "not of ConnectX"),
+        ('{"configuration": {"openSpielGameName": "chess"}, "steps": []}', "not 'chess'"),
+        (SPIEL.replace("actionHistory", "history"), "lacks its moves"),
+        (SPIEL.replace('"2"', '"x2"'), "move 2: 'x2' is not the number"),
+        (PSQ.replace("9,7,0", "8,8,0"), "move 2: h8 is taken"),
         (PSQ.replace("9,7,0", "16,7,0"), "move 2: 16,7 is off the board"),
         (PSQ.replace("9,7,0", "9,x,0"), "move 2: '9,x,0' is not x,y"),
         (PSQ.replace("1,15,3", "1,l5,3"), "move 3: '1,l5,3' is not x,y"),
@@ -106,13 +125,10 @@ def test_the_callers_game_overrules_the_file_on_the_same_board():
         (PSQ.replace("15x15", "30x30"), "width must be"),
         (PSQ.replace("15x15", ""), "has no size"),
         (SGF[:-4], "cut short"),
-        (SGF.replace("GM[4]", "GM[1]"), "not gomoku"),
+        (SGF.replace("GM[4]", "GM[2]"), "not gomoku"),
         (SGF.replace("W[ig]", "B[ig]"), r"move 2: B\[ig\] is out of turn"),
-        (SGF.replace("W[ig]", "W[]"), "move 2: a pass"),
         (SGF.replace("W[ig]", "W[pa]"), "move 2: 'pa' is not a point"),
-        (SGF.replace("W[ig]", "AW[ig]"), "AW changes the board after move 1"),
         (SGF.replace(";W[ig]", "?W[ig]"), "line 2: .* is not SGF"),
-        (SGF.replace("RU[0]", "RU[Swap9]"), "rule 'Swap9' is unknown"),
         ("(;GM[4]" + "(;" * 1001, "nest 1,000 deep"),
     ],
     ids=lambda value: str(value)[:24],
@@ -135,7 +151,11 @@ def test_one_bad_game_need_not_lose_the_others():
     assert (len(found), [str(error)[:14] for error in errors]) == (2, ["game 2: line 2"])
 
 
-@pytest.mark.parametrize("text", [PSQ, SGF, SAVED, json.dumps(episode([3, 4]))], ids=lambda text: text[:9])
+@pytest.mark.parametrize(
+    "text",
+    [PSQ, SGF, SAVED, SPIEL, json.dumps(episode([3, 4])), "1. h8 i9\n2. h9 1-0\n"],
+    ids=lambda text: text[:9],
+)
 def test_damaged_files_raise_only_input_errors(text):
     rng, refused = random.Random(1), 0
     for _ in range(400):

@@ -232,6 +232,17 @@ def test_the_rows_of_a_file_name_their_game_and_player(saved):
     assert run("--input", saved, "--format", "plain").stdout.splitlines()[-1] == "3 3 a1 2 2 best"
 
 
+def test_a_list_of_games_is_reviewed_and_notes_go_to_standard_error(tmp_path):
+    (path := tmp_path / "games.txt").write_text("0\n" * 7, encoding="utf-8")
+    options = "--input", str(path), "--base", "0", "--time", "0", "--format", "plain"
+    result = run(*options)
+    assert [line.split()[:3] for line in result.stdout.splitlines()] == [[n, "1", "0"] for n in "1234567"]
+    guess = "a list does not say which game it is of, so connect4 is a guess"
+    assert result.stderr == f"Note: {path}: games 1, 2, 3, 4, 5 and 2 more: {guess}\n"
+    named = run(*options, "--game", "connect4")
+    assert (named.exit_code, named.stderr) == (0, "")
+
+
 def test_files_that_cannot_be_reviewed(saved, tmp_path):
     assert "whose board is not that of connect4" in run("--input", saved, "--game", "connect4").stderr
     (tmp_path / "notes.txt").write_text("hello", encoding="utf-8")

@@ -98,6 +98,13 @@ def test_records_gives_the_games_and_names_the_faulty_ones(server):
     answer = ask(server, "records", data=b64encode((good * 1000 + bad).encode("utf-16")).decode())
     assert answer["records"] == [{"game": "renju", "moves": [112, 0], "players": ["Zoë", "Bo"]}] * 1000
     assert answer["errors"] == ["game 1001: move 2: h8 is taken"]
+    assert answer["notes"] == []
+
+
+def test_records_reads_a_list_and_notes_the_guess(server):
+    answer = ask(server, "records", data=b64encode(b"4453\n49\n12\n").decode())
+    assert [each["moves"] for each in answer["records"]] == [[3, 3, 4, 2], [0, 1]]
+    assert answer["notes"] == ["games 1, 3: a list does not say which game it is of, so connect4 is a guess"]
 
 
 def test_search_gives_the_engines_value(server):
@@ -150,7 +157,7 @@ def test_openapi_lists_every_call(server):
         ("solve", " " * 20_000, 413, "at most 16,384 bytes"),
         ("analyse", '{"only": [7]}', 422, "off the board"),
         ("rank", '{"top": 0}', 422, "'top'"),
-        ("records", '{"data": "NDQ1Mw=="}', 422, "not a game record"),
+        ("records", '{"data": "aGVsbG8="}', 422, "not a game record"),
         ("records", '{"data": "N"}', 422, "'data'"),
         ("records", " " * 2_700_000, 413, "at most 2,683,050 bytes"),
         ("search", '{"depth": -1}', 422, "'depth'"),

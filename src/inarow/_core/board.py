@@ -202,6 +202,12 @@ def rewound(board: _B, moves: int = 0) -> _B:
     return earlier
 
 
+def start_of(board: _B) -> _B | None:
+    """The position before the board's moves, if that was set up."""
+    start = rewound(board)
+    return start if start.ply or start.turn == 2 else None
+
+
 def history(board: BaseBoard) -> tuple[Any, ...]:
     """Any cells that were set up, the moves since, and the first mover if the cells do not show it."""
     moves = board.moves

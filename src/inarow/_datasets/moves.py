@@ -11,7 +11,7 @@ from inarow._datasets.rows import ABSENT, DatasetError
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.notation import format_moves, parse_moves
+from inarow.notation import format_moves, parse_moves, unnumbered
 
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!|##+$)")
 _FIELD = re.compile(r'=?"[^"]*"|[\[(][^\])]*[\])]|[^\s,;"\']+')
@@ -48,7 +48,7 @@ def one_word(game: Game, text: str, base: int) -> str:
     if is_diagram(text):
         board = Board.from_text(game, text, base=base)
         return diagram_word(game, board.cells, board.turn)
-    word = "".join(text.lower().replace(",", " ").split())
+    word = "".join(unnumbered(text).lower().replace(",", " ").split())
     if not word or (word.isdigit() and game.width + base > 10) or (word[0].isdigit() and not game.gravity):
         return format_moves(game, parse_moves(game, text, base=base), base=base)
     return word
@@ -102,6 +102,8 @@ def split_line(game: Game, text: str, base: int, scored: bool | None) -> tuple[s
 
     `scored` expects a score, which settles that `4 4 5 3 2` ends in one. None says that there is none.
     """
+    if (bare := unnumbered(text)) != text:  # Numbers say that every field is a move.
+        return one_word(game, " ".join(bare.split()), base), None, None
     found = _FEN_LINE.fullmatch(text) or (not game.gravity and _POINTS_LINE.fullmatch(text))
     if found and not (found[2] and scored is None):
         return one_word(game, found[1], base), score_in(found[2]), None

@@ -68,7 +68,7 @@ class Reader:
     """
 
     def __init__(
-        self, name: str, game: Game, hints: Hints, *, scored: bool = False, largest: int = 0
+        self, name: str | io.BytesIO, game: Game, hints: Hints, *, scored: bool = False, largest: int = 0
     ) -> None:
         self._name, self._game, self._hints, self._scored, self._largest = name, game, hints, scored, largest
         self._text_reader = TextReader(game, hints, scored, largest)
@@ -90,7 +90,7 @@ class Reader:
 
     def share(self) -> float:
         """How much of a regular file has been read."""
-        return self.stream.tell() / max(Path(self._name).stat().st_size, 1)
+        return self.stream.tell() / max(Path(str(self._name)).stat().st_size, 1)
 
     def positions(self) -> Iterator[Position | BadRow]:
         """Each row's position, or why it has none."""
@@ -134,7 +134,9 @@ class Reader:
         if not start.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PAR1")):
             return self._text(self._texts(start))
         folder = Path(self._cleanup.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
-        path = Path(self._name) if self._name != "-" and is_regular_file(self.stream) else folder / "input"
+        path = folder / "input"
+        if isinstance(self._name, str) and self._name != "-" and is_regular_file(self.stream):
+            path = Path(self._name)
         if not path.exists():  # These formats are read from their end.
             with path.open("wb") as copy:
                 shutil.copyfileobj(_Rejoined(start, self.stream), copy)

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 from random import Random
 from threading import Event
 
-from inarow._core.board import rewound
+from inarow._core.board import rewound, start_of
 from inarow._io.process import ProcessError
 from inarow._io.threads import thread_pool
 from inarow.arena.openings import quiet_positions
@@ -43,13 +43,12 @@ class GameRecord:
         return rewound(self.board, self.opening_plies)
 
     def saved(self, names: tuple[str, str]) -> Record:
-        start = rewound(self.board)
         return Record(
             self.board.game,
             self.board.moves,
             (names[self.starter], names[1 - self.starter]),
             "draw" if self.winner is None else "p1win" if self.winner == self.starter else "p2win",
-            None if start == Board(start.game) else start,
+            start_of(self.board),
             self.opening_plies,
         )
 

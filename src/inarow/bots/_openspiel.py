@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from inarow import _checks
 from inarow._backends import AnyEngine
+from inarow._core.openspiel import openspiel_rules
 from inarow._core.requests import checked_seed, handicap_of
 from inarow.bots._player import Level, check_engine, choose, is_trivial
 from inarow.errors import GameError, PositionError, brief
@@ -64,19 +65,7 @@ def openspiel_bot(
 def _translate(spiel_game: Any) -> _Rules:
     if not hasattr(spiel_game, "get_parameters"):
         raise GameError(f"expected a game from pyspiel.load_game, not {brief(spiel_game)}")
-    name, given = spiel_game.get_type().short_name, spiel_game.get_parameters()
-    if name == "connect_four":
-        return _Rules(given.get("columns", 7), given.get("rows", 6), given.get("x_in_row", 4), gravity=True)
-    if name == "tic_tac_toe":
-        return _Rules(3, 3, 3, gravity=False)
-    if name == "mnk":
-        return _Rules(given["m"], given["n"], given["k"], gravity=False)
-    if name == "gomoku":
-        for option, plain in (("wrap", False), ("anti", False), ("dims", 2)):
-            if given.get(option, plain) != plain:
-                raise GameError(f"gomoku with {option}={given[option]} is not supported")
-        return _Rules(given["size"], given["size"], given["connect"], gravity=False)
-    raise GameError(f"inarow plays connect_four, tic_tac_toe, mnk and gomoku, not {brief(name)}")
+    return _Rules(*openspiel_rules(spiel_game.get_type().short_name, spiel_game.get_parameters()))
 
 
 def _read(game: Game, state: Any) -> Board:

@@ -9,11 +9,13 @@ import click
 from click.core import ParameterSource
 
 from inarow import Board, Game, InputError
+from inarow._core.board import start_of
 from inarow.bench.plots import checked_path
-from inarow.cli import _options, _output
+from inarow.cli import _bulk, _options, _output
 from inarow.cli._status import Status
 from inarow.notation import format_move
 from inarow.records import Record, RecordError, read
+from inarow.records.notes import note_lines
 from inarow.render.text import board_text
 from inarow.review import ReviewedMove, review
 from inarow.review.players import Players, heading, names, printable
@@ -27,7 +29,7 @@ from inarow.review.report import marked_verdict, record, review_table, save_grap
     "inputs",
     multiple=True,
     type=click.Path(exists=True, dir_okay=False, allow_dash=True),
-    help="Review the games of a .psq, an SGF, a Kaggle episode or a saved match. It may be repeated.",
+    help="Review a file's games: .psq, SGF, a Kaggle episode, a saved match or a list. It may be repeated.",
 )
 @click.option("--summary", is_flag=True, help="Print only each player's count of mistakes.")
 @_options.game
@@ -67,7 +69,7 @@ def command(
         raise click.UsageError("give either the moves of a game, such as 4453, or --input FILE")
     if inputs:
         stated = click.get_current_context().get_parameter_source("game") is not ParameterSource.DEFAULT
-        games, failed = _read(inputs, game if stated else None)
+        games, failed = _read(inputs, game if stated else None, base)
     else:
         games, failed = [(1, _typed(moves, game, base))], False
     if not failed and not any(each.moves for _, each in games):
@@ -103,13 +105,10 @@ def _typed(moves: Sequence[str], game: Game, base: int) -> Record:
     except InputError as error:
         hint = "; to read a file, pass --input FILE" * ("." in moves[0] or "/" in moves[0])
         raise type(error)(f"{error}{hint}") from None
-    played = board.moves
-    for _ in played:
-        board.pop()
-    return Record(game, played, ("", ""), None, None if board == Board(game) else board)
+    return Record(game, board.moves, ("", ""), None, start_of(board))
 
 
-def _read(paths: Sequence[str], game: Game | None) -> tuple[list[tuple[int, Record]], bool]:
+def _read(paths: Sequence[str], game: Game | None, base: int) -> tuple[list[tuple[int, Record]], bool]:
     """The sound games with their numbers, and whether any fault was reported."""
     entries: list[Record | None] = []
 
@@ -117,13 +116,19 @@ def _read(paths: Sequence[str], game: Game | None) -> tuple[list[tuple[int, Reco
         entries.append(None)
         click.echo(f"Error: {path}: {error}", err=True)
 
+    def sound(start: int = 0) -> list[tuple[int, Record]]:
+        return [(number, each) for number, each in enumerate(entries[start:], 1) if each]
+
     for path in paths:
+        start = len(entries)
         try:
-            for each in read(path, game, on_error=partial(report, path)):
+            for each in read(path, game, on_error=partial(report, path), base=base):
                 entries.append(each)
         except RecordError as error:
             report(path, error)
-    return [(number, each) for number, each in enumerate(entries, 1) if each], None in entries
+        for line in note_lines(sound(start)):
+            _bulk.note(f"{path}: {line}")
+    return sound(), None in entries
 
 
 class _Printer:

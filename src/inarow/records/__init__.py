@@ -1,62 +1,81 @@
-"""Game records: Piskvork's .psq, SGF, Kaggle episodes, and what `inarow match --save` writes."""
+"""Game records: Piskvork's .psq, SGF, Kaggle episodes, lists of games, and what `match --save` writes."""
 
-import io
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from os import PathLike, fspath
 
 from inarow import _checks
-from inarow._io.text import decode, open_binary
+from inarow._io.text import encoding_of, open_binary
 from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
-from inarow.records import _json, _psq, _sgf
+from inarow.records import _json, _psq, _sgf, _sgf_syntax
 from inarow.records._record import Record, RecordError
 
 __all__ = ["Record", "RecordError", "parse", "read"]
 
 MAX_BYTES = 64 << 20
 
+_GARBLED = "the names may be garbled: the file is not Unicode, and states no encoding that fits it"
+
 _OnError = Callable[[RecordError], object] | None
 
 
 def read(
-    path: str | PathLike[str], game: Game | str | None = None, *, on_error: _OnError = None
+    path: str | PathLike[str], game: Game | str | None = None, *, on_error: _OnError = None, base: int = 1
 ) -> Iterator[Record]:
     """Each game of a file, whose content tells its format. `-` is standard input.
 
     `game` gives the rule where the file states none, or the wrong one. A faulty game raises RecordError,
-    unless `on_error` is there to receive the error, and then the other games still come.
+    unless `on_error` is there to receive the error, and then the other games still come. `base` is the
+    number of the first column in a list of games.
     """
     if not isinstance(path, str | PathLike):
         raise OptionError(f"path must be the name of a file, not {brief(path)}: `parse` takes its content")
     with open_binary(fspath(path)) as file:
-        return parse(file.read(MAX_BYTES + 1), game, on_error=on_error)
+        return parse(file.read(MAX_BYTES + 1), game, on_error=on_error, base=base)
 
 
 def parse(
-    content: str | bytes, game: Game | str | None = None, *, on_error: _OnError = None
+    content: str | bytes, game: Game | str | None = None, *, on_error: _OnError = None, base: int = 1
 ) -> Iterator[Record]:
     """As `read`, from a file's text or bytes."""
     given = None if game is None else Game.parse(game)
     _checks.callback("on_error", on_error)
+    base = _checks.whole("base", base, 0, 1)
     if not isinstance(content, str | bytes | bytearray):
         raise OptionError(f"content must be text or bytes, not {brief(content)}")
     if len(content) > MAX_BYTES:
         raise RecordError(f"a file of game records holds at most {MAX_BYTES >> 20} MB: split it")
-    text = content if isinstance(content, str) else "".join(decode(io.BytesIO(content)))
+    text, guessed = (content, False) if isinstance(content, str) else _decoded(bytes(content))
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-    for module in _json, _psq, _sgf:
-        if module.START.search(text):
-            games = (partial(module.record, each, given) for each in module.split(text))
-            return _checked(games, on_error)
-    start = text.lstrip()[:41]
-    raise RecordError(
-        "this is not a game record (.psq, SGF, a Kaggle episode or a saved match): "
-        + (f"it starts with {brief(start)}" if start else "it is empty")
-    )
+    return _checked(_games(text, given, base), guessed, on_error)
 
 
-def _checked(games: Iterator[Callable[[], Record]], on_error: _OnError) -> Iterator[Record]:
+def _decoded(content: bytes) -> tuple[str, bool]:
+    """The text, and whether its encoding is a guess."""
+    texts, guessed = [], False
+    for part, stated in _sgf_syntax.stated_encodings(content):
+        encoding = stated or ("utf_8" if part.isascii() else encoding_of(part))
+        guessed |= not (stated or encoding.startswith("utf"))
+        texts.append(part.decode(encoding, "replace"))
+    return "".join(texts), guessed
+
+
+def _games(text: str, given: Game | None, base: int) -> Iterator[Callable[[], Record]]:
+    """What makes each game's record."""
+    if _json.START.search(text):
+        return (partial(_json.record, each, given) for each in _json.split(text))
+    if _psq.START.search(text):
+        return (partial(_psq.record, each, given) for each in _psq.split(text))
+    if _sgf_syntax.START.search(text):
+        return (partial(_sgf.record, each, given) for each in _sgf_syntax.split(text))
+    from inarow.records import _lists  # Only lists need NumPy.
+
+    return _lists.games(text, given, base)
+
+
+def _checked(games: Iterator[Callable[[], Record]], guessed: bool, on_error: _OnError) -> Iterator[Record]:
     for number, make in enumerate(games, 1):
         try:
             record = make()
@@ -66,4 +85,6 @@ def _checked(games: Iterator[Callable[[], Record]], on_error: _OnError) -> Itera
                 raise error from None
             on_error(error)
         else:
-            yield record
+            names = "".join(record.players)
+            garbled = "\ufffd" in names or (guessed and not names.isascii())
+            yield replace(record, notes=(*record.notes, _GARBLED)) if garbled else record

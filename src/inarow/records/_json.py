@@ -3,16 +3,19 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, get_args
 
-from inarow._checks import as_int, whole
+from inarow._checks import whole
 from inarow._core.diagrams import write_fen
 from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.errors import brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_moves, parse_moves
-from inarow.records._record import Record, RecordError, Result, replayed, settle_game
+from inarow.records import _kaggle
+from inarow.records._record import Record, RecordError, Result, player_name
+from inarow.records._replay import Transcript, replayed
 
 START = re.compile(r"\A\s*+(?:\[\s*+)?\{")
 _LATEST_VERSION = 2  # It adds `start`, and is written only for a game that has one.
@@ -31,10 +34,10 @@ def split(text: str) -> Iterator[object]:
 def record(found: object, given: Game | None) -> Record:
     if isinstance(found, RecordError):
         raise found
-    if isinstance(found, dict) and {"configuration", "steps"} <= found.keys():
-        return _episode(found, given)
+    if isinstance(found, dict) and "configuration" in found and found.keys() & {"steps", "info"}:
+        return replayed(_kaggle.transcript(found), given)
     if isinstance(found, dict) and {"game", "moves"} <= found.keys():
-        return _saved(found, given)
+        return replayed(_saved(found), given)
     raise RecordError(
         "this JSON is not a game record: a Kaggle episode has 'configuration' and 'steps', "
         "and a saved match has 'game' and 'moves'"
@@ -69,51 +72,12 @@ def _loaded(text: str, line: int) -> object:
         return RecordError("the JSON holds a number of too many digits")
 
 
-def _saved(found: dict[str, Any], given: Game | None) -> Record:
+def _saved(found: dict[str, Any]) -> Transcript:
     if whole("version", found.get("version", 1), 1, 1000) > _LATEST_VERSION:
         raise RecordError(f"it was saved in version {brief(found['version'])}: upgrade inarow to read it")
-    stated = Game.parse(found["game"])
-    game, moves = settle_game(stated, given), parse_moves(stated, found["moves"])
+    game = Game.parse(found["game"])
     result = found.get("result") if found.get("result") in get_args(Result) else None
     opening_plies = whole("opening_plies", found.get("opening_plies", 0), 0, game.cells)
-    players = _name(found.get("first")), _name(found.get("second"))
-    start = None if found.get("start") is None else Board.from_diagram(game, found["start"])
-    return replayed(game, moves, players, result, start, opening_plies)
-
-
-def _episode(found: dict[str, Any], given: Game | None) -> Record:
-    """The boards say which moves were made, since an action may have been refused or come too late."""
-    width, height, k = (_field(found, "configuration", name) for name in ("columns", "rows", "inarow"))
-    if None in (width, height, k) or not isinstance(found["steps"], list):
-        raise RecordError("this episode is not of ConnectX, which has 'columns', 'rows', 'inarow' and steps")
-    game = settle_game(Game(width, height, k), given)
-    board = Board(game)
-    for number, step in enumerate(found["steps"]):
-        cells, action = _field(step, 0, "observation", "board"), _field(step, board.turn - 1, "action")
-        if cells != list(board.cells):
-            if as_int(action) in board.legal_moves():
-                board.push(action)
-            if cells != list(board.cells):
-                raise RecordError(f"step {number}: the board does not follow from the action {brief(action)}")
-    first, second = (_name(_field(found, "info", "TeamNames", side)) for side in (0, 1))
-    return replayed(game, board.moves, (first, second), _by_forfeit(found))
-
-
-def _by_forfeit(found: dict[str, Any]) -> Result | None:
-    first, second = (_field(found, "statuses", side) in ("ERROR", "INVALID", "TIMEOUT") for side in (0, 1))
-    return None if first == second else "p2win" if first else "p1win"
-
-
-def _field(value: Any, *path: str | int) -> Any:
-    """What lies at the end of this path of keys and indices, or None."""
-    try:
-        for key in path:
-            value = value[key]
-    except (LookupError, TypeError):
-        return None
-    return value
-
-
-def _name(value: object) -> str:
-    """JSON can spell half of a surrogate pair, which no file could then hold."""
-    return "" if value is None else str(value).encode(errors="replace").decode()
+    players = player_name(found.get("first")), player_name(found.get("second"))
+    set_up = None if found.get("start") is None else partial(Board.from_diagram, text=found["start"])
+    return Transcript(game, parse_moves(game, found["moves"]), players, result, set_up, opening_plies)

@@ -1,15 +1,19 @@
 """One recorded game, whatever its format."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+import warnings
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
 
-from inarow._core.board import refusal
 from inarow.errors import IllegalMoveError, InputError
 from inarow.game import Game
 from inarow.native import Board
 
 Result = Literal["p1win", "p2win", "draw"]
+
+EXACT_CARO = (
+    "a line of six or more did not end this game, so it is read as exact caro "
+    "(earlier releases did not count a six that is closed at both ends)"
+)
 
 
 class RecordError(InputError):
@@ -28,6 +32,8 @@ class Record:
     """The position before the moves, if it was set up."""
     opening_plies: int = 0
     """How many of the moves were given to the players, and not chosen by them."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What was guessed or left out in reading the game."""
 
     def board(self) -> Board:
         """A new board with the moves played."""
@@ -37,36 +43,35 @@ class Record:
         return board
 
 
-def replayed(
-    game: Game,
-    moves: Iterable[int],
-    players: tuple[str, str],
-    result: Result | None = None,
-    start: Board | None = None,
-    opening_plies: int = 0,
-) -> Record:
-    """The record, once its moves have proved legal."""
-    board = Board(game) if start is None else start.copy()
-    for move in moves:
-        try:
-            board.push(move)
-        except IllegalMoveError:
-            hint = f"; if the game is not {game}, name it" * board.is_over
-            raise RecordError(f"{refusal(board, move, 1)}{hint}") from None
-    if board.is_over:
-        result = "draw" if board.winner is None else "p1win" if board.winner == 1 else "p2win"
-    return Record(game, board.moves, players, result, start, opening_plies)
+def player_name(value: object) -> str:
+    """JSON can spell half of a surrogate pair, which no file could then hold."""
+    return "" if value is None else str(value).encode(errors="replace").decode()
 
 
-def settle_game(stated: Game, given: Game | None) -> Game:
-    """The caller's game overrules the file's, but only on the same board."""
-    if given and (given.width, given.height, given.gravity) != (stated.width, stated.height, stated.gravity):
-        raise RecordError(f"it is a game of {stated}, whose board is not that of {given}")
-    return given or stated
+def win_of(player: int) -> Result:
+    return "p1win" if player == 1 else "p2win"
 
 
-def five_in_a_row(width: int, height: int, rule: str, given: Game | None) -> Game:
-    """The game of a format that has no k."""
-    if given:
-        return settle_game(Game(width, height, min(5, max(width, height)), False), given)
-    return Game(width, height, 5, False, rule)
+def result_on(board: Board) -> Result | None:
+    return win_of(board.winner) if board.winner else "draw" if board.is_over else None
+
+
+def _set_state(record: Record, state: list[Any]) -> None:
+    """Unpickles a record. One without notes is from a release in which a closed six did not win at caro."""
+    Record.__init__(record, *state)
+    if len(state) == 6 and record.game.rule == "caro" and not _ends_as_stated(record):
+        game, moves, players, result, start, opening_plies = state
+        game = replace(game, rule="caro-exact")
+        start = None if start is None else Board.from_array(game, start.cells, start.turn)
+        Record.__init__(record, game, moves, players, result, start, opening_plies, (EXACT_CARO,))
+        warnings.warn(EXACT_CARO, stacklevel=2)
+
+
+def _ends_as_stated(record: Record) -> bool:
+    try:
+        return result_on(record.board()) in (None, record.result)
+    except IllegalMoveError:
+        return False
+
+
+Record.__setstate__ = _set_state  # type: ignore[attr-defined]  # Before Python 3.11.4, dataclass replaces a method.

@@ -1,66 +1,67 @@
-"""SGF for gomoku, GM[4]. Of a game with variations, only the main line is read."""
+"""SGF's properties, as gomoku and renju programs use them. Of a game, only the main line is read."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from string import ascii_lowercase
 
-from inarow.errors import OptionError, brief
+from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.records._record import Record, RecordError, Result, five_in_a_row, replayed
+from inarow.records._record import Record, RecordError, Result
+from inarow.records._replay import Transcript, five_in_a_row, replayed
+from inarow.records._sgf_syntax import MainLine, Node
 
-START = re.compile(r"\(\s*;\s*(?:;\s*)*+[A-Za-z]+\s*\[")
-MAX_NESTING = 1000  # Some editors open a variation for every move.
-
-_TREE = re.compile(r"\(\s*;")
-_VALUE = r"\[((?:[^\]\\]++|\\.)*+)\]"
-_TOKEN = re.compile(rf"\s*+(?:([();])|([A-Za-z]++)((?:\s*+{_VALUE})++))", re.DOTALL)
-_RULES = {"0": "freestyle", "1": "standard", "4": "renju", "8": "caro", "9": "caro-exact"}
-_RESULTS: dict[str, Result] = {"B+": "p1win", "W+": "p2win", "0": "draw", "DR": "draw"}
-
-_Properties = list[tuple[str, list[str]]]
-
-
-def split(text: str) -> Iterator[_Properties | RecordError]:
-    """The properties along each game's main line. A fault of syntax ends the file."""
-    at = 0
-    while tree := _TREE.search(text, at):
-        properties: _Properties = []
-        at, depth, on_main_line = tree.end(), 1, True
-        while depth:
-            token = _TOKEN.match(text, at)
-            if not token or depth > MAX_NESTING:
-                yield _syntax_error(text, at, depth)
-                return
-            at, depth = token.end(), depth + (token[1] == "(") - (token[1] == ")")
-            on_main_line &= token[1] != ")"
-            if token[2] and on_main_line:
-                values = re.findall(_VALUE, token[3], re.DOTALL)
-                properties.append((token[2].upper(), [_unescaped(value) for value in values]))
-        yield properties
+_RULE_NUMBERS = {"0": "freestyle", "1": "standard", "4": "renju", "8": "caro", "9": "caro-exact"}
+# The first that matches counts. Renju also goes by the names of its opening rules.
+_RULE_WORDS = {
+    "caro-exact": r"caro.?exact|exact.?caro",
+    "caro": r"caro",
+    "freestyle": r"free.?style|[无無]禁",
+    "renju": r"renju|\brif\b|soosyrv|taraguchi|tarannikov|yamaguchi|sakata|[连連]珠|有禁|рэндзю",
+    "standard": r"standard|exact",
+}
+_ANY_RULE = re.compile(r"gomoku|go-moku|gobang|five|五子|五目", re.IGNORECASE)
+_GO_RULE = re.compile(r"japanese|chinese|korean|aga|nz|goe|ing|new zealand|tromp.taylor", re.IGNORECASE)
+_RESULTS: dict[Result, str] = {
+    "p1win": r"b$|b ?\+|black ?(\+|wins|won|$)|1 ?[-:] ?0|黑.?[胜勝]|黒.?勝",
+    "p2win": r"w$|w ?\+|white ?(\+|wins|won|$)|0 ?[-:] ?1|白.?[胜勝]",
+    "draw": r"0$|d$|draw|jigo|=|1/2|½|0\.5|和|平",
+}
+_PLAYERS = {"B": 1, "W": 2}
+_SET_UP = {"AE": 0, "AB": 1, "AW": 2}
 
 
-def record(properties: _Properties | RecordError, given: Game | None) -> Record:
-    if isinstance(properties, RecordError):
-        raise properties
-    facts = {name: values[0] for name, values in reversed(properties)}
-    game = _game(facts, given)
-    start = _start(game, properties, facts)
-    moves: list[int] = []
-    turn, opening_plies = 1 if start is None else start.turn, 0
-    for name, values in properties:
-        if name in ("B", "W"):
-            if name != " BW"[turn]:
-                raise RecordError(f"move {len(moves) + 1}: {name}[{values[0][:9]}] is out of turn")
-            moves.append(_cell(game, values[0], f"move {len(moves) + 1}"))
-            turn = 3 - turn
-        elif name in ("AB", "AW", "AE") and moves:
-            raise RecordError(f"{name} changes the board after move {len(moves)}, so this is not one game")
-        elif (name, values[0]) == ("C", "opening move"):
-            opening_plies = len(moves)
-    players, result = (facts.get("PB", ""), facts.get("PW", "")), facts.get("RE", "").upper()[:2]
-    return replayed(game, moves, players, _RESULTS.get(result), start, opening_plies)
+def record(line: MainLine | RecordError, given: Game | None) -> Record:
+    if isinstance(line, RecordError):
+        raise line
+    facts = {name: values[0] for node in reversed(line.nodes) for name, values in node.items()}
+    rule, result = _rule(facts.get("RU", "")), _result(facts.get("RE", ""))
+    game = five_in_a_row(*_size(facts, given), rule or "freestyle", given)
+    must_end_in_five = given is None and _may_be_go(facts, rule)
+    try:
+        before, rest = _at_first_move(game, line.nodes)
+        turn = _PLAYERS.get(_mover(rest[0]) if rest else facts.get("PL", "").upper())
+        moves, opening_plies, left_out = _moves(game, rest, turn or 1)
+        transcript = Transcript(
+            game,
+            moves,
+            (facts.get("PB", ""), facts.get("PW", "")),
+            result,
+            _set_up(game, before + rest[:1], turn),
+            opening_plies,
+            [*_doubts(facts, given), *left_out, *_variations(line.variations)],
+            states_rule=rule is not None,
+        )
+        found = replayed(transcript, given)
+    except InputError:
+        if not must_end_in_five:
+            raise
+    else:
+        if not must_end_in_five or found.board().winner:
+            return found
+    raise RecordError("this looks like a game of Go, and not gomoku, which is GM[4]; if it is, name the game")
 
 
 def check_game(game: Game) -> None:
@@ -76,10 +77,10 @@ def write(record: Record, forfeit: str | None = None) -> str:
     def point(cell: int) -> str:
         return f"[{ascii_lowercase[cell % game.width]}{ascii_lowercase[cell // game.width]}]"
 
-    outcome = next((mark for mark, result in _RESULTS.items() if result == record.result), "?")
+    outcome = {"p1win": "B+", "p2win": "W+", "draw": "0", None: "?"}[record.result]
     facts = {
         "SZ": f"{game.width}" + f":{game.height}" * (game.width != game.height),
-        "RU": next(number for number, rule in _RULES.items() if rule == game.rule),
+        "RU": next(number for number, rule in _RULE_NUMBERS.items() if rule == game.rule),
         "PB": record.players[0],
         "PW": record.players[1],
         "RE": outcome + "F" * bool(forfeit),
@@ -101,51 +102,105 @@ def write(record: Record, forfeit: str | None = None) -> str:
     return text + ")"
 
 
-def _game(facts: dict[str, str], given: Game | None) -> Game:
-    if facts.get("GM", "4") != "4" and given is None:
-        raise RecordError(f"GM[{facts['GM'][:9]}] is not gomoku, which is GM[4]; if it is, name the game")
-    usual = f"{given.width}:{given.height}" if given else "15"
-    if not (size := re.fullmatch(r"([0-9]{1,9})(?:[:x]([0-9]{1,9}))?", facts.get("SZ", usual))):
+def _rule(text: str) -> str | None:
+    named = (rule for rule, words in _RULE_WORDS.items() if re.search(words, text, re.IGNORECASE))
+    return _RULE_NUMBERS.get(text) or next(named, None)
+
+
+def _result(text: str) -> Result | None:
+    return next((result for result, words in _RESULTS.items() if re.match(words, text, re.IGNORECASE)), None)
+
+
+def _size(facts: dict[str, str], given: Game | None) -> tuple[int, int]:
+    if not facts.get("SZ"):
+        return (given.width, given.height) if given else (15, 15)
+    if not (size := re.fullmatch(r"([0-9]{1,9})(?: ?[:xX*] ?([0-9]{1,9}))?", facts["SZ"])):
         raise RecordError(f"SZ must be a size such as 15 or 20:15, not {brief(facts['SZ'])}")
-    stated = facts.get("RU", "").lower() or "0"
-    rule = _RULES.get(stated, stated)
-    if rule not in _RULES.values() and given is None:
-        raise RecordError(f"the rule {brief(facts['RU'])} is unknown: name the game")
-    return five_in_a_row(int(size[1]), int(size[2] or size[1]), rule, given)
+    return int(size[1]), int(size[2] or size[1])
 
 
-def _start(game: Game, properties: _Properties, facts: dict[str, str]) -> Board | None:
+def _may_be_go(facts: dict[str, str], rule: str | None) -> bool:
+    """Renju programs write Go's GM[1] too, but on 15x15. Without SZ, its centre gives them away."""
+    number, words = facts.get("GM"), facts.get("RU", "")
+    if number not in (None, "", "1", "4", "5"):
+        raise RecordError(f"GM[{number[:9]}] is not gomoku, which is GM[4]; if it is, name the game")
+    if number in ("4", "5") or rule or _ANY_RULE.search(words):
+        return False
+    if not (number or "KM" in facts or "HA" in facts or _GO_RULE.fullmatch(words)):
+        return False
+    return not re.match(r"15\b|15x", facts["SZ"]) if facts.get("SZ") else facts.get("B") != "hh"
+
+
+def _doubts(facts: dict[str, str], given: Game | None) -> Iterator[str]:
+    number, rule, result = (facts.get(name, "") for name in ("GM", "RU", "RE"))
+    if given is None and number not in ("", "4"):
+        yield f"GM[{number}] is not gomoku's number, so five in a row is a guess"
+    if given is None and rule and not (_rule(rule) or _ANY_RULE.search(rule)):
+        yield f"the rule {brief(rule)} is unknown, and is left out: name the game to choose one"
+    if result.lower() not in ("", "?", "*", "void", "unknown") and not _result(result):
+        yield f"the result {brief(result)} is not understood, and is left out"
+
+
+def _variations(count: int) -> Iterator[str]:
+    if count:
+        yield f"only the main line is read, which leaves out {count} variation{'s' * (count > 1)}"
+
+
+def _mover(node: Node) -> str:
+    return "B" if "B" in node else "W" if "W" in node else ""
+
+
+def _is_pass(game: Game, node: Node) -> bool:
+    point = node[_mover(node)][0].lower()
+    return point in ("", "pass") or (point == "tt" and max(game.width, game.height) < 20)
+
+
+def _at_first_move(game: Game, nodes: list[Node]) -> tuple[list[Node], list[Node]]:
+    """The nodes before the first stone is played, and the others."""
+    before = list(takewhile(lambda node: not _mover(node) or _is_pass(game, node), nodes))
+    return before, nodes[len(before) :]
+
+
+def _moves(game: Game, nodes: list[Node], turn: int) -> tuple[list[int], int, list[str]]:
+    """The moves for as long as they alternate, how many of them were given, and a note on the rest."""
+    moves: list[int] = []
+    opening_plies, passed, notes = 0, False, []
+    for node in nodes:
+        mover, place = _mover(node), f"move {len(moves) + 1}"
+        if moves and (edits := sorted(node.keys() & _SET_UP)):
+            notes.append(f"{edits[0]} changes the board before {place}; the game is left out from there on")
+            break
+        if mover and _is_pass(game, node):
+            notes += [f"a pass at {place} is left out"] * (not passed)
+            passed = True
+        elif mover and _PLAYERS[mover] != turn:
+            if not passed:
+                raise RecordError(f"{place}: {mover}[{node[mover][0][:9]}] is out of turn")
+            notes[-1] = f"{place} is a pass, which inarow cannot play; the game is left out from there on"
+            break
+        elif mover:
+            moves.append(_cell(game, node[mover][0], place))
+            turn, passed = 3 - turn, False
+        if node.get("C") == ["opening move"]:
+            opening_plies = len(moves)
+    return moves, opening_plies, notes
+
+
+def _set_up(game: Game, nodes: list[Node], turn: int | None) -> Callable[[Game], Board] | None:
     cells = [0] * game.cells
-    for name, values in takewhile(lambda each: each[0] not in ("B", "W"), properties):
-        for value in values if name in ("AB", "AW") else ():
-            first, _, last = value.partition(":")  # the corners of a rectangle
-            top, left = divmod(_cell(game, first, name), game.width)
-            bottom, right = divmod(_cell(game, last or first, name), game.width)
-            for row in range(top, bottom + 1):
-                for column in range(left, right + 1):
-                    cells[row * game.width + column] = 1 if name == "AB" else 2
-    first_move = next((name for name, _ in properties if name in ("B", "W")), None)
-    turn = {"B": 1, "W": 2}.get(first_move or facts.get("PL", "").upper())
-    return Board.from_array(game, cells, turn) if any(cells) or facts.get("PL") == "W" else None
+    edits = ((name, value) for node in nodes for name in _SET_UP for value in node.get(name, ()) if value)
+    for name, value in edits:
+        first, _, last = value.partition(":")  # the corners of a rectangle
+        top, left = divmod(_cell(game, first, name), game.width)
+        bottom, right = divmod(_cell(game, last or first, name), game.width)
+        for row in range(top, bottom + 1):
+            for column in range(left, right + 1):
+                cells[row * game.width + column] = _SET_UP[name]
+    return partial(Board.from_array, cells=cells, turn=turn) if any(cells) or turn == 2 else None
 
 
 def _cell(game: Game, point: str, place: str) -> int:
     column, row = map(ascii_lowercase.find, point.lower()) if len(point) == 2 else (-1, -1)
     if not (0 <= column < game.width and 0 <= row < game.height):
-        what = f"{brief(point)} is not a point of the board" if point else "a pass is not a move of this game"
-        raise RecordError(f"{place}: {what}")
+        raise RecordError(f"{place}: {brief(point)} is not a point of the board")
     return row * game.width + column
-
-
-def _unescaped(value: str) -> str:
-    return re.sub(r"\\\n|\\(.)", r"\1", value).strip()
-
-
-def _syntax_error(text: str, at: int, depth: int) -> RecordError:
-    rest = text[at:].lstrip()
-    line = text.count("\n", 0, len(text) - len(rest)) + 1
-    if depth > MAX_NESTING:
-        return RecordError(f"line {line}: variations may nest {MAX_NESTING:,} deep at most")
-    if "]" not in rest and ")" not in rest:
-        return RecordError("the file ends before the game does: it has been cut short")
-    return RecordError(f"line {line}: {brief(rest[:21], 20)} is not SGF")

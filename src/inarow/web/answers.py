@@ -10,7 +10,8 @@ from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_move, format_moves
-from inarow.records import RecordError, parse
+from inarow.records import Record, RecordError, parse
+from inarow.records.notes import note_lines
 from inarow.review import ReviewedMove
 from inarow.review import review as review_game
 from inarow.review.budget import Budget
@@ -43,19 +44,25 @@ def position(board: Board) -> models.PositionAnswer:
 def records(ask: models.RecordsRequest) -> models.RecordsAnswer:
     if len(ask.data) > models.MAX_FILE:
         raise RecordError(f"a file takes at most {models.MAX_FILE:,} bytes here: split it")
-    found: list[models.RecordAnswer] = []
+    found: dict[int, Record] = {}
     errors: list[RecordError] = []
     for each in parse(ask.data, ask.game, on_error=errors.append):
+        number = len(found) + len(errors) + 1
         if each.start is None:
-            found.append(
-                models.RecordAnswer(game=str(each.game), moves=list(each.moves), players=list(each.players))
-            )
+            found[number] = each
         else:
             reason = "it starts from a set-up position, which inarow review reads and the page does not"
-            errors.append(RecordError(f"game {len(found) + len(errors) + 1}: {reason}"))
+            errors.append(RecordError(f"game {number}: {reason}"))
     if not found:
         raise errors[0] if errors else RecordError("the file holds no game")
-    return models.RecordsAnswer(records=found, errors=list(map(str, errors)))
+    return models.RecordsAnswer(
+        records=[
+            models.RecordAnswer(game=str(each.game), moves=list(each.moves), players=list(each.players))
+            for each in found.values()
+        ],
+        errors=list(map(str, errors)),
+        notes=note_lines(found.items()),
+    )
 
 
 def solve(ask: models.SolveRequest, board: Board, engine: AnyEngine, budget: Budget) -> models.SolveAnswer:

@@ -59,7 +59,9 @@ class PlayRequest(TimedRequest):
 class RecordsRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    data: Base64Bytes = Field(description="A .psq or SGF file, a Kaggle episode or a saved match, in base64.")
+    data: Base64Bytes = Field(
+        description="A .psq or SGF file, a Kaggle episode, a saved match or a list of games, in base64."
+    )
     game: str | None = Field(None, description="Gives the rule, where the file states none or the wrong one.")
 
 
@@ -150,6 +152,7 @@ class RecordAnswer(BaseModel):
 class RecordsAnswer(BaseModel):
     records: list[RecordAnswer]
     errors: list[str] = Field(description="Why each of the file's other games could not be read.")
+    notes: list[str] = Field(description="What was guessed or left out in reading these games.")
 
 
 class SearchAnswer(BaseModel):

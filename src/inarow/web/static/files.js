@@ -7,8 +7,8 @@ import { addGame, saveGame } from "./games.js";
 export const isRecord = (text) => /^(\(\s*;|piskvork|\[?\s*\{)/i.test(text);
 
 /**
- * Adds the file's games to the list. It returns them, and the `errors` of those that cannot be read. Not every
- * file states its rule, so one that fails is tried under the rule of the `game` on the board.
+ * Adds the file's games to the list. It returns them, the `notes` on them, and the `errors` of those that cannot be
+ * read. A plain list is first tried as the `game` on the board, and any other file only if it fails without that.
  */
 export async function readRecords(file, game, mostBytes) {
   if (file.size > mostBytes) {
@@ -16,8 +16,10 @@ export async function readRecords(file, game, mostBytes) {
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   const data = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  const { records, errors } = await call("records", { data }).catch((error) =>
-    call("records", { data, game }).catch(() => {
+  const isList = /\.(txt|csv|tsv)$/i.test(file.name) && !isRecord((await file.text()).trim());
+  const [first, second] = isList ? [{ data, game }, { data }] : [{ data }, { data, game }];
+  const { records, errors, notes } = await call("records", first).catch((error) =>
+    call("records", second).catch(() => {
       throw new Error(`${file.name}: ${error.message}`);
     }),
   );
@@ -26,5 +28,5 @@ export async function readRecords(file, game, mostBytes) {
     return addGame(game, title, [moves]);
   });
   added.forEach(saveGame);
-  return { added, errors };
+  return { added, errors, notes };
 }

@@ -14,6 +14,8 @@ import { chosenGame, offerSizes } from "./sizes.js";
 import { Study } from "./study.js";
 import { inPageWords, status } from "./words.js";
 
+const MOST_NOTES = 4;
+
 const board = new BoardView(byId("board"));
 let about, study, session;
 let drawnEnd = null;
@@ -26,8 +28,14 @@ function act(action) {
 
 function complain(error) {
   if (error?.name === "AbortError") return;
-  byId("error").hidden = !error;
-  byId("error").textContent = inPageWords(error?.message ?? "");
+  tell(error?.message ?? "");
+}
+
+/** Shows a message until it is clicked or the next action starts. A note is one that reports no fault. */
+function tell(message, isNote = false) {
+  byId("error").hidden = !message;
+  byId("error").classList.toggle("note", isNote);
+  byId("error").textContent = inPageWords(message);
 }
 
 const settings = () => ({
@@ -103,19 +111,22 @@ function load(text) {
 
 function openFiles(files) {
   act(async () => {
-    const [opened, faults] = [[], []];
+    const [opened, faults, remarks] = [[], [], []];
     for (const file of files) {
       try {
-        const { added, errors } = await readRecords(file, session.game.name, about.max_file);
+        const { added, errors, notes } = await readRecords(file, session.game.name, about.max_file);
         opened.push(added[0]);
+        remarks.push(...notes.map((note) => `${file.name}: ${note}`));
         const more = errors.length > 1 ? ` (and ${errors.length - 1} more like it)` : "";
-        if (errors.length) faults.push(new Error(`${file.name}: left out ${errors[0]}${more}`));
+        if (errors.length) faults.push(`${file.name}: left out ${errors[0]}${more}`);
       } catch (error) {
-        faults.push(error);
+        faults.push(error.message);
       }
     }
     if (opened.length) await session.switchTo(opened[0]);
-    if (faults.length) throw new Error(faults.map(({ message }) => message).join("\n"));
+    const unshown = remarks.splice(MOST_NOTES).length;
+    if (unshown) remarks.push(`(and ${unshown} more, which inarow review prints)`);
+    tell([...faults, ...remarks].join("\n"), !faults.length);
   });
 }
 

@@ -1,0 +1,55 @@
+"""Plain lists of games."""
+
+import pytest
+
+from inarow import Board, NotationError, records
+from tests.pipes import run
+from tests.records.reading import noted, only, said, sample
+
+GAMES = ["h8i9h9h10", "h8h9i9j10"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        sample("numbered-games.txt"),
+        "# mine\nh8i9h9h10\n\nH8 H9 I9 J10\n",
+        "1.h8 2.i9 3.h9 4.h10\n1) h8 h9 3) i9 j10\n",
+        "1. h8 i9\n2. h9 h10\n\n1. h8 h9\n2. i9 j10\n",
+        "8,8 9,7 8,7 8,6\n8,8 8,7 9,7 10,6\n",
+        "id;moves\n1;1. h8 i9 2. h9 h10\n2;h8h9i9j10\n",
+    ],
+    ids=range(6),
+)
+def test_a_list_however_it_is_written(content):
+    named, guessed = list(records.parse(content, "renju")), list(records.parse(content))
+    assert [(*said(each)[:2], each.notes) for each in named] == [("renju", moves, ()) for moves in GAMES]
+    assert [said(each)[:2] for each in guessed] == [("gomoku", moves) for moves in GAMES]
+    assert all(noted(each, "gomoku is a guess") for each in guessed)
+
+
+def test_columns_results_and_the_base():
+    found = records.parse("4453 0-1\n1. 4 4\n2. 5 1/2-1/2\n1212121\n44 *\n")
+    assert [said(each)[1::2] for each in found] == [
+        ("4453", "p2win"),
+        ("445", "draw"),
+        ("1212121", "p1win"),
+        ("44", None),
+    ]
+    assert next(records.parse("330", base=0)).moves == (3, 3, 0)
+    assert only("3/1x1/3 o", "tictactoe").start == Board("tictactoe", "b2")
+
+
+def test_a_bad_line_is_named_and_the_others_open():
+    errors = []
+    assert len(list(records.parse("44\n\n49\n45\n", on_error=errors.append))) == 2
+    assert [str(error)[:32] for error in errors] == ["game 2: line 3: move 2: column 9"]
+
+
+def test_numbered_moves_are_positions_too(tmp_path):
+    assert Board("connect4", "1. 4 4 2. 5 3") == Board("connect4", "4453")
+    with pytest.raises(NotationError):
+        Board("gomoku", "1. h8 i9 4. h9")
+    (path := tmp_path / "games.txt").write_bytes(sample("numbered-games.txt"))
+    result = run("search", "--game", "gomoku", "--depth", "1", "--format", "plain", "--input", path)
+    assert [line.split()[0] for line in result.stdout.splitlines()] == GAMES
