@@ -1,8 +1,6 @@
 """The output formats. Each takes chunks of rows with their labels, and holds one chunk in memory."""
 
-import csv
 import gzip
-import io
 import json
 import pickle
 import re
@@ -20,12 +18,11 @@ from numpy.typing import NDArray
 
 from inarow._datasets.formats import library
 from inarow._datasets.rows import ABSENT, Row
+from inarow._io.spreadsheets import csv_text
 from inarow.batch.positions import Mask, Scores
 from inarow.errors import OptionError
 from inarow.native.bulk import ILLEGAL
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
-_HARMLESS = re.compile(r"[+-]?(([0-9]+[.,]?[0-9]*|[.,][0-9]+)([eE][+-]?[0-9]+)?%?)?")
 _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][+-]?[0-9]{1,2})?")
 
 
@@ -111,25 +108,15 @@ def _text(value: Any) -> str:
     return "" if value is ABSENT or value is None else _as_json(value)
 
 
-def _inert(value: Any) -> str:
-    """The value as text that no spreadsheet takes for a formula."""
-    text = _text(value)
-    if not text.lstrip(" ").startswith(_FORMULA_STARTS) or _HARMLESS.fullmatch(text.strip(" ")):
-        return text
-    return f"'{text}"
-
-
 def _csv_texts(headings: Headings, chunks: Iterable[Chunk], delimiter: str) -> Iterator[str]:
     def table(rows: Iterable[Iterable[object]]) -> str:
-        buffer = io.StringIO()
-        csv.writer(buffer, delimiter=delimiter).writerows(rows)
-        return buffer.getvalue()
+        return csv_text(rows, delimiter, "\r\n") + "\r\n"
 
     by_move = [f"{headings.score}_{move}" for move in headings.moves]
-    yield table([[*map(_inert, headings.columns), headings.score, *by_move]])
+    yield table([[*headings.columns, headings.score, *by_move]])
     for chunk in chunks:
         pairs = zip(chunk.rows, chunk.label_lists(), strict=True)
-        yield table([*map(_inert, row.values), *labels] for row, labels in pairs)
+        yield table([*map(_text, row.values), *labels] for row, labels in pairs)
 
 
 def _json_texts(headings: Headings, chunks: Iterable[Chunk]) -> Iterator[str]:

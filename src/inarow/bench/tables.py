@@ -1,10 +1,10 @@
 """A benchmark's results as a table, as JSON and as CSV."""
 
-import csv
-import io
 import json
 from collections.abc import Container, Mapping, Sequence
 from itertools import zip_longest
+
+from inarow._io.spreadsheets import csv_text
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Container[int] = ()) -> str:
@@ -23,6 +23,4 @@ def record_line(record: Mapping[str, object], format: str, first: bool) -> str:
     """A JSON object or a CSV row. The first row comes with the header."""
     if format == "json":
         return json.dumps(record)
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows([record.keys()] * first + [record.values()])
-    return buffer.getvalue().removesuffix("\n")
+    return csv_text([record.keys()] * first + [record.values()])

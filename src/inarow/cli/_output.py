@@ -1,12 +1,11 @@
 """An answer about one position, and the four formats that it is printed in."""
 
-import csv
-import io
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from inarow._datasets.reader import Position
+from inarow._io.spreadsheets import csv_text
 from inarow.errors import SearchStopped
 from inarow.render.text import board_text
 
@@ -47,9 +46,3 @@ class Formatter:
         board = position.board
         picture = board_text(board.game, board.cells, self._base)
         return "\n" * (not first) + f"{board.game}: {position.moves}\n\n{picture}\n\n{answer.text()}"
-
-
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, lineterminator="\n").writerows(rows)
-    return buffer.getvalue().removesuffix("\n")

@@ -7,9 +7,9 @@ import click
 
 from inarow import evidence
 from inarow._core import words
+from inarow._io.spreadsheets import csv_text
 from inarow._proofs.evidence import position_word
 from inarow.cli import _bulk, _options
-from inarow.cli._output import csv_text
 
 _file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 

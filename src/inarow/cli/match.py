@@ -13,6 +13,7 @@ from inarow import _checks
 from inarow._backends import Settings
 from inarow._core.book import Book
 from inarow._datasets.rows import Hints
+from inarow._io.spreadsheets import csv_text
 from inarow.arena.pairing import Pairing
 from inarow.arena.players import check_game, check_player
 from inarow.arena.referee import GameRecord, random_openings
@@ -20,7 +21,7 @@ from inarow.arena.report import Forfeits, game_line, sprt_record, sprt_text, sum
 from inarow.arena.sprt import Sprt
 from inarow.cli import _options, _positions
 from inarow.cli._openings import read_openings
-from inarow.cli._output import FORMATS, csv_text
+from inarow.cli._output import FORMATS
 from inarow.cli._status import Status
 from inarow.errors import OptionError, brief
 from inarow.game import Game

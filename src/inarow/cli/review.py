@@ -10,6 +10,7 @@ from click.core import ParameterSource
 
 from inarow import Board, Game, InputError
 from inarow._core.board import start_of
+from inarow._io.spreadsheets import csv_text
 from inarow.bench.plots import checked_path
 from inarow.cli import _bulk, _options, _output
 from inarow.cli._status import Status
@@ -169,7 +170,7 @@ class _Printer:
             return "\n".join(map(json.dumps, records))
         first, self._first = self._first, False
         table = [[_cell(value) for value in fields.values()] for fields in records]
-        return _output.csv_text([*[records[0].keys()] * first, *table])
+        return csv_text([*[records[0].keys()] * first, *table])
 
 
 def _plain(game: Game, row: ReviewedMove, base: int) -> str:
