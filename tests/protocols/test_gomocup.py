@@ -339,6 +339,22 @@ def test_a_turn_after_yxboard_is_the_opponents(theirs, move):
     assert replies("INFO rule 4", "START 15", "YXBOARD", *position, "TURN 3,9") == ["OK", move]
 
 
+@pytest.mark.parametrize(("rule", "move"), [(0, "4,0"), (1, "4,9"), (2, "4,9")])
+def test_the_yixin_board_starts_before_each_position(rule, move):
+    opening = "info show_detail 1", "yxshowinfo", "START 15 15", f"INFO rule {rule}", "start 15 15"
+    position = listed("0,0 1,0 2,0 3,0 5,0", "0,9 1,9 2,9 3,9 14,14")
+    assert replies(*opening, *position) == ["OK", "OK", move]
+
+
+def test_the_yixin_boards_rule_2_is_renju():
+    heard = replies("yxshowinfo", "START 15", "INFO rule 2", *in_turn(1, CROSS, EDGE), "YXSHOWFORBID")
+    assert heard == ["OK", "FORBID 0607."]
+
+
+def test_start_takes_a_width_and_then_a_height():
+    assert replies("START 20 6", *listed("16,5 17,5 18,5 19,5", "0,0 2,0 4,0 6,0")) == ["OK", "15,5"]
+
+
 def test_max_memory_shrinks_the_table():
     session = Gomocup(print, Settings(hash_mb=64))
     session.handle(f"INFO max_memory {80 << 20}")

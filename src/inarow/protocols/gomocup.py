@@ -68,7 +68,7 @@ class Gomocup(Session):
         self._listing = "BOARD"
         self._rng = Random(0)
         self._commands: dict[str, Callable[[str], None]] = {
-            "START": lambda text: self._start(*_numbers(text, "START SIZE", 1) * 2),
+            "START": lambda text: self._start(*_size(text)),
             "RECTSTART": lambda text: self._start(*_numbers(text, "RECTSTART WIDTH,HEIGHT", 2)),
             "RESTART": lambda _: self._start(self._started().width, self._started().height),
             "BEGIN": self._begin,
@@ -93,6 +93,8 @@ class Gomocup(Session):
             self.finished = True
         elif command == "ABOUT":
             self.say(f'name="inarow", version="{__version__}"')
+        elif command == "YXSHOWINFO":
+            self._info.from_yixin = True
         elif command == "INFO":
             self._info.note(text)
             self.configure(hash_mb=self._info.hash_mb, threads=self._info.threads)
@@ -239,6 +241,13 @@ def _unfinished(board: Board) -> Board:
     if board.is_over:
         raise PositionError("the game is over, so there is no move")
     return board
+
+
+def _size(text: str) -> list[int]:
+    """The Yixin board gives both sides, where Piskvork gives one."""
+    if len(text.split()) == 2:
+        return _numbers(text, "START WIDTH HEIGHT", 2)
+    return _numbers(text, "START SIZE", 1) * 2
 
 
 def _numbers(text: str, form: str, count: int) -> list[int]:

@@ -28,6 +28,8 @@ class Info:
         self._values: dict[str, int] = {}
         self.spent = 0.0
         """The brain's time since the manager last said how much was left, or else since the game began."""
+        self.from_yixin = False
+        """Is the manager the Yixin board? Its rule 2 is renju, where Piskvork's is a continuous game."""
 
     def note(self, text: str) -> None:
         """Takes in `KEY VALUE`. The protocol asks a brain to ignore the keys that it does not know."""
@@ -47,6 +49,8 @@ class Info:
 
     def rule(self) -> str:
         number = self._values.get("rule", 0)
+        if number == 2 and self.from_yixin:
+            return "renju"
         if number not in _RULES:
             names = ", ".join(name for bit, name in _RULE_BITS.items() if number & bit and number < 16)
             known = ", ".join(map(str, RULE_NUMBERS.values()))
