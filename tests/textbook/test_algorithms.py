@@ -123,6 +123,27 @@ def test_a_users_evaluation_is_for_the_side_to_move(algorithm, depth):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("estimate", [-WIN, -1e6, -inf])
+def test_no_evaluation_outranks_a_win(algorithm, estimate):
+    with pytest.warns(UserWarning, match="cut off at 29,000"):
+        result = algorithm(Board("connect4", "727272"), 1, evaluate=lambda board: estimate)
+    assert (result.value, result.move) == (WIN - 1, 6)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_no_evaluation_is_worse_than_a_loss(algorithm):
+    with pytest.warns(UserWarning, match="cut off at 29,000"):
+        result = algorithm(Board("connect4", "72727"), 2, evaluate=lambda board: -1e6)
+    assert (result.value, result.move) == (-29_000, 6)
+
+
+def test_an_evaluation_beyond_an_expected_win_gets_one_warning():
+    with pytest.warns(UserWarning, match="between -1 and 1") as caught:
+        result = textbook.expectiminimax(Board("connect4"), 1, evaluate=lambda board: -5)
+    assert (result.value, len(caught)) == (5, 1)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
 @pytest.mark.parametrize("stones", range(1, 10))
 def test_nim_is_won_by_leaving_a_multiple_of_four(algorithm, stones):
     result = algorithm(Nim(stones))

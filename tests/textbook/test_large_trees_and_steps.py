@@ -104,6 +104,14 @@ def test_steps_of_negamax_and_of_chance():
     assert steps[2:5] == ["#3 is a leaf worth 8.", "#4 is a leaf worth 0.", "#2 returns 4. Now #1 has v 4."]
 
 
+def test_frames_draw_themselves_in_a_notebook():
+    frames = textbook.alphabeta(CLASSIC, trace=True).trace.frames()
+    assert isinstance(frames, list)
+    assert [frame._repr_svg_() for frame in frames] == frames
+    for shown, count in (frames, 16), (frames[2:5], 3):
+        assert len(list(ElementTree.fromstring(shown._repr_html_()).iter(f"{SVG}svg"))) == count
+
+
 def test_frames_show_only_what_the_search_has_reached(tmp_path):
     result = run("tree", str(CLASSIC), "--steps", "--output", tmp_path / "step.svg")
     frames = [path.read_text(encoding="utf-8") for path in sorted(tmp_path.iterdir())]

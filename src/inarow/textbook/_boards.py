@@ -1,9 +1,11 @@
 """A Board as a game tree."""
 
+import warnings
 from collections.abc import Hashable
 from math import comb, factorial, prod
 
 from inarow._core.board import BaseBoard, unchecked
+from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines
 from inarow.results import WIN
 from inarow.textbook._games import Evaluation, Rules, checked
@@ -15,6 +17,7 @@ class BoardRules(Rules):
     def __init__(self, root: BaseBoard, evaluate: Evaluation | None, expected: bool) -> None:
         super().__init__(evaluate)
         self._root, self._expected = root, expected
+        self._warned = False
 
     def moves(self, position: BaseBoard) -> list[int]:
         return position.legal_moves()
@@ -31,11 +34,25 @@ class BoardRules(Rules):
 
     def estimate(self, position: BaseBoard, ply: int) -> float:
         if self.evaluate:
-            return checked(self.evaluate(position))
+            return self._beside_wins(checked(self.evaluate(position)))
         # Scaled so that no estimate outweighs a win.
         return (
             position.evaluate() / (len(lines(position.game)) + 1) if self._expected else position.evaluate()
         )
+
+    def _beside_wins(self, estimate: float) -> float:
+        """A user's estimate, which must not pass for a win unnoticed."""
+        if abs(estimate) <= (1 if self._expected else MAX_ESTIMATE):
+            return estimate
+        if self._expected:  # Cutting off at 1 would leave most evaluations nothing to tell apart.
+            advice = "a win is worth 1 here, so it outranks a win: scale it to lie between -1 and 1"
+        else:
+            advice = f"it is cut off at {MAX_ESTIMATE:,} either way, so that it cannot outrank a win"
+            estimate = MAX_ESTIMATE if estimate > 0 else -MAX_ESTIMATE
+        if not self._warned:
+            self._warned = True
+            warnings.warn(f"evaluate returned too large a value: {advice}", stacklevel=2)
+        return estimate
 
     def count_games(self, position: BaseBoard) -> int:
         """The orders in which the board can be filled."""

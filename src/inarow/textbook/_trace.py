@@ -1,5 +1,7 @@
 """The record of a search, and its forms as text and as pictures."""
 
+from typing import Any
+
 from inarow.render import tree, tree_steps, tree_svg
 from inarow.textbook._figure import figure
 from inarow.textbook._games import TreeError
@@ -7,6 +9,26 @@ from inarow.textbook._visit import Visit
 
 MAX_DRAWN = 2_000
 MAX_DRAWN_IN_FRAMES = 300
+
+
+class _Frame(str):
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+
+class _Frames(list[str]):
+    def __getitem__(self, index: Any) -> Any:
+        found = super().__getitem__(index)
+        return _Frames(found) if isinstance(index, slice) else found
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} SVG frames>"
+
+    def _repr_html_(self) -> str:
+        """A strip that scrolls sideways, a frame at a time."""
+        style = "flex: none; min-width: 100%; scroll-snap-align: start"
+        slides = "".join(f'<div style="{style}">{frame}</div>' for frame in self)
+        return f'<div style="display: flex; overflow-x: auto; scroll-snap-type: x mandatory">{slides}</div>'
 
 
 class Trace(Visit):
@@ -37,10 +59,10 @@ class Trace(Visit):
         return [step.words for step in tree_steps.steps(figure(self, 1, True).root)]
 
     def frames(self, *, base: int = 1, fold: bool = True) -> list[str]:
-        """An SVG picture of each step. What is folded away takes one step."""
+        """An SVG picture of each step. What is folded away takes one step. A notebook draws them."""
         if not fold:
             self._require_at_most(MAX_DRAWN_IN_FRAMES)
-        return list(tree_svg.tree_frames(figure(self, base, True), fold))
+        return _Frames(map(_Frame, tree_svg.tree_frames(figure(self, base, True), fold)))
 
     def _require_at_most(self, most: int) -> None:
         if self._size() > most:
