@@ -143,6 +143,7 @@ def test_hints_are_the_ranked_moves_and_do_not_look_like_proofs(page):
     script = "return window.answers['api/rank'].moves.map(({ name }) => name)"
     names = page.texts("#results button")
     assert names == page.browser.execute_script(script)
+    assert all(name[0] in "efghijk" and 5 <= int(name[1:]) <= 11 for name in names)
     assert page.each("#board button:has(.first)", "element.title.split(',')[0]") == names[:1]
 
 
