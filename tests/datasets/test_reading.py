@@ -171,7 +171,7 @@ def test_a_bad_board_says_why(tmp_path):
         (b"PK\x03\x04\0\0", "save it as CSV"),
         (gzip.compress(TABLE.encode())[:-12], "cut short"),
         (npy(grids(BOARDS))[:-5], "cannot map"),
-        (npy(np.zeros(42)), "shape (n, height, width)"),
+        (npy(np.zeros(41)), "shape (n, height, width)"),
         (npy(np.zeros((3, 7, 6))), "6 rows of 7 cells"),
         ('[\n  {\n    "moves": "4455"\n  }\n', "record 2 is not JSON"),
     ],

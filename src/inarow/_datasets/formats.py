@@ -1,7 +1,5 @@
 """The formats that are not tables of text: JSON, NumPy's, Parquet and Excel's."""
 
-import csv
-import io
 import json
 import math
 import re
@@ -18,15 +16,31 @@ from zipfile import ZipFile
 import numpy as np
 
 from inarow._datasets.cells import parse_json
-from inarow._datasets.rows import ABSENT, CHUNK_ROWS, MAX_ROW, TOO_LONG, DatasetError, Row, Table, check_width
+from inarow._datasets.rows import (
+    ABSENT,
+    BOARD_NAMES,
+    CHUNK_ROWS,
+    MAX_ROW,
+    TOO_LONG,
+    DatasetError,
+    Row,
+    Table,
+    check_width,
+    find_columns,
+)
 from inarow._io.nesting import nests_deeper
+from inarow._io.spreadsheets import csv_lines
 from inarow._io.text import Line
 from inarow.errors import InputError, brief
+from inarow.game import Game
 
 Record = tuple[int, Any, int, str | None]
 """Its number, a JSON value, its size, and its fault."""
 
 _GAP = re.compile(r"[\s,]*")
+# A sheet's format for numbers: any zeros in quotes, then the digits, of which each 0 is always shown.
+_ZEROS = re.compile(r'((?:"0+"|\\0)*)([0#,]*|General)(\.[0#]*)?')
+_DECORATION = re.compile(r'\[[^]]*]|_.|\\?[ -]|"[ -]"')
 
 
 def library(name: str, task: str) -> Any:
@@ -106,14 +120,17 @@ def json_table(records: Iterator[Record], sample: list[Record], unit: str) -> Ta
     return table
 
 
-def numpy_table(paths: dict[str, Path]) -> Table:
+def numpy_table(paths: dict[str, Path], game: Game) -> Table:
     """A column for each array of the usual length. One alone holds the positions, whatever its name."""
 
-    def mapped(name: str) -> Any:
+    def saved(name: str) -> Any:
         with _reading(
             "NumPy arrays of numbers or text, which it cannot map if they are objects or cut short"
         ):
             return np.load(paths[name], mmap_mode="r")
+
+    def mapped(name: str) -> Any:
+        return saved(name)[np.newaxis] if one_board else saved(name)
 
     def rows() -> Iterator[Row]:
         for start in range(0, length, CHUNK_ROWS):
@@ -124,6 +141,11 @@ def numpy_table(paths: dict[str, Path]) -> Table:
             for index, values in enumerate(zip(*columns, strict=True), start):
                 yield Row(index, list(values), size)
 
+    boards = [name for name in paths if len(paths) == 1 or find_columns([name], *BOARD_NAMES)]
+    one_board = any(
+        saved(name).shape in ((game.height, game.width), (game.cells,)) and saved(name).dtype.kind in "iuf"
+        for name in boards
+    )
     lengths = Counter(mapped(name).shape[:1] for name in paths if mapped(name).ndim)
     (length,) = max(lengths, key=lambda each: (lengths[each], each), default=(0,))
     names = [name for name in paths if mapped(name).shape[:1] == (length,)]
@@ -177,13 +199,6 @@ def parquet_table(path: Path) -> Table:
 def sheet_texts(path: Path, name: str | None, is_wanted: Callable[[list[str]], bool]) -> Iterator[str]:
     """A worksheet as CSV, a row at a time: the named one, or the only one with a wanted row."""
 
-    def text(value: object) -> object:
-        if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
-            return (
-                float(value) if abs(value) >= 1e15 or value % 1 else int(value)
-            )  # 15 digits are all it keeps.
-        return value
-
     load = library("openpyxl", "An .xlsx file").load_workbook
     with (
         _reading("an .xlsx file"),
@@ -193,17 +208,33 @@ def sheet_texts(path: Path, name: str | None, is_wanted: Callable[[list[str]], b
         for sheet in book.worksheets:
             sheet.reset_dimensions()
         sheets = {each.title: each for each in book.worksheets if any(any(row) for row in each.values)}
+        tops = {title: list(islice(_shown_rows(sheet), 50)) for title, sheet in sheets.items()}
         if name is None:
-            tops = {title: islice(sheet.values, 50) for title, sheet in sheets.items()}
-            wanted = [
-                each for each in tops if any(is_wanted([str(text(v)) for v in row]) for row in tops[each])
-            ]
+            wanted = [title for title, rows in tops.items() if any(map(is_wanted, rows))]
             name = wanted[0] if len(wanted) == 1 else None
         if name not in sheets and (name is not None or len(sheets) > 1):
             raise DatasetError(
                 f"say which sheet holds the positions with --sheet: {brief(list(sheets), 200)}"
             )
-        for sheet in [sheets[name]] if name else sheets.values():
-            for row in sheet.values:
-                csv.writer(line := io.StringIO()).writerow(map(text, row))
-                yield line.getvalue()
+        for title in [name] if name else sheets:
+            # A sheet stores no empty cells at the end of a row, but its table has them.
+            width = max(map(len, tops[title]))
+            for row in _shown_rows(sheets[title]):
+                yield csv_lines([row + [""] * (width - len(row))])[0] + "\n"
+
+
+def _shown_rows(sheet: Any) -> Iterator[list[str]]:
+    return ([_shown(cell) for cell in row] for row in sheet.rows)
+
+
+def _shown(cell: Any) -> str:
+    """A cell as text. A whole number has the leading zeros that its format shows."""
+    value = cell.value
+    if not isinstance(value, int | float) or isinstance(value, bool) or not math.isfinite(value):
+        return "" if value is None else str(value)
+    if abs(value) >= 1e15 or value % 1:  # 15 digits are all it keeps.
+        return str(float(value))
+    found = _ZEROS.fullmatch(_DECORATION.sub("", cell.number_format.partition(";")[0]))
+    if not found or value < 0:
+        return str(int(value))
+    return re.sub("[^0]", "", found[1]) + str(int(value)).zfill(found[2].count("0"))

@@ -13,11 +13,18 @@ from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_moves, parse_moves, unnumbered
 
+PADDING = ("", "nan", "na", "n/a", "null", "none")
+"""What stands after the last move, in a table with a cell for each."""
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!|##+$)")
 _FIELD = re.compile(r'=?"[^"]*"|[\[(][^\])]*[\])]|[^\s,;"\']+')
 # Notations with separators inside them, and then perhaps a known score.
 _FEN_LINE = re.compile(r'\s*"?([\w.]*+/[\w./]*+(?:[ :][xory]\b)?)"?(?:[\s,;]++([+-]?[0-9]{1,9}))?\s*', re.I)
 _POINTS_LINE = re.compile(r"\s*([0-9]++,[0-9]++(?: ++[0-9]++,[0-9]++)++)(?:\s++([+-]?[0-9]{1,9}))?\s*")
+# One move in quotes, or as the float that a data frame makes of it in a column with gaps.
+_SINGLE_MOVE = re.compile(r'"([a-z]?[0-9]{0,2})"|(?<![0-9.])([0-9]{1,2})\.0(?![0-9])', re.I)
+_FRACTION = re.compile(
+    r"[+-]?[0-9]{0,9}([.,][0-9]{0,20}[1-9]0*(e-[0-9]+)?|[0-9]e-[0-9]+|[0-9.,]{1,9}%)", re.I
+)
 _SCORE = re.compile(r"([+-]?[0-9]{1,9})([.,]0*)?")
 _EXPONENT = re.compile(r"([0-9])[.,]([0-9]+)e\+?([0-9]{1,3})", re.IGNORECASE)
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+", re.IGNORECASE)
@@ -35,6 +42,12 @@ def plain(text: str) -> str:
 def score_in(value: object) -> int | None:
     found = _SCORE.fullmatch(plain(str(value)).strip(" '\""))
     return int(found[1]) if found else None
+
+
+def is_fraction(value: object) -> bool:
+    """Is it a number that is no whole one, and so neither moves nor a score? `4.453` may be 4453."""
+    text = plain(str(value)).strip()
+    return bool(_FRACTION.fullmatch(text)) and (text[0] == "0" or not _THOUSANDS.fullmatch(text))
 
 
 def best_score(game: Game) -> int:
@@ -86,10 +99,21 @@ def moves_in(game: Game, value: Any, base: int) -> str:
     return text
 
 
+def joined_moves(game: Game, values: list[Any], base: int) -> str:
+    """The moves of a row that has a cell for each."""
+    texts = ["" if value is ABSENT else plain(str(value)).strip().lower() for value in values]
+    while texts and texts[-1] in PADDING:
+        texts.pop()
+    moves = [text.removesuffix(".0") for text in texts]
+    if moves and not _are_moves(game, moves, base, spaced=False):
+        raise DatasetError(f"the cells {brief(texts)} are not one move each")
+    return " ".join(moves) or "start"
+
+
 def is_moves(game: Game, value: Any, base: int) -> bool:
     with suppress(InputError):
         text = moves_in(game, value, base)
-        if is_fen(game, text):
+        if is_fen(game, text) or ("\n" in text and is_diagram(text)):
             Board.from_diagram(game, text)
         else:
             Board(game, text, base=base)
@@ -117,14 +141,24 @@ def split_line(game: Game, text: str, base: int, scored: bool | None) -> tuple[s
             f"{brief(text.strip())} has several fields: say which holds the moves with --column"
         )
     doubt = None
-    if not scored and score is not None and len(fields) == 1 and is_moves(game, last, base):
-        with suppress(InputError):
-            if fields[0].isdigit() and len(parse_moves(game, fields[0], base=base)) == 1:
-                doubt = (
-                    f"{brief(f'{fields[0]} {last}')} is read as moves and a known score; if both are moves, "
-                    "write them as one word, and if only the second is, pass --column 2"
-                )
+    if not scored and score is not None and len(fields) == 1 and fields[0].removesuffix(".0").isdigit():
+        both = only_moves(game, text, base)
+        if both and score > best_score(game):
+            return both, None, None
+        if both or (len(fields[0]) == 1 and is_moves(game, last, base)):
+            doubt = (
+                f"{brief(f'{fields[0]} {last}')} is read as moves and a known score; if both are moves, "
+                "write them as one word, and if only the second is, pass --column 2"
+            )
     return one_word(game, moves_in(game, " ".join(fields), base), base), score, doubt
+
+
+def only_moves(game: Game, text: str, base: int) -> str | None:
+    """The line as one word, if it is a legal position with every field taken for moves."""
+    with suppress(InputError):
+        moves, _, _ = split_line(game, _SINGLE_MOVE.sub(r"\1\2", text), base, None)
+        return moves if is_moves(game, moves, base) else None
+    return None
 
 
 def _are_moves(game: Game, fields: list[str], base: int, *, spaced: bool) -> bool:

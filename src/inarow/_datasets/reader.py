@@ -12,11 +12,12 @@ from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from inarow._core.diagrams import diagram_word
 from inarow._datasets import formats
 from inarow._datasets.cells import is_board
-from inarow._datasets.layouts import Moves, find_layout
-from inarow._datasets.moves import best_score, moves_in, one_word, score_in
+from inarow._datasets.columns import find_layout
+from inarow._datasets.drawings import drawn_row
+from inarow._datasets.layouts import Moves
+from inarow._datasets.moves import best_score, score_in
 from inarow._datasets.rows import (
     ABSENT,
     BOARD_NAMES,
@@ -26,7 +27,6 @@ from inarow._datasets.rows import (
     MOVES_NAMES,
     DatasetError,
     Hints,
-    Row,
     Table,
     find_columns,
 )
@@ -64,11 +64,18 @@ class BadRow:
 class Reader:
     """A file, or standard input for `-`, in a `with` block. Rows of a pipe come as soon as they arrive.
 
-    `scored` says that known scores are expected. With `largest` they are search values up to that size.
+    `scored` says that known scores are expected, and None that they are of no use. With `largest` they are
+    search values up to that size.
     """
 
     def __init__(
-        self, name: str | io.BytesIO, game: Game, hints: Hints, *, scored: bool = False, largest: int = 0
+        self,
+        name: str | io.BytesIO,
+        game: Game,
+        hints: Hints,
+        *,
+        scored: bool | None = False,
+        largest: int = 0,
     ) -> None:
         self._name, self._game, self._hints, self._scored, self._largest = name, game, hints, scored, largest
         self._text_reader = TextReader(game, hints, scored, largest)
@@ -105,21 +112,9 @@ class Reader:
                     if known and (self._scored or self.table.is_list)
                     else None
                 )
-                yield Position(row.number, *self._position(row), score, row.doubt)
+                yield Position(row.number, *self.layout.position(row), score, row.doubt)
             except InputError as error:
                 yield BadRow(row.number, error)
-
-    def _position(self, row: Row) -> tuple[str, Board]:
-        game, base = self._game, self._hints.base
-        if isinstance(self.layout, Moves):
-            text = moves_in(game, row.values[self.layout.column], base)
-            board = Board.from_text(game, text, base=base)
-            return one_word(game, text, base), board
-        positions, faults = self.layout.read([row])
-        if faults:
-            raise DatasetError(faults[0])
-        board = Board.from_array(game, positions.cells[0])
-        return diagram_word(game, board.cells, None), board
 
     def _known(self, value: object) -> int | None:
         score = score_in(value)
@@ -147,7 +142,7 @@ class Reader:
             return self._text(
                 formats.sheet_texts(path, self._hints.sheet, self._may_be_positions), whole=True
             )
-        return formats.numpy_table(arrays)
+        return formats.numpy_table(arrays, self._game)
 
     def _may_be_positions(self, cells: list[str]) -> bool:
         named = find_columns(cells, *MOVES_NAMES, *BOARD_NAMES, self._hints.column or "moves")
@@ -172,7 +167,8 @@ class Reader:
             if (start := _COMMENTS.sub("", first.lstrip("\ufeff"))) or len(first) > MAX_ROW:
                 break
         # An array of records may be all on one line, so it is not read by lines.
-        if _JSON_ARRAY.match(start) and not is_board(self._game, start.partition("\n")[0]):
+        line = start.partition("\n")[0]
+        if _JSON_ARRAY.match(start) and not is_board(self._game, line) and not drawn_row(self._game, line):
             records = formats.json_values(chain([start], texts))
             sample = list(islice(records, 500))
             return formats.json_table(chain(sample, records), sample, "record")

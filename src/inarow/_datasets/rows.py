@@ -1,8 +1,9 @@
 """A file as named columns and a stream of rows, whatever its format."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from inarow.errors import InputError
@@ -11,8 +12,8 @@ MAX_ROW = 100_000
 """Characters in a line."""
 MAX_COLUMNS = 2_000
 TOO_LONG = f"a line holds at most {MAX_ROW:,} characters"
-MOVES_NAMES = ("moves", "position", "positions")
-BOARD_NAMES = ("board", "cells", "boards")
+MOVES_NAMES = ("moves", "position", "positions", "fen")
+BOARD_NAMES = ("board", "cells", "boards", "diagram")
 
 ABSENT: Any = ...
 """The value of a key that a JSON object lacks."""
@@ -68,6 +69,11 @@ class Table:
             self.rows = chain(sample, rows)
         self.sample = [row for row in sample if row.fault is None]
 
+    def note(self, doubt: str) -> None:
+        """Gives the first row a doubt that concerns them all."""
+        rows = self.rows
+        self.rows = chain((row._replace(doubt=doubt) for row in islice(rows, 1)), rows)
+
     def chunks(self) -> Iterator[list[Row]]:
         """The rows, in lists of bounded size."""
         chunk: list[Row] = []
@@ -89,6 +95,14 @@ def check_width(columns: list[str]) -> None:
 
 def plain_name(heading: str) -> str:
     return heading.strip().lower()
+
+
+def numbered_moves(columns: Iterable[str], gravity: bool) -> list[int]:
+    """The columns of a table that has one for each move, under headings such as `move1`, `move2`."""
+    word = "m|move|ply" if gravity else "move|ply"  # Without gravity, m1 is a cell.
+    found = (re.fullmatch(rf"(?:{word})[ _]?([0-9]{{1,3}})", plain_name(column)) for column in columns)
+    numbered = sorted((int(each[1]), index) for index, each in enumerate(found) if each)
+    return [index for _, index in numbered] if len(numbered) > 1 else []
 
 
 def find_columns(columns: Iterable[str], *wanted: str) -> list[int]:

@@ -9,7 +9,18 @@ from itertools import chain, dropwhile
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._datasets.cells import is_board, is_code, named_cells
-from inarow._datasets.moves import SPREADSHEET_ERROR, best_score, is_moves, plain, score_in, split_line
+from inarow._datasets.drawings import are_drawings, drawn_boards
+from inarow._datasets.moves import (
+    PADDING,
+    SPREADSHEET_ERROR,
+    best_score,
+    is_fraction,
+    is_moves,
+    only_moves,
+    plain,
+    score_in,
+    split_line,
+)
 from inarow._datasets.rows import (
     ABSENT,
     BOARD_NAMES,
@@ -19,6 +30,7 @@ from inarow._datasets.rows import (
     Row,
     Table,
     find_columns,
+    numbered_moves,
 )
 from inarow._io.text import Line
 from inarow.errors import InputError
@@ -32,9 +44,12 @@ _COMMENT = re.compile(r"\s*(#\s+[^\W\d]|#+\s*$|sep=.$)")
 
 
 class TextReader:
-    """`scored` says that lines end in known scores, and `largest` is the largest that one can be."""
+    """`scored` says that lines end in known scores, and `largest` is the largest that one can be.
 
-    def __init__(self, game: Game, hints: Hints, scored: bool, largest: int | None) -> None:
+    With None for `scored` no scores are expected, so `4,4` is two moves unless other lines have scores.
+    """
+
+    def __init__(self, game: Game, hints: Hints, scored: bool | None, largest: int | None) -> None:
         self._game, self._hints, self._scored = game, hints, scored
         self._best, self._largest = best_score(game), largest or best_score(game)
 
@@ -53,14 +68,21 @@ class TextReader:
         top = [line for line in head if line.text.strip() and not line.too_long][:HEAD_LINES]
         readings = [(mark, [row for row in _split(top, mark) if not row.fault]) for mark in _DELIMITERS]
         readings.sort(key=lambda reading: (reading[0] == " ", -_usual_width(reading[1])))
-        found = (
-            self._headings(top, readings) or self._cell_columns(readings) or self._unnamed(top, *readings[0])
-        )
+        found = self._headings(top, readings)
+        if (not found or len(found[1].values) == 1) and are_drawings(self._game, top, self._hints.base):
+            rows, sample = (
+                drawn_boards(self._game, each, self._hints.base) for each in (chain(head, rest), head)
+            )
+            return Table(["position"], rows, sample)
+        found = found or self._cell_columns(readings) or self._unnamed(top, *readings[0])
         if found is None:
             flush = [line for line in top if line.text[0] not in " \t,;"]
-            empty_board = self._scored or any(row.values[1] is not ABSENT for row in self._list(flush, False))
-            rows = self._list(chain(head, rest), empty_board)
-            table = Table(["moves", "known"], rows, self._list(head, empty_board))
+            with_score = [row for row in self._list(flush) if row.values[1] is not ABSENT]
+            sure = bool(self._scored) or any(not row.doubt for row in with_score)
+            rows, sample = (
+                self._list(each, sure, bool(self._scored or with_score)) for each in (chain(head, rest), head)
+            )
+            table = Table(["moves", "known"], rows, sample)
             table.is_list = True
             return table
         _, first, headed = found
@@ -79,7 +101,7 @@ class TextReader:
         )
 
     def _is_listed(self, line: Line) -> bool:
-        row = next(self._list([line], False), None)
+        row = next(self._list([line]), None)
         return row is not None and not row.fault and is_moves(self._game, row.values[0], self._hints.base)
 
     def _headings(
@@ -92,7 +114,9 @@ class TextReader:
             named = [
                 row
                 for row in rows
-                if find_columns(row.values, *wanted) or named_cells(self._game, row.values)
+                if find_columns(row.values, *wanted)
+                or named_cells(self._game, row.values)
+                or numbered_moves(row.values, self._game.gravity)
             ]
             for row, after in zip(rows, [*rows[1:], None], strict=False):
                 # The words of a title or a comment are not headings.
@@ -129,11 +153,14 @@ class TextReader:
         data = [row for row in full if any(map(self._is_position, row.values))]
         if not data:
             return (mark, full[0], False) if full and self._hints.column else None
+        if len(full[0].values) > 1 and full[0] not in data and not "".join(full[0].values[1:]).strip():
+            full = full[1:]  # A title, padded to the table's width.
         numbers = {row.number for row in data}
         listed = sum(self._is_listed(line) for line in top if line.number in numbers)
         last_is_moves = len(data[0].values) > 1 and all(self._is_position(row.values[-1]) for row in data)
         headed = full[0].number < data[0].number and len(full[0].values) > 1
-        if self._hints.column or 2 * listed < len(data) or (listed < len(data) and last_is_moves):
+        labelled = not self._scored and any(is_fraction(value) for row in data for value in row.values[1:])
+        if self._hints.column or labelled or 2 * listed < len(data) or (listed < len(data) and last_is_moves):
             headed = full[0].number < data[0].number and not any(score_in(cell) for cell in full[0].values)
             return mark, full[0], headed
         # Under headings such as `id,opening`, a short last field is no known score.
@@ -141,7 +168,9 @@ class TextReader:
             return mark, full[0], True
         return None
 
-    def _list(self, lines: Iterable[Line], empty_board: bool) -> Iterator[Row]:
+    def _list(
+        self, lines: Iterable[Line], has_scores: bool = False, empty_board: bool = False
+    ) -> Iterator[Row]:
         """With `empty_board`, a score that follows a separator alone is that board's, as Pons writes it."""
         for number, text, too_long, _ in lines:
             if text.isalnum() and text.isascii() and not too_long and self._game.width < 10:
@@ -158,7 +187,7 @@ class TextReader:
                     raise InputError(TOO_LONG)
                 if alone is not None and abs(alone) <= self._largest:
                     body = f"start {alone}"
-                moves, known, doubt = split_line(self._game, body, self._hints.base, self._scored)
+                moves, known, doubt = self._split_line(body, has_scores)
                 if known is not None and not self._is_possible(known):
                     raise InputError(
                         f"{self._game} has no score of {known}: write the moves as one word, "
@@ -167,6 +196,18 @@ class TextReader:
                 yield Row(number, [moves, ABSENT if known is None else known], len(text), None, doubt)
             except InputError as error:
                 yield Row(number, [text, ABSENT], len(text), str(error))
+
+    def _split_line(self, text: str, has_scores: bool) -> tuple[str, int | None, str | None]:
+        """Unless the file has scores, a row that is padded with empty cells has a move in each other."""
+        game, base = self._game, self._hints.base
+        cells = re.split("[,;\t]", text)
+        while len(cells) > 1 and cells[-1].strip(' "').lower() in PADDING:
+            cells.pop()
+        filled = text[: len(",".join(cells))]
+        no_score = self._scored is None or filled != text or (len(cells) > 2 and re.search('[."]', text))
+        if no_score and not has_scores and not self._scored and (moves := only_moves(game, filled, base)):
+            return moves, None, None
+        return split_line(game, text, base, bool(self._scored))
 
     def _rows(self, lines: Iterable[Line], mark: str, first: Row, headed: bool) -> Iterator[Row]:
         width = len(first.values)
@@ -205,7 +246,9 @@ def _is_comment(text: str) -> bool:
 
 
 def _is_one_cell(text: str) -> bool:
-    return " #" in text or "[" in text or bool(re.fullmatch(r"[0-9]{1,3}( [0-9]{3})+", text))
+    return any(mark in text for mark in (" #", "[", "\n")) or bool(
+        re.fullmatch(r"[0-9]{1,3}( [0-9]{3})+", text)
+    )
 
 
 def _usual_width(rows: list[Row]) -> int:

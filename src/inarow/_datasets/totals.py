@@ -1,4 +1,4 @@
-"""Numbers in a column of moves that are no moves: a spreadsheet's totals, and counts."""
+"""Numbers in a column of moves that are no moves: a spreadsheet's totals."""
 
 import re
 from collections.abc import Iterator
@@ -28,13 +28,6 @@ def flag_totals(rows: Iterator[Row], column: int | None) -> Iterator[Row]:
         elif adds_up:
             row = row._replace(doubt="these moves are also the sum of those above: is the row a total?")
         yield (last := row)
-
-
-def flag_counts(rows: Iterator[Row]) -> Iterator[Row]:
-    for row in rows:
-        yield row._replace(doubt="these moves could also be counts: if so, name the position with --column")
-        break
-    yield from rows
 
 
 def _kinds(row: Row) -> list[tuple[bool, bool]]:

@@ -218,10 +218,10 @@ def packed_row(board: BaseBoard) -> bytes:
     return bytes([row[0] | turn << bulk.TURN_SHIFT]) + row[1:]
 
 
-def fault_of(game: Game, values: Any) -> InputError:
+def fault_of(game: Game, values: Any, turn: int | None = None) -> InputError:
     """Why cells that a survey found bad are not a position, in the words of `Board.from_array`."""
     try:
-        Board.from_array(game, values)
+        Board.from_array(game, values, turn)
     except InputError as error:
         return error
     return PositionError(f"these cells are not a position of {game}")

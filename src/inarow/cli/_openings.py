@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+import click
+
 from inarow._datasets.reader import BadRow, Reader
 from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
@@ -19,13 +21,19 @@ _CELLS = re.compile(r"\s*[0-9]+,[0-9]+(\s+[0-9]+,[0-9]+)+\s*")  # Piskvork puts 
 
 def read_openings(path: str, game: Game, hints: Hints, most: int, players: Sequence[str]) -> list[Board]:
     """The first `most` of any file of positions, or of Piskvork's `x,y` offsets from the centre."""
+    doubted = False
     with as_regular_file(path) as file:
         found = _offsets(str(file), path, game, most) if not game.gravity else []
         if not found:
-            with Reader(str(file), game, hints) as reader:
+            with Reader(str(file), game, hints, scored=None) as reader:
                 for entry in islice(reader.positions(), most):
                     if isinstance(entry, BadRow):
                         raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
+                    if entry.doubt and not doubted:
+                        doubted = True
+                        click.echo(
+                            f"Note: {path}, {reader.table.unit} {entry.number}: {entry.doubt}", err=True
+                        )
                     found.append((entry.number, entry.board))
     for number, board in found:
         try:
