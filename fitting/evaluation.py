@@ -13,18 +13,18 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inarow import Board, Game
-from inarow._core.requests import Handicap, Request
-from inarow._root.choice import choose
+from inarow._core.requests import Handicap, play_request
 from inarow.native import play
 from inarow.native.core.control import SearchControl
 from inarow.native.play.searcher import make_searcher
-from inarow.native.play.solvers import Solvers
-from inarow.native.solve.kernels import make_solver
+from inarow.native.root.root import Root
+from inarow.native.solve.solvers import Solvers
 from inarow.native.tt.table import Table
 
 Array = NDArray[np.float32]
@@ -50,10 +50,9 @@ class Teacher:
 
     def __init__(self, game: Game, network: Network, seed: int) -> None:
         self._game, self._rng = game, Random(seed)
-        self._solver = make_solver(game, Table(8 << 20), False)
-        self._control = SearchControl()
-        solvers = Solvers(game, lambda game: self._solver, False)
-        self._searcher = make_searcher(game, Table(1 << 20), self._control, solvers, network)
+        self._solvers, self._control = Solvers(Table(8 << 20), False, 1), SearchControl()
+        self._searcher: Any = make_searcher(game, Table(1 << 20), network)
+        self._root = Root(self._searcher)
         self.rows: list[list[float]] = []
 
     def play(self) -> None:
@@ -79,23 +78,21 @@ class Teacher:
             self._keep(board, result)
 
     def _move(self, board: Board, at_random: bool) -> int:
-        self._searcher.set_root(board, False)
-        request = Request(0, math.inf, PLAYER._replace(slips=at_random), "centre", self._rng, None)
-        return self._control.run(lambda: choose(self._searcher, board, request))
+        request = play_request(math.inf, PLAYER._replace(slips=at_random), self._rng.getrandbits(64))
+        run = partial(self._root.run, board, request, self._control, self._solvers, None)
+        rows, _ = self._control.run(run, math.inf)
+        return rows[0][0]
 
     def _prove(self, board: Board) -> int | None:
-        self._searcher.set_root(board, False)
-        if self._searcher.winning_moves(board.turn):
-            return 1
         for guess in (0, -1):
-            if (answer := self._solver.ask(board, guess, PROOF_NODES)) is None:
+            if (answer := self._solvers.main(self._game).ask(board, guess, PROOF_NODES)) is None:
                 return None
             if answer[0] > guess:
                 return guess + 1
         return -1
 
     def _keep(self, board: Board, result: int) -> None:
-        self._searcher.set_root(board, False)
+        self._searcher.set_root(board)
         if features := self._searcher.features():
             ruler_to_move = (self._game.cells - board.ply) % 2 == 0
             self.rows.append([*features, (1 + (result if ruler_to_move else -result)) / 2])

@@ -19,7 +19,7 @@ import numpy as np
 
 from inarow import Board, Game
 from inarow._backends import engine_class
-from inarow._root.geometry import distances
+from inarow._core.geometry import central_first
 from inarow.arena.openings import winning_move
 
 TOLERANCE = 0.1
@@ -54,7 +54,7 @@ def opening(game: Game, rng: Random) -> Board:
     while True:
         board = Board(game)
         for _ in range(rng.randint(1, 12)):
-            moves = sorted(board.legal_moves(), key=distances(game).__getitem__)
+            moves = sorted(board.legal_moves(), key=central_first(game).index)
             board.push(rng.choice(moves[:49]))
             if winning_move(board) is not None:
                 break

@@ -16,7 +16,7 @@ ROOT = Path(inarow.__file__).parent
 TIERS = [
     {"__main__", "bench", "cli", "protocols", "web"},
     {"_datasets", "arena", "batch", "book", "bots", "evidence", "learn", "records", "review", "textbook"},
-    {"__init__", "_backends", "_proofs", "_root", "native", "reference"},
+    {"__init__", "_backends", "_proofs", "native", "reference"},
     {"_checks", "_core", "_io", "errors", "game", "levels", "notation", "render", "results"},
 ]
 NATIVE_LAYERS = [
@@ -24,6 +24,7 @@ NATIVE_LAYERS = [
     {"engine"},
     {"prover"},
     {"board", "resources"},
+    {"root"},
     {"play"},
     {"minimax"},
     {"solve"},

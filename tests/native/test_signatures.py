@@ -35,4 +35,4 @@ def test_play():
         return move, sum(report.stats.nodes for report in reports)
 
     found = [counts("connect4", "4453"), counts("connect:9x7", "55"), counts("gomoku", "h8i9h9h7")]
-    assert found == [(2, 71590), (3, 52618), (128, 94596)]
+    assert found == [(2, 73348), (4, 53578), (83, 68992)]

@@ -14,8 +14,6 @@ from click.testing import CliRunner
 from inarow import Board, Engine, InputError, SearchStopped, reference
 from inarow.cli import main
 from inarow.review import ReviewedMove, review
-from inarow.review.budget import Budget
-from inarow.web.moves import analyse_moves
 
 TICTACTOE = ["--game", "tictactoe", "b2", "b3", "a1", "c3", "a3"]
 
@@ -77,10 +75,6 @@ def test_short_of_time_every_score_given_is_still_exact(seed):
             row.estimate_after is not None,
         )
         assert row.exact == (None not in (row.before, row.after))
-    for board in boards[:-1:3]:
-        found = analyse_moves(Unproving(1), board, board.legal_moves(), Budget(0.02))
-        assert found.scores.items() <= judge.analyse(board).items()
-        assert sorted([*found.scores, *found.estimates]) == board.legal_moves()
 
 
 @pytest.mark.parametrize("game", ["connect:6x5", "mnk:5x4:4", "mnk:4x4:3:standard"])

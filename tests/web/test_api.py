@@ -62,6 +62,16 @@ def test_a_move_has_a_score_or_an_estimate_and_never_both(server, time):
         assert (move["score"] is None) == (move["result"] is None) == (move["estimate"] is not None)
 
 
+@pytest.mark.parametrize("moves", ["3", "3324", "33241155"])
+def test_short_of_time_every_score_of_an_analysis_is_still_exact(server, moves):
+    scores = Engine(1).analyse(Board("connect:5x4", moves))
+    for time in 0, 0.002:
+        answer = ask(server, "analyse", game="connect:5x4", moves=moves, time=time)
+        assert [move["move"] for move in answer["moves"]] == list(scores)
+        assert all(move["score"] in (None, scores[move["move"]]) for move in answer["moves"])
+        assert answer["score"] in (None, max(scores.values()))
+
+
 def test_a_finished_game_is_lost_for_the_side_to_move(server):
     assert ask(server, "solve", moves="1212121")["score"] == -18
     answer = ask(server, "analyse", moves="1212121")

@@ -47,3 +47,24 @@ def symmetries(game: Game) -> tuple[tuple[int, ...], ...]:
         if game.width == game.height:
             images += [[(column, row) for row, column in image] for image in images]
     return tuple(tuple(row * game.width + column for row, column in image) for image in images)
+
+
+@lru_cache(maxsize=64)
+def central_first(game: Game) -> tuple[int, ...]:
+    """The moves, by their distance from the centre. With gravity they are all in one row."""
+
+    def distance(move: int) -> int:
+        row, column = divmod(move, game.width)
+        return (2 * row + 1 - game.height) ** 2 + (2 * column + 1 - game.width) ** 2
+
+    return tuple(sorted(range(game.move_count), key=distance))
+
+
+def flanks(game: Game) -> list[list[int]]:
+    """For each line, the cells just past its ends. At the edge there is none."""
+    found = []
+    for first, second, *_ in lines(game):
+        (row, column), (next_row, next_column) = divmod(first, game.width), divmod(second, game.width)
+        places = [(row + n * (next_row - row), column + n * (next_column - column)) for n in (-1, game.k)]
+        found.append([y * game.width + x for y, x in places if 0 <= y < game.height and 0 <= x < game.width])
+    return found

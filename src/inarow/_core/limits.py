@@ -5,9 +5,13 @@ from typing import NamedTuple
 
 from inarow import _checks
 from inarow.errors import OptionError
+from inarow.game import Game
 
 MAX_DEPTH = 1_000_000
+MAX_PLAY_DEPTH = 60  # `play` and `rank` search no deeper.
 MAX_NODES = 10**18
+SOLVABLE_CELLS = 30, 42
+"""Without gravity and with: a position with no more empty cells is usually solved within seconds."""
 
 
 class Interrupted(Exception):
@@ -30,3 +34,7 @@ class Limits(NamedTuple):
             MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES),
             _checks.whole("step", step, 1, MAX_DEPTH),
         )
+
+
+def solvable_cells(game: Game) -> int:
+    return SOLVABLE_CELLS[game.gravity]

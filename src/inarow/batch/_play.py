@@ -8,37 +8,31 @@ from numbers import Real
 import numpy as np
 from numpy.typing import NDArray
 
-from inarow import _checks
-from inarow._core.limits import MAX_NODES
-from inarow._core.requests import Handicap, any_seed, handicap_of
-from inarow._root.bounds import solvable_cells
-from inarow._root.choice import MAX_DEPTH
+from inarow._core.limits import solvable_cells
+from inarow._core.requests import FULL_STRENGTH, Handicap, any_seed, handicap_of, play_request
 from inarow.batch.positions import Positions, Scores
 from inarow.batch.runners import Runner
 from inarow.errors import OptionError, brief
 from inarow.native.bulk import ILLEGAL, BestMoves, Choice, Question
 
-_UNSOLVED = Handicap(MAX_DEPTH, 300_000, 0, 0, True)
+_UNSOLVED = Handicap(nodes=300_000)
 """Full strength, where the solver is out of its depth."""
 
 
 @dataclass(frozen=True)
 class Style:
-    """How to choose. Without a handicap, play is perfect wherever a position looks solvable."""
+    """How to choose. At full strength, play is perfect wherever a position looks solvable."""
 
-    handicap: Handicap | None
+    handicap: Handicap
     seed: int
     temperature: float = 0.0
 
     @classmethod
     def checked(cls, level: int | str | None, nodes: object, seed: object, temperature: object) -> "Style":
-        handicap, number = handicap_of(level), any_seed(seed)
-        if nodes is not None:
-            most = _checks.whole("nodes", nodes, 0, MAX_NODES)
-            handicap = (handicap or _UNSOLVED)._replace(nodes=min(most, handicap.nodes) if handicap else most)
+        handicap, number = handicap_of(level, nodes=nodes), any_seed(seed)
         if isinstance(temperature, bool) or not isinstance(temperature, Real) or not float(temperature) >= 0:
             raise OptionError(f"temperature must be a number, 0 or more, not {brief(temperature)}")
-        if temperature and handicap:
+        if temperature and handicap is not FULL_STRENGTH:
             raise OptionError("a temperature is for the perfect player: leave out level and nodes")
         return cls(handicap, number % 2**64, float(temperature))
 
@@ -48,12 +42,13 @@ def choose_moves(
 ) -> Scores:
     """ILLEGAL for a row that has no move. `report` gets the number of rows finished."""
     game, playable = positions.game, positions.playable
-    exact = playable & (style.handicap is None)
+    exact = playable & (style.handicap is FULL_STRENGTH)
     if exact.any() and not style.temperature:
         exact &= game.cells - positions.plies <= solvable_cells(game)
     searched, moves = np.flatnonzero(playable & ~exact), np.full((len(playable), 1), ILLEGAL, np.int16)
     if len(searched):
-        choice = Choice(game, handicap=style.handicap or _UNSOLVED, seed=style.seed)
+        handicap = _UNSOLVED if style.handicap is FULL_STRENGTH else style.handicap
+        choice = Choice(game, request=play_request(math.inf, handicap, style.seed))
         runner.asking(choice).run(positions.cells, searched, moves, report)
     if exact.any():
         question = Question(game, per_move=True) if style.temperature else BestMoves(game)

@@ -7,8 +7,7 @@ from inarow._core.board import BaseBoard
 from inarow.game import Game
 from inarow.notation import format_move
 from inarow.render.text import STONES
-from inarow.results import SearchResult
-from inarow.web.moves import proven_score
+from inarow.results import WIN, SearchResult
 
 
 def table(game: Game, results: Sequence[SearchResult], base: int) -> str:
@@ -26,8 +25,8 @@ def verdict(board: BaseBoard, result: SearchResult, base: int) -> str:
     """Who is to move, the value, its meaning and the best move."""
     if result.move is None:
         return f"{words.outcome(board, 0)}; value {result.value} for {STONES[board.turn]}"
-    if (score := proven_score(board, result.value)) is not None:
-        meaning = words.outcome(board, score)
+    if (stone := board.ply + WIN - abs(result.value)) <= board.game.cells:  # It finds the quickest win.
+        meaning = words.outcome(board, board.game.win_score(stone) * (1 if result.value > 0 else -1))
     elif board.ply + result.depth >= board.game.cells:
         meaning = words.outcome(board, 0)
     else:

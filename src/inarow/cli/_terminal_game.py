@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from time import perf_counter
 
 import click
 
@@ -11,7 +10,8 @@ from inarow._backends import AnyEngine
 from inarow._core import words
 from inarow._core.board import refusal
 from inarow._core.diagrams import write_fen
-from inarow._core.requests import RankRequest
+from inarow._core.engine import ranking
+from inarow._core.requests import Request
 from inarow._io.text import TOO_LONG, Line
 from inarow.cli._ranking import hint
 from inarow.errors import InputError, NotationError
@@ -115,7 +115,7 @@ class TerminalGame:
         board = self.board
         if board.is_over:
             raise InputError("the game is over")
-        (best,), ceiling = self.engine._rank(board, RankRequest(perf_counter(), self.seconds, 1, lines=False))
+        (best,), ceiling = ranking(self.engine, board, Request(self.seconds, lines=False))
         click.echo(f"Hint: {hint(board, best, ceiling, self.base)}")
 
     def _help(self) -> None:

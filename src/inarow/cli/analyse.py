@@ -1,12 +1,12 @@
 """`inarow analyse`."""
 
-from time import perf_counter
 from typing import Any
 
 import click
 
 from inarow._core import words
-from inarow._core.requests import RankRequest
+from inarow._core.engine import ranking
+from inarow._core.requests import MAX_TOP, Request
 from inarow._datasets.reader import Position
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
@@ -112,4 +112,4 @@ def _rank_after(
         move: widened(stop.lower if move == stop.move else -most, stop.upper) for move in board.legal_moves()
     }
     known |= {move: widened(score, score) for move, score in stop.scores.items()}
-    return engine._rank(board, RankRequest(perf_counter(), seconds, None, known=known)).candidates
+    return ranking(engine, board, Request(seconds, top=MAX_TOP, known=known)).candidates

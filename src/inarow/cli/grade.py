@@ -12,10 +12,10 @@ import click
 from inarow import _checks, learn
 from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
+from inarow._core.limits import solvable_cells
 from inarow._datasets.reader import BadRow, Reader
 from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
-from inarow._root.bounds import solvable_cells
 from inarow.arena.players import check_game, check_player
 from inarow.arena.referee import own_traceback
 from inarow.bench.plots import checked_path

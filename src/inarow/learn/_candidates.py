@@ -1,10 +1,11 @@
 """Where a sample's positions come from: a list of all there are, or games of good and poor play."""
 
 from collections.abc import Callable, Iterator
+from math import inf
 
 import numpy as np
 
-from inarow._core.requests import Handicap
+from inarow._core.requests import Handicap, play_request
 from inarow.batch.positions import Cells, Positions
 from inarow.batch.runners import Runner
 from inarow.game import Game
@@ -47,7 +48,7 @@ def self_play(
         positions, skills = Positions.survey(game, cells[rows]), skills[rows]
         good, moves = rng.random(games) < skills, np.zeros((games, 1), np.int16)
         for handicap, movers in (_GOOD, good), (_POOR, ~good):
-            choice = Choice(game, handicap=handicap, seed=int(rng.integers(1 << 63)))
+            choice = Choice(game, request=play_request(inf, handicap, int(rng.integers(1 << 63))))
             runner.asking(choice).run(positions.cells, np.flatnonzero(movers), moves, tick)
         positions = positions.after(np.arange(games), moves[:, 0])
         going = positions.playable

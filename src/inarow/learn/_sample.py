@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from inarow import _checks
 from inarow._core.evaluation import checked_weights
 from inarow._core.geometry import symmetries
+from inarow._core.limits import solvable_cells
 from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
-from inarow._root.bounds import solvable_cells
 from inarow.batch.positions import Cells, Mask, Positions
 from inarow.batch.runners import Runner
 from inarow.errors import OptionError, brief

@@ -9,23 +9,21 @@ from typing import TYPE_CHECKING, TypeVar
 from inarow import _checks
 from inarow._core.board import BaseBoard, as_board
 from inarow._core.book import BookOption, open_option
+from inarow._core.engine import BaseEngine, Report, Rows
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import native_scale
 from inarow._core.limits import Interrupted, Limits
-from inarow._core.requests import RankRequest, Request
+from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
-from inarow._root.choice import choose
-from inarow._root.ranking import Ranked, rank
-from inarow._root.searcher import PlaySearcher
 from inarow.errors import SearchStopped
+from inarow.game import Game
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import gomoku_kernel, is_gomoku
 from inarow.native.minimax.deepening import search
-from inarow.native.play.searcher import in_own_unit
 from inarow.native.resources import EngineResources
 from inarow.native.solve.driver import Driver
-from inarow.results import Candidate, Progress, SearchResult, Solution
+from inarow.results import Progress, SearchResult, Solution
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -35,7 +33,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-class Engine:
+class Engine(BaseEngine):
     """Solves and searches positions of any game, one call at a time, keeping what it learns between calls."""
 
     def __init__(self, hash_mb: float = 64, threads: int = 1, book: BookOption = True) -> None:
@@ -45,7 +43,7 @@ class Engine:
         self._options = hash_mb, threads, self._book
         self._control = SearchControl()
         self._resources = EngineResources(table_bytes, self._book, threads)
-        self._driver = Driver(self._control, self._resources.solver)
+        self._driver = Driver(self._control, self._resources.solvers.main)
 
     def solve(
         self,
@@ -147,52 +145,6 @@ class Engine:
         _checks.callback("progress", progress)
         return search(self._control, position, searcher, limits, progress)
 
-    def play(
-        self,
-        board: BaseBoard,
-        *,
-        time: float | None = 1.0,
-        clock: float | None = None,
-        increment: float = 0.0,
-        level: int | str | None = None,
-        seed: int | None = None,
-        tiebreak: str = "centre",
-        depth: int | None = None,
-        nodes: int | None = None,
-        progress: Callable[[SearchResult], object] | None = None,
-    ) -> int:
-        """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
-
-        With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
-        `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
-        A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
-        """
-        position = as_board(Board, board).copy()  # The root reads it many times, and another thread may move.
-        request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
-        request = request.limited(depth, nodes)
-        if request.handicap:
-            request = request._replace(handicap=in_own_unit(request.handicap, position.game))
-        return self._control.run(
-            lambda: choose(
-                self._resources.play_searcher(position, request.handicap, self._control), position, request
-            )
-        )
-
-    def rank(
-        self,
-        board: BaseBoard,
-        *,
-        time: float | None = 1.0,
-        top: int | None = None,
-        nodes: int | None = None,
-        progress: Callable[[list[Candidate]], object] | None = None,
-    ) -> list[Candidate]:
-        """The `top` moves or all of them, best first, by the searches of `play`. Fewer are searched deeper.
-
-        A ply or two are searched whatever the limits. `progress` gets the list after each depth.
-        """
-        return self._rank(board, RankRequest.checked(time, top, nodes, progress)).candidates
-
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
         self._control.stop()
@@ -213,7 +165,7 @@ class Engine:
             nonlocal estimates
             from inarow.native.prover import Estimates  # Most solves end before their first report.
 
-            estimates = estimates or Estimates(root, self._resources.solver(root.game))
+            estimates = estimates or Estimates(root, self._resources.solvers.main(root.game))
             return progress(estimates.report(plain))
 
         return report
@@ -223,15 +175,20 @@ class Engine:
 
         def run() -> _T:
             return function(
-                NativeProver(as_board(Board, root), self._resources.solver(root.game), self._control)
+                NativeProver(as_board(Board, root), self._resources.solvers.main(root.game), self._control)
             )
 
         return self._control.run(run, seconds)
 
-    def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
-        position = as_board(Board, board).copy()
+    def _search_root(self, board: BaseBoard, request: Request, report: Report | None) -> Rows:
+        control, resources = self._control, self._resources
 
-        def searcher_at(root: BaseBoard) -> PlaySearcher:
-            return self._resources.play_searcher(as_board(Board, root), None, self._control)
+        def run() -> Rows:
+            root = resources.root(board.game, request.handicap.nodes)
+            tell = None if report is None else lambda: report(root.rows(), control.read())
+            return root.run(as_board(Board, board), request, control, resources.solvers, tell)
 
-        return self._control.run(lambda: rank(searcher_at, position, request, native_scale(position.game)))
+        return control.run(run, inf)
+
+    def _scale(self, game: Game) -> int:
+        return native_scale(game)

@@ -4,8 +4,7 @@ from math import inf
 
 from inarow import _checks
 from inarow._backends import Settings
-from inarow._core.limits import MAX_NODES
-from inarow._root.choice import MAX_DEPTH
+from inarow._core.limits import MAX_NODES, MAX_PLAY_DEPTH
 from inarow.errors import OptionError
 from inarow.game import RULE_NUMBERS
 from inarow.protocols.session import integer
@@ -72,7 +71,7 @@ class Info:
     @property
     def depth(self) -> int | None:
         depth = self._values.get("max_depth", 0)
-        return depth if 0 < depth < MAX_DEPTH else None
+        return depth if 0 < depth < MAX_PLAY_DEPTH else None
 
     @property
     def nodes(self) -> int | None:

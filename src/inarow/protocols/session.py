@@ -1,6 +1,5 @@
 """What the protocols share: commands read on one thread, while a search runs on another."""
 
-import gc
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
@@ -77,7 +76,6 @@ class Session(ABC):
             self.engine = settings.engine()
             if not self.searching:
                 self._search = None
-            gc.collect()  # An engine has cycles, and its tables must not outlast it under a limit on memory.
         self.settings = settings
 
     def warm_up(self, game: Game) -> None:

@@ -7,14 +7,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
 
+from inarow._core.limits import Interrupted
 from inarow.errors import EngineBusyError
 from inarow.results import Stats
 
 REPORT_SECONDS = 0.1
-
-
-class Abort(Exception):
-    """Unwinds a search that must end now."""
 
 
 class SearchControl:
@@ -39,6 +36,7 @@ class SearchControl:
             self.deadline, self.node_limit = self._start + seconds, math.inf
             yield
         finally:
+            self._report = None  # It may hold the engine, whose tables would then outlive it.
             self._busy.release()
 
     @contextmanager
@@ -51,10 +49,10 @@ class SearchControl:
             self._limited = True
 
     def tick(self) -> None:
-        """Counts a node, and raises Abort if the search must end."""
+        """Counts a node, and raises Interrupted if the search must end."""
         now = perf_counter()
         if self._limited and (self.stopped or now > self.deadline or self.stats.nodes >= self.node_limit):
-            raise Abort
+            raise Interrupted
         self.stats.nodes += 1
         if self._report and now - self._reported > REPORT_SECONDS:
             self._reported = now

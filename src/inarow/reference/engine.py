@@ -4,27 +4,27 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from math import inf
 from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
 
 from inarow import _checks
 from inarow._core.board import BaseBoard, as_board
 from inarow._core.book import BookOption, book_for, open_option
+from inarow._core.engine import BaseEngine, Report, Rows
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import REFERENCE_SCALE
-from inarow._core.limits import Limits
-from inarow._core.requests import RankRequest, Request
+from inarow._core.limits import Interrupted, Limits
+from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
-from inarow._root.choice import choose
-from inarow._root.ranking import Ranked, rank
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, SearchControl
+from inarow.reference.control import SearchControl
 from inarow.reference.minimax import MinimaxSearcher
-from inarow.reference.play import PlaySearcher
+from inarow.reference.root import Root
 from inarow.reference.solver import Solver
-from inarow.results import Candidate, Progress, SearchResult, Solution
+from inarow.results import Progress, SearchResult, Solution
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _T = TypeVar("_T")
 
 
-class Engine:
+class Engine(BaseEngine):
     """Solves and searches positions of any game. It always uses one thread, whatever `threads` says."""
 
     def __init__(self, hash_mb: float = 64, threads: int = 1, book: BookOption = True) -> None:
@@ -78,7 +78,7 @@ class Engine:
             plies = None if weak else position.game.plies_left(position.ply, self._lower)
             stats = self._control.read()
             if not weak and not self._lower and position.game.rule == "renju":
-                plies = len(_follow(solver, position, self._move))  # X may run out of legal moves.
+                plies = len(solver.best_line(position, 0, self._move))  # X may run out of legal moves.
             return Solution(self._lower, self._move, plies, stats)
 
     def analyse(
@@ -105,7 +105,7 @@ class Engine:
         with self._proving(board, False, time, None) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, False):
                 pass
-            return _follow(solver, position, self._move)
+            return solver.best_line(position, self._lower, self._move)
 
     def forced_win(
         self, board: BaseBoard, *, threes: bool = True, time: float | None = None
@@ -120,7 +120,7 @@ class Engine:
         with self._control.running(seconds):
             try:
                 return None if position.is_over else forced_win(position, threes, self._control.tick)
-            except Abort:
+            except Interrupted:
                 raise SearchStopped(*open_bounds(position), stats=self._control.read()) from None
 
     def search(
@@ -150,49 +150,6 @@ class Engine:
                     progress(result)
             return replace(result, stats=self._control.read())
 
-    def play(
-        self,
-        board: BaseBoard,
-        *,
-        time: float | None = 1.0,
-        clock: float | None = None,
-        increment: float = 0.0,
-        level: int | str | None = None,
-        seed: int | None = None,
-        tiebreak: str = "centre",
-        depth: int | None = None,
-        nodes: int | None = None,
-        progress: Callable[[SearchResult], object] | None = None,
-    ) -> int:
-        """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
-
-        With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
-        `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
-        A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
-        """
-        position = as_board(Board, board).copy()
-        request = Request.checked(position, time, clock, increment, level, seed, tiebreak, progress)
-        request = request.limited(depth, nodes)
-        with self._control.running(request.seconds):
-            return choose(
-                PlaySearcher(position, self._solver_for(position.game), self._control), position, request
-            )
-
-    def rank(
-        self,
-        board: BaseBoard,
-        *,
-        time: float | None = 1.0,
-        top: int | None = None,
-        nodes: int | None = None,
-        progress: Callable[[list[Candidate]], object] | None = None,
-    ) -> list[Candidate]:
-        """The `top` moves or all of them, best first, by the searches of `play`. Fewer are searched deeper.
-
-        A ply or two are searched whatever the limits. `progress` gets the list after each depth.
-        """
-        return self._rank(board, RankRequest.checked(time, top, nodes, progress)).candidates
-
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""
         self._control.stopped = True
@@ -213,14 +170,13 @@ class Engine:
             prover = ReferenceProver(self._solver_for(root.game), self._control)
             return function(prover)
 
-    def _rank(self, board: BaseBoard, request: RankRequest) -> Ranked:
-        position = as_board(Board, board).copy()
+    def _search_root(self, board: BaseBoard, request: Request, report: Report | None) -> Rows:
+        with self._control.running(inf):
+            root = Root(as_board(Board, board), request, self._solver_for(board.game), self._control)
+            return root.run(lambda rows: None if report is None else report(rows, self._control.read()))
 
-        def searcher_at(root: BaseBoard) -> PlaySearcher:
-            return PlaySearcher(as_board(Board, root), self._solver_for(root.game), self._control)
-
-        with self._control.running(request.seconds):
-            return rank(searcher_at, position, request, REFERENCE_SCALE)
+    def _scale(self, game: Game) -> int:
+        return REFERENCE_SCALE
 
     def _solver_for(self, game: Game) -> Solver:
         if self._solver is None or self._solver.game != game:
@@ -247,7 +203,7 @@ class Engine:
             self._move, self._scores = None, {}
             try:
                 yield solver, position
-            except Abort:
+            except Interrupted:
                 raise SearchStopped(
                     self._lower, self._upper, self._move, self._control.read(), self._scores
                 ) from None
@@ -255,16 +211,6 @@ class Engine:
 
 def _outcome(score: int, weak: bool) -> int:
     return max(-1, min(1, score)) if weak else score
-
-
-def _follow(solver: Solver, board: Board, move: int | None) -> list[int]:
-    """Perfect play to the end of the game, from this best move on."""
-    line = []
-    while move is not None:
-        line.append(move)
-        board.push(move)
-        *_, (_, _, move) = _narrow(solver, board, False)
-    return line
 
 
 def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int, int | None]]:

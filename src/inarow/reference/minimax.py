@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
-from inarow._core.limits import Limits
+from inarow._core.limits import Interrupted, Limits
 from inarow.game import Game
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, SearchControl
+from inarow.reference.control import SearchControl
 from inarow.reference.solver import ENTRY_BYTES
 from inarow.results import WIN, SearchResult
 
@@ -53,7 +53,7 @@ class MinimaxSearcher:
         for depth in [*range(first, last, limits.step), last]:
             try:
                 result = self._iterate(board, depth)
-            except Abort:
+            except Interrupted:
                 if depth == first:
                     yield self._glance(board)
                 return

@@ -1,45 +1,44 @@
-"""The searches behind `play`: the exact solver, and a narrow alpha-beta that follows forced replies."""
-
-from collections.abc import Iterator
-from contextlib import contextmanager
-from time import perf_counter
+"""The selective search behind `play` and `rank`: a narrow alpha-beta that follows forced replies."""
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
-from inarow._core.limits import Interrupted
-from inarow._root.parries import parries
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, SearchControl
+from inarow.reference.control import SearchControl
 from inarow.reference.rules import wins_at
-from inarow.reference.solver import Solver
-from inarow.results import WIN, Stats
+from inarow.results import WIN
 
 _WIDTH = 8  # Only this many moves of a node are searched, unless all of them lose.
 _WORTHS = {1: 60, 2: 24, 3: 8, 4: 2}  # of an open line, by the stones that it lacks
 _COMPLETES = 1 << 20
 
 
-class PlaySearcher:
-    """See `inarow._root.searcher.PlaySearcher` for what each method promises."""
+def parries(board: Board, moves: list[int], threats: list[int]) -> list[int]:
+    """Those of the moves that are worth trying, where the opponent would win with any of `threats`.
 
-    def __init__(self, board: Board, solver: Solver, control: SearchControl) -> None:
-        self._board, self._solver, self._control = board.copy(), solver, control
+    Every other move loses at once. Against two threats, a block makes the opponent find the other.
+    """
+
+    def stops(move: int) -> bool:
+        cells = [*board.cells[:move], board.turn, *board.cells[move + 1 :]]
+        return not any(wins_at(board.game, cells, cell, 3 - board.turn) for cell in threats if cell != move)
+
+    blocks = [move for move in moves if move in threats][:1]
+    if threats and board.game.rule in ("caro", "caro-exact"):  # Closing a five's last open end stops it too.
+        blocks = [*filter(stops, moves)] or blocks
+    return blocks or moves
+
+
+class Searcher:
+    """Values are for the board's side to move. A win by the game's n-th stone is worth `WIN - n`."""
+
+    def __init__(self, board: Board, control: SearchControl) -> None:
+        self._board, self._control = board.copy(), control
         self._game = game = board.game
         self._lines_through = lines_through(game)
         self._worths = [_WORTHS.get(game.k - stones, 1) if stones else 0 for stones in range(game.k)]
         self._worths.append(_COMPLETES)
         self._total = board._evaluate(tuple(self._worths))
         self._best_moves: dict[int, int] = {}  # by key
-
-    @property
-    def stopped(self) -> bool:
-        return self._control.stopped
-
-    def read(self) -> Stats:
-        return self._control.read()
-
-    def allow(self, seconds: float, nodes: int) -> None:
-        self._control.deadline, self._control.node_limit = perf_counter() + seconds, nodes
 
     def winning_moves(self, player: int) -> list[int]:
         cells = self._board.cells
@@ -50,9 +49,11 @@ class PlaySearcher:
         return self._gain(cells, move, 1) + self._gain(cells, move, 2)
 
     def search_move(self, move: int, depth: int, alpha: int) -> int:
-        total = self._total + self._gain(self._board.cells, move, self._board.turn)
-        with self._after(move) as board:
-            return -self._selective(board, -total, depth - 1, -WIN, -alpha)
+        """The move's value if that is above alpha, or else an upper bound. A win or loss is proven."""
+        board = self._board.copy()
+        total = self._total + self._gain(board.cells, move, board.turn)
+        board.push(move)
+        return -self._selective(board, -total, depth - 1, -WIN, -alpha)
 
     def line(self, move: int) -> list[int]:
         board = self._board.copy()
@@ -60,23 +61,6 @@ class PlaySearcher:
         while board.key in self._best_moves:
             board.push(self._best_moves[board.key])
         return list(board.moves[len(self._board.moves) :])
-
-    def book_score(self) -> int | None:
-        lower, upper = self._solver.bounds(self._board)
-        return lower if lower == upper else None
-
-    def null_window(self, move: int, guess: int) -> int:
-        with self._after(move) as board:
-            return -self._solver.alphabeta(board, -guess - 1, -guess)
-
-    @contextmanager
-    def _after(self, move: int) -> Iterator[Board]:
-        board = self._board.copy()
-        board.push(move)
-        try:
-            yield board
-        except Abort:
-            raise Interrupted from None
 
     def _selective(self, board: Board, total: int, depth: int, alpha: int, beta: int) -> int:
         """Alpha-beta on a board that nobody has won, whose evaluation for the mover is `total`."""

@@ -7,7 +7,7 @@ from inarow._core.board import BaseBoard, as_board
 from inarow._core.limits import Interrupted
 from inarow._proofs.prover import Bounds, answered
 from inarow.reference.board import Board
-from inarow.reference.control import Abort, SearchControl
+from inarow.reference.control import SearchControl
 from inarow.reference.solver import Solver
 from inarow.results import Stats
 
@@ -40,7 +40,7 @@ class ReferenceProver:
                 position.pop()
                 if best > guess:
                     return answered(board, guess, best, move)
-        except Abort:
+        except Interrupted:
             self.check()
             return None
         return answered(board, guess, best, moves[0])

@@ -44,6 +44,24 @@ class Solver:
                 return [move]
         return moves
 
+    def best_line(self, board: Board, score: int, first: int | None = None) -> list[int]:
+        """Perfect play to the end of the game, from a position with this score and perhaps this best move."""
+        board, line = board.copy(), list[int]()
+        while not board.is_over:
+            *moves, last = self.moves(board) if line or first is None else [first]
+            line.append(
+                next((move for move in moves if self.score_move(board, move, score - 1) >= score), last)
+            )
+            board.push(line[-1])
+            score = -score
+        return line
+
+    def score_move(self, board: Board, move: int, guess: int) -> int:
+        """A lower bound on the move's score if that is above the guess, and otherwise an upper bound."""
+        after = board.copy()
+        after.push(move)
+        return -self.alphabeta(after, -guess - 1, -guess)
+
     def alphabeta(self, board: Board, alpha: int, beta: int) -> int:
         """The score if it lies between alpha and beta.
 

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass, field
 from functools import partial
-from time import perf_counter
 
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard
-from inarow._core.requests import RankRequest
+from inarow._core.engine import ranking
+from inarow._core.requests import Request
 from inarow.errors import SearchStopped
 from inarow.results import Candidate
 from inarow.review.budget import Budget
@@ -141,7 +141,7 @@ def _rank_each(engine: AnyEngine, positions: list[GamePosition], budget: Budget)
 
 def _rank(engine: AnyEngine, position: GamePosition, seconds: float) -> None:
     move, lower, upper = position.played()
-    request = RankRequest(perf_counter(), seconds, 1, known={move: (lower, upper)}, played=move, lines=False)
-    position.ranked, ceiling = engine._rank(position.board, request)
+    request = Request(seconds, known={move: (lower, upper)}, played=move, lines=False)
+    position.ranked, ceiling = ranking(engine, position.board, request)
     for candidate in position.ranked:
         position.learn(candidate.lower, ceiling, candidate.move)

@@ -5,7 +5,9 @@ from dataclasses import asdict
 
 from inarow._backends import AnyEngine
 from inarow._core import words
-from inarow._core.board import winning_cells
+from inarow._core.board import refusal, winning_cells
+from inarow._core.engine import ranking
+from inarow._core.requests import MAX_TOP, Request
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native import Board
@@ -17,7 +19,6 @@ from inarow.review import review as review_game
 from inarow.review.budget import Budget
 from inarow.review.report import record
 from inarow.web import models
-from inarow.web.moves import analyse_moves
 
 
 def position(board: Board) -> models.PositionAnswer:
@@ -95,26 +96,33 @@ def solve(ask: models.SolveRequest, board: Board, engine: AnyEngine, budget: Bud
 def analyse(
     ask: models.AnalyseRequest, board: Board, engine: AnyEngine, budget: Budget
 ) -> models.AnalyseAnswer:
-    moves = board.legal_moves() if ask.only is None else sorted(set(ask.only))
-    found = analyse_moves(engine, board, moves, budget)
+    legal = board.legal_moves()
+    moves = legal if ask.only is None else sorted(set(ask.only))
+    if illegal := [move for move in moves if move not in legal]:
+        raise refusal(board, illegal[0])
+    request = Request(budget.left(), top=MAX_TOP, lines=False, moves=ask.only)
+    found, ceiling = ranking(engine, board, request) if moves else ([], 0)
+    score = engine.solve(board).score if board.is_over else None
+    if moves == legal and any(each.lower == ceiling for each in found):
+        score = ceiling
 
     def result(score: int | None) -> str | None:
         return None if score is None or board.is_over else words.result(board.game, board.ply, score)
 
     return models.AnalyseAnswer(
-        exact=not found.estimates,
-        score=found.score,
-        result=result(found.score),
-        depth=found.depth if found.estimates else None,
+        exact=all(each.score is not None for each in found),
+        score=score,
+        result=result(score),
+        depth=max((each.depth for each in found if each.score is None), default=None),
         moves=[
             models.MoveAnswer(
-                move=move,
-                name=format_move(board.game, move),
-                score=found.scores.get(move),
-                result=result(found.scores.get(move)),
-                estimate=found.estimates.get(move),
+                move=each.move,
+                name=format_move(board.game, each.move),
+                score=each.score,
+                result=result(each.score),
+                estimate=each.value if each.score is None else None,
             )
-            for move in moves
+            for each in sorted(found, key=lambda each: each.move)
         ],
     )
 

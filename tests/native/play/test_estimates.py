@@ -5,25 +5,18 @@ import random
 import pytest
 
 from inarow import Board, Engine, Game
+from inarow._core.engine import ranking
 from inarow._core.evaluation import MAX_ESTIMATE
+from inarow._core.requests import Handicap, Request
 from inarow.arena.openings import quiet_positions
-from inarow.native.core.control import SearchControl
-from inarow.native.play.general.network import NETWORK
-from inarow.native.play.searcher import make_searcher
-from inarow.native.tt.table import Table
+
+ENGINE = Engine(1)
 
 
 def estimate(board, move):
     """The value of a move for its player, with no search beyond forced replies."""
-    control = SearchControl()
-    searcher = make_searcher(board.game, Table(1 << 16), control, None, NETWORK)
-    searcher.set_root(board, False)
-
-    def search_move():
-        searcher.allow(60, 1000)
-        return searcher.search_move(move, 1, -MAX_ESTIMATE)
-
-    return control.run(search_move)
+    request = Request(600, Handicap(depth=1, nodes=1000, sees_threats=False), solves=False, moves=[move])
+    return ranking(ENGINE, board, request).candidates[0].value
 
 
 # The first player is the ruler on boards with an even number of cells, and the second on the others.

@@ -7,17 +7,18 @@ import pytest
 
 from inarow import WIN, Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
-from inarow._root.bounds import RootBounds
 from inarow.game import RULES
-from inarow.native.core.control import SearchControl
 from inarow.native.core.kernels import gomoku_kernel
-from inarow.native.resources import EngineResources
+from inarow.native.play.searcher import make_searcher
+from inarow.native.tt.table import Table
 from inarow.notation import format_move
 from tests.core.rules.boards import crowded, twin
 
 
-def searcher_at(board):
-    return EngineResources(1 << 20, False, 1).play_searcher(board, None, SearchControl())
+def searcher_at(board, searcher=None):
+    searcher = searcher or make_searcher(board.game, Table(1 << 16))
+    searcher.set_root(board)
+    return searcher
 
 
 def last_report(engine, board, **options):
@@ -75,11 +76,10 @@ def test_every_kernel_plays_the_same_game(monkeypatch, game):
 
 
 def test_the_estimate_does_not_depend_on_the_positions_before():
-    resources, control = EngineResources(1 << 20, False, 1), SearchControl()
-    rng = random.Random(1)
+    used, rng = searcher_at(Board("gomoku")), random.Random(1)
     for _ in range(20):
         board = Board("gomoku", rng.sample(range(225), rng.randint(1, 30)))
-        assert resources.play_searcher(board, None, control).estimate() == searcher_at(board).estimate()
+        assert searcher_at(board, used).estimate() == searcher_at(board).estimate()
 
 
 def test_the_network_favours_the_side_with_the_better_shape():
@@ -122,19 +122,13 @@ def test_the_first_stone_is_central_whatever_the_tiebreak(tiebreak):
     assert set(divmod(move, 20)) <= {9, 10}
 
 
-def test_a_defence_that_is_interrupted_is_not_taken_for_a_loss(monkeypatch):
+def test_a_defence_that_is_interrupted_is_not_taken_for_a_loss():
     board = Board(
         "gomoku",
         "h8i9h10g9f9g8g6i10i8j9h9h11k8h6j7k6h5i6f7g12f13i4f8g10g11f6e9f10e11e8c11d10d11f11c10e12l8j8c12d13c14"
         "c13e10b13i7l6j6j5h7g7",
     )
-    record_value, values = RootBounds.record_value, []
-
-    def recording(bounds, move, value, alpha):
-        values.extend([value] * (format_move("gomoku", move) == "l7"))
-        record_value(bounds, move, value, alpha)
-
-    monkeypatch.setattr(RootBounds, "record_value", recording)
-    for nodes in range(1, 20):
-        Engine(1).play(board, time=None, nodes=nodes)
-    assert min(values) >= -MAX_ESTIMATE
+    engine = Engine(1)
+    for nodes in range(1, 300):
+        [best] = engine.rank(board, time=None, nodes=nodes, top=1)
+        assert best.upper >= 0

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from inarow import Board, Engine, EngineBusyError, OptionError, PositionError
-from inarow._core.requests import Request
+from inarow._core.requests import move_seconds
 from inarow.levels import LEVELS, level_name
 
 
@@ -47,7 +47,7 @@ def test_a_level_beats_the_one_below(game, level):
 
 
 def allotted(board, time=None, clock=None, increment=0):
-    return Request.checked(board, time, clock, increment, None, None, "centre", None).seconds
+    return move_seconds(board, time, clock, increment)
 
 
 @pytest.mark.parametrize(("clock", "increment"), [(60, 0), (1, 0.1), (0.1, 5), (0, 1)])

@@ -3,9 +3,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from inarow._core.requests import Request
 from inarow.native.core.control import HelperCounters, SearchControl
 from inarow.native.core.position import Rules
 from inarow.native.minimax.deepening import MinimaxSearcher
+from inarow.native.root.root import Root
 from inarow.native.solve.solver import Solver
 
 class Worker(HelperCounters):
@@ -17,6 +19,9 @@ class SolveWorker(Worker):
 
 class SearchWorker(Worker):
     def __new__(cls, control: SearchControl, searcher: MinimaxSearcher, depth: int) -> Self: ...
+
+class PlayWorker(Worker):
+    def __new__(cls, control: SearchControl, root: Root, request: Request) -> Self: ...
 
 class Job:
     def __new__(

@@ -8,6 +8,7 @@ from inarow.native.core.position cimport Position, Rules, is_over, legal_cell, l
 from inarow.native.core.lines cimport from_root
 from inarow.native.core.cells cimport load
 from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
+from inarow.native.root.root cimport Root
 from inarow.native.solve.solver cimport Proof, Solver, prove
 from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, stack_floor
 from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
@@ -66,6 +67,20 @@ cdef class SearchWorker(Worker):
         cdef Finding finding
         self.searcher.search(position, max(depth, 0), DEEPENING_STEP, &finding, &self.counters)
         return finding.value
+
+
+cdef class PlayWorker(Worker):
+    """Its score for a position, which is not over, is its move there. Chance goes by the row."""
+
+    cdef Root root
+    cdef uint64_t seed
+
+    def __cinit__(self, control, Root root not None, request):
+        self.root, self.seed = root, request.seed
+        root.configure(request)
+
+    cdef int score(self, Position* position) noexcept nogil:
+        return self.root.choose(position, self.seed ^ (self.row_number - 1) << 32, &self.counters)
 
 
 cdef class Job:

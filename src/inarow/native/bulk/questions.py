@@ -2,19 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from inarow._core.requests import Handicap
+from inarow._core.requests import Request
 from inarow.native.bulk.best import BestMovesWorker, MattersWorker
-from inarow.native.bulk.choice import PlayWorker
-from inarow.native.bulk.job import Worker
+from inarow.native.bulk.job import PlayWorker, Worker
 from inarow.native.bulk.scorer import Question, Scorer
 from inarow.native.core.control import SearchControl
-from inarow.native.play.general.network import NETWORK
-from inarow.native.play.searcher import in_own_unit, make_searcher
-from inarow.native.play.solvers import Solvers
-from inarow.native.resources import LEVEL_TABLE_BYTES, SIDE_TABLE_BYTES
+from inarow.native.play.searcher import make_searcher
+from inarow.native.root.root import Root
+from inarow.native.solve.solvers import bytes_for_nodes
 from inarow.native.tt.table import Table
-
-_BYTES_A_NODE = 16
 
 
 @dataclass(frozen=True)
@@ -37,13 +33,10 @@ class Matters(Question):
 
 @dataclass(frozen=True)
 class Choice(Question):
-    """The move that `play` chooses under a handicap. Chance goes by the seed, the row and the position."""
+    """The move that `play` chooses under a node limit."""
 
-    handicap: Handicap = field(kw_only=True)
-    seed: int = field(kw_only=True)
+    request: Request = field(kw_only=True)
 
     def worker(self, scorer: Scorer, control: SearchControl, threads: int) -> Worker:
-        table = Table(min(max(_BYTES_A_NODE * self.handicap.nodes, LEVEL_TABLE_BYTES), SIDE_TABLE_BYTES))
-        solvers = Solvers(self.game, lambda _: scorer.solver, False)  # A handicapped search never asks them.
-        searcher = make_searcher(self.game, table, SearchControl(), solvers, NETWORK)
-        return PlayWorker(control, searcher, in_own_unit(self.handicap, self.game), self.seed)
+        table = Table(bytes_for_nodes(self.request.handicap.nodes, scorer.table_bytes))
+        return PlayWorker(control, Root(make_searcher(self.game, table)), self.request)

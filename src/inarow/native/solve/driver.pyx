@@ -3,7 +3,7 @@
 from inarow.native.core.position cimport (
     RENJU, Board, Position, Rules, cell_of, is_over, legal_cell, lift, place, turn
 )
-from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, prove
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, plies_left, prove
 from inarow.native.core.control cimport Blank, SearchControl
 
 from inarow.errors import SearchStopped
@@ -118,9 +118,3 @@ cdef class Driver:
 
 cdef inline object as_move(int move):
     return None if move == NO_MOVE else move
-
-
-cdef inline int plies_left(const Position* position, int score) noexcept:
-    # As Game.plies_left.
-    cdef int empty = position.shape.cells - position.ply, plies = empty + 2 - 2 * abs(score)
-    return empty if score == 0 else plies - ((plies & 1) != (score > 0))

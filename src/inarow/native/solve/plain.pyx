@@ -13,13 +13,15 @@ from inarow.native.core.position cimport (
     needs_exactly_k, place, turn, win_score, wins_at
 )
 from inarow.native.core.lines cimport (
-    MAX_LINES, TALLY_BASE, Line, LineIndex, Lines, line_index_of, tally_lines, tally_of
+    MAX_LINES, TALLY_BASE, LineIndex, Lines, line_index_of, tally_lines, tally_of
 )
 from inarow.native.solve.book cimport BookIndex, book_probe
 from inarow.native.solve.solver cimport NO_MOVE, Solver, clear_busy, is_busy, is_open_question, set_busy
 from inarow.native.tt.table cimport WIDE_BUCKET_WORDS, Bounds, Buckets, wide_probe, wide_store, work_of
 from inarow.native.core.control cimport Counters, tick
 from inarow.native.core.primitives cimport require
+
+from inarow._core.geometry import flanks
 
 cdef enum:
     NOWHERE = -1
@@ -56,16 +58,12 @@ cdef class PlainSolver(Solver):
     cdef int16_t flanks[2 * MAX_LINES]
 
     def __cinit__(self, game, table, book):
-        cdef int index
-        cdef Line line
         if game.gravity:
             raise ValueError(f"this solver does not serve {game}")
         self.line_index = line_index_of(self.rules)
         self.buckets = self.table.claim(self.token, WIDE_BUCKET_WORDS, self.rules.shape.key_bits)
-        for index in range(self.line_index.lines.count):
-            line = self.line_index.lines.line[index]
-            self.flanks[2 * index] = cell_along(&self.rules.shape, line, -1)
-            self.flanks[2 * index + 1] = cell_along(&self.rules.shape, line, game.k)
+        for index, ends in enumerate(flanks(game)):
+            self.flanks[2 * index], self.flanks[2 * index + 1] = [*ends, NOWHERE, NOWHERE][:2]
 
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
@@ -298,10 +296,3 @@ cdef inline int take_heaviest(int* moves, int count) noexcept nogil:
     cdef int move = moves[best]
     moves[best] = moves[count - 1]
     return move
-
-
-cdef int cell_along(const Shape* shape, Line line, int steps) noexcept nogil:
-    cdef int row = line.start // shape.width, column = line.start % shape.width
-    row += steps * ((line.start + line.stride) // shape.width - row)
-    column += steps * ((line.start + line.stride) % shape.width - column)
-    return row * shape.width + column if 0 <= row < shape.height and 0 <= column < shape.width else NOWHERE

@@ -57,6 +57,12 @@ cdef void prove(
 cdef bint is_open_question(const Position* position, int guess) noexcept nogil
 
 
+cdef inline int plies_left(const Position* position, int score) noexcept nogil:
+    # As Game.plies_left.
+    cdef int empty = position.shape.cells - position.ply, plies = empty + 2 - 2 * abs(score)
+    return empty if score == 0 else plies - ((plies & 1) != (score > 0))
+
+
 # ABDADA (Weill), with the busy positions in a small table of their own. A node's first move is searched by
 # every thread; a later move that is busy is put off until the node's other moves are done. This only steers,
 # so a lost or false entry costs time and never a score.

@@ -43,7 +43,7 @@ cdef struct Bounds:
 
 cdef class Table:
     cdef uint64_t* words
-    cdef size_t used_bytes
+    cdef readonly size_t used_bytes
     cdef readonly size_t size  # in bytes, a power of two
     cdef readonly object owner  # the token of whoever claimed it last
 

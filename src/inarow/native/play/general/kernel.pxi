@@ -1,25 +1,24 @@
-"""The native searches of one position, as `inarow._root.searcher.PlaySearcher` describes them."""
+"""The selective search for every game but five in a row, as play/base.pxd describes it."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs, calloc, free
 from libc.string cimport memset
 from libcpp.algorithm cimport partial_sort, sort
 
-from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Shape, key_xor
+from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Position, Shape, key_xor
 from inarow.native.core.lines cimport (
     MAX_ESTIMATE, MAX_LINES, TALLY_BASE, WIN, LineIndex, Lines, line_index_of
 )
 from inarow.native.tt.values cimport (
-    AT_LEAST, AT_MOST, NO_CELL, VALUE_BUCKET_WORDS, ValueEntry, claim_values, probe_value, kind_of,
-    value_bucket,
-    settles, store_value
+    AT_LEAST, AT_MOST, NO_CELL, VALUE_BUCKET_WORDS, ValueEntry, kind_of, probe_value, settles, store_value,
+    value_bucket
 )
-from inarow.native.play.base cimport BaseSearcher
+from inarow.native.play.base cimport Searcher
 from inarow.native.tt.table cimport Buckets
 from inarow.native.core.control cimport Counters, tick
 from inarow.native.core.primitives cimport highest_bit, prefetch, require
 
-from inarow.native.tt.pages import bring_in, use_small_pages
+from inarow._core.geometry import flanks
 
 include "patterns.pxi"
 include "evaluation.pxi"
@@ -33,9 +32,10 @@ cdef enum:
 cdef struct SearchState:
     PatternBoard board
     Network network
-    Buckets table
+    const Buckets* table
     unsigned age
     Counters* counters
+    uint64_t nodes  # that the searches of this root have taken
     bint sees_threats
     int budget  # the nodes that the threat search under way has left
     int killers[MAX_CELLS + 1]  # by ply: the cell of the last move to cause a cutoff
@@ -45,54 +45,42 @@ include "vct.pxi"
 include "search.pxi"
 
 
-cdef class Kernel(BaseSearcher):
-    """Serves one game of freestyle."""
-
+cdef class GeneralSearcher(Searcher):
     cdef LineIndex line_index
+    cdef int16_t flanked[MAX_CELLS][FLANKED]
     cdef SearchState* search
-    cdef size_t resident_bytes  # Only this much of the table is in memory, and so in use.
 
-    def __cinit__(self, game, table, control, solvers, network):
+    def __cinit__(self, game, table, network):
         self.line_index = line_index_of(self.rules)
         self.search = <SearchState*>calloc(1, sizeof(SearchState))
         if not self.search:
             raise MemoryError
-        self.search.table = claim_values(table, None, &self.rules.shape)
-        use_small_pages(table)
-        self.search.counters, self.search.network = &self.control.counters, network
+        self.claim_table(VALUE_BUCKET_WORDS, game.cells + 2)
+        self.search.table, self.search.network = &self.buckets, network
+        flanked = [[] for _ in range(game.cells)]
+        for line, ends in enumerate(flanks(game) if game.rule == "standard" else ()):
+            for cell in ends:
+                flanked[cell].append(line)
+        for cell, lines in enumerate(flanked):
+            self.flanked[cell] = lines + [NOWHERE] * (FLANKED - len(lines))
 
     def __dealloc__(self):
         free(self.search)
 
-    cdef void start(self, bint sees_threats) noexcept nogil:
+    cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:
         cdef SearchState* search = self.search
         cdef PatternBoard* board = &search.board
         cdef int cell
         memset(board, 0, sizeof(PatternBoard))
         lay_out(board, &self.rules.shape, &self.line_index.lines)
+        board.flanked = &self.flanked[0][0]
         for cell in range(board.shape.cells):
-            if self.position.cells[cell]:
-                shift_stone(board, cell, self.side_of(self.position.cells[cell]), 1)
-        board.ply = self.position.ply
+            if position.cells[cell]:  # Side 0 moves at even plies. Its rules treat both colours alike.
+                shift_stone(board, cell, (position.cells[cell] - 1) ^ position.phase, 1)
+        board.ply = position.ply
         memset(search.killers, -1, sizeof(search.killers))
-        search.age += 1
-        search.sees_threats = sees_threats
-
-    def allow(self, double seconds, uint64_t nodes):
-        BaseSearcher.allow(self, seconds, nodes)
-        if self.resident_bytes < self.table.used_bytes:
-            self.resident_bytes = bring_in(self.table, self.resident_bytes, seconds / 8)
-            buckets = self.resident_bytes // (8 * VALUE_BUCKET_WORDS)
-            self.search.table.mask = (1ULL << highest_bit(buckets)) - 1
-
-    def winning_moves(self, int player):
-        cdef const PatternBoard* board = &self.search.board
-        cdef int move, side = self.side_of(player)
-        return [
-            move
-            for move in range(board.shape.move_count)
-            if cell_for(board, move) >= 0 and board.words[side][cell_for(board, move)] & WINS
-        ]
+        search.age, search.nodes = search.age + 1, 0
+        search.sees_threats, search.counters = sees_threats, counters
 
     cdef int rate_move(self, int move) noexcept nogil:
         cdef const PatternBoard* board = &self.search.board
@@ -112,24 +100,23 @@ cdef class Kernel(BaseSearcher):
         return features.values
 
     cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
-        self.control.counters.next_poll = 0
-        return search_move(self.search, cell_for(&self.search.board, move), depth, alpha)
+        cdef SearchState* search = self.search
+        cdef uint64_t before = search.counters.nodes
+        cdef int value = search_move(search, cell_for(&search.board, move), depth, alpha)
+        search.nodes += search.counters.nodes - before
+        return value
 
-    def line(self, int move):
+    cdef int line(self, int move, uint16_t* moves) noexcept nogil:
         cdef PatternBoard board = self.search.board
         cdef ValueEntry entry
-        cdef int cell
-        moves = [move]
-        play(&board, cell_for(&board, move))
-        while not count_wins(&board, board.ply & 1, &cell):
-            if not count_wins(&board, 1 - (board.ply & 1), &cell):
-                if not probe_value(&self.search.table, board.key, &entry) or entry.cell == NO_CELL:
-                    return moves
-                cell = entry.cell
-            moves.append(cell % board.shape.move_count)
+        cdef int length = 0, cell = cell_for(&board, move)
+        while True:
+            moves[length] = cell % board.shape.move_count
+            length += 1
+            if board.words[board.ply & 1][cell] & WINS:
+                return length
             play(&board, cell)
-        return [*moves, cell % board.shape.move_count]
-
-    cdef int side_of(self, int player) noexcept nogil:
-        # Side 0 moves at even plies. Freestyle treats the colours alike, so that may be either player.
-        return (player - 1) ^ self.position.phase
+            if not count_wins(&board, board.ply & 1, &cell) and not count_wins(&board, ~board.ply & 1, &cell):
+                if not probe_value(self.search.table, board.key, &entry) or entry.cell == NO_CELL:
+                    return length
+                cell = entry.cell

@@ -1,4 +1,6 @@
-# The position as threats see it. A line is open to a side if it holds no opposing stone.
+# The position as threats see it. A line is open to a side if it holds no opposing stone, and under the
+# standard rule if none of the side's own lies just past an end. So filling an open line always wins, and only
+# a stone inside it can stop that.
 #
 # The names are gomoku's, whatever k is: a four is an open line that lacks one stone, and a three lacks two.
 # For each side, every cell has a word that sums up the open lines through it:
@@ -15,11 +17,13 @@ cdef enum:
     MAKES_THREE = 63 << 12
     SCORE_SHIFT = 18
     NOWHERE = -1
+    FLANKED = 9  # A cell lies past an end of at most eight lines.
 
 
 cdef struct PatternBoard:
     const Shape* shape
     const Lines* lines
+    const int16_t* flanked  # by cell: the lines that its owner can no longer win by, and then NOWHERE
     uint32_t codes[TALLY_BASE]  # by stones: what an open line adds to the word of each of its cells
     uint8_t rows[MAX_CELLS]
     uint8_t columns[MAX_CELLS]
@@ -29,6 +33,7 @@ cdef struct PatternBoard:
     int landing[MAX_SIDE]  # with gravity, by column: the next cell, or less than 0 if there is no room
     int open_lines[2][TALLY_BASE]  # by side and stones
     uint8_t stones[MAX_LINES][2]  # by line and side
+    uint8_t spoilers[MAX_LINES][2]  # the stones that close the line to the side
     uint32_t vacant[MAX_CELLS]  # all ones or all zeros
     uint32_t words[2][MAX_CELLS]  # by side
 
@@ -68,21 +73,31 @@ cdef inline void take_back(PatternBoard* board, int cell) noexcept nogil:
 cdef inline void shift_stone(PatternBoard* board, int cell, int side, int change) noexcept nogil:
     # Adds a stone if the change is 1, and removes it if -1.
     cdef const Lines* lines = board.lines
-    cdef int index, line, own, opposing
+    cdef const int16_t* flanked = board.flanked + FLANKED * cell
+    cdef int index, line, own
     board.key = key_xor(board.key, board.shape.stone_keys[side][cell])
     board.vacant[cell] = ~board.vacant[cell]
     board.landing[board.columns[cell]] -= change * board.shape.width
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
-        own, opposing = board.stones[line][side] - (change < 0), board.stones[line][1 - side]  # without it
+        own = board.stones[line][side] - (change < 0)  # without it
         board.stones[line][side] += change
-        if not opposing:
+        if not board.spoilers[line][side]:
             board.open_lines[side][own] -= change
             board.open_lines[side][own + 1] += change
             add_along(board, line, side, change * (board.codes[own + 1] - board.codes[own]))
-        if not own:
-            board.open_lines[1 - side][opposing] -= change
-            add_along(board, line, 1 - side, -change * board.codes[opposing])
+        spoil(board, line, 1 - side, change)
+    while flanked[0] != NOWHERE:
+        spoil(board, flanked[0], side, change)
+        flanked += 1
+
+
+cdef inline void spoil(PatternBoard* board, int line, int side, int change) noexcept nogil:
+    cdef int own = board.stones[line][side]
+    if board.spoilers[line][side] == (change < 0):
+        board.open_lines[side][own] -= change
+        add_along(board, line, side, -change * board.codes[own])
+    board.spoilers[line][side] += change
 
 
 cdef inline void add_along(PatternBoard* board, int line, int side, uint32_t change) noexcept nogil:

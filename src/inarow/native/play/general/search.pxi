@@ -39,7 +39,7 @@ cdef int selective(SearchState* search, int depth, int alpha, int beta) noexcept
 
     cdef ValueEntry entry = ValueEntry(0, 0, NO_CELL, 0)
     search.counters.table_probes += 1
-    if probe_value(&search.table, board.key, &entry):
+    if probe_value(search.table, board.key, &entry):
         search.counters.table_hits += 1
         if is_proof(entry) and (entry.value > alpha if entry.value > 0 else entry.value < beta):
             return entry.value
@@ -49,7 +49,7 @@ cdef int selective(SearchState* search, int depth, int alpha, int beta) noexcept
     value = try_moves(search, depth, alpha, beta, fork, &cell)
     cdef ValueEntry found = ValueEntry(value, kind_of(value, alpha, beta), cell, depth + PLY)
     if not search.counters.aborted and (is_proof(found) or not is_proof(entry)):
-        store_value(&search.table, board.key, found, search.age)
+        store_value(search.table, board.key, found, search.age)
     return value
 
 
@@ -95,7 +95,7 @@ cdef inline int pvs(
     # With `null_window`, the move must first beat alpha in a null window, with `reduced_by` less depth.
     cdef int value = alpha + 1
     play(&search.board, cell)
-    prefetch(value_bucket(&search.table, search.board.key))
+    prefetch(value_bucket(search.table, search.board.key))
     if null_window and (reduced_by or beta > alpha + 1):
         value = -selective(search, depth - reduced_by, -alpha - 1, -alpha)
     if value > alpha:
@@ -181,7 +181,7 @@ cdef int search_move(SearchState* search, int cell, int plies, int alpha) noexce
     # whether the move forces a win, and last, if it would be the best so far, whether it allows one.
     cdef PatternBoard* board = &search.board
     cdef bint threats = search.sees_threats and not board.shape.gravity
-    cdef int value, loss, budget = min(100 + search.counters.nodes // 16, <uint64_t>1 << 30)
+    cdef int value, loss, budget = min(100 + search.nodes // 16, <uint64_t>1 << 30)
     if threats and alpha < MAX_ESTIMATE:
         search.budget = budget
         value = threaten(search, cell, plies - 1, cell, NOWHERE)

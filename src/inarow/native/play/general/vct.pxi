@@ -27,7 +27,7 @@ cdef int vct_attack(SearchState* search, int threes, int last, int earlier) noex
     cdef uint32_t mark = MAKES_FOUR | (MAKES_THREE if threes else 0)
     if not (threes or lines_lacking(board, side, 2)):
         return 0
-    if probe_value(&search.table, threat_key(board), &entry) and entry.depth >= threes:
+    if probe_value(search.table, threat_key(board), &entry) and entry.depth >= threes:
         return entry.value
 
     cell = next_marked(board, side, mark, 0)
@@ -45,7 +45,7 @@ cdef int vct_attack(SearchState* search, int threes, int last, int earlier) noex
         value = threaten(search, cell, threes - (not board.words[side][cell] & MAKES_FOUR), cell, last)
     if value or (search.budget > 0 and (threes or last == NOWHERE)):
         entry = ValueEntry(value, AT_LEAST, cell if value else NO_CELL, UNLIMITED if value else threes)
-        store_value(&search.table, threat_key(board), entry, search.age)
+        store_value(search.table, threat_key(board), entry, search.age)
     return value
 
 
@@ -109,7 +109,7 @@ cdef inline int winning_cells(const PatternBoard* board, int side, int cell, int
     cdef int index, line, other, count = 0
     for index in range(lines.first[cell], lines.first[cell + 1]):
         line = lines.through[index]
-        if board.stones[line][side] != board.shape.k - 2 or board.stones[line][1 - side]:
+        if board.stones[line][side] != board.shape.k - 2 or board.spoilers[line][side]:
             continue
         other = lines.line[line].start
         while other == cell or not board.vacant[other]:

@@ -1,36 +1,30 @@
-"""The searches of one position of five in a row, as `inarow._root.searcher.PlaySearcher` describes them."""
+"""The searches of one position of five in a row, as play/base.pxd describes them."""
 
-cimport cython
-from libc.math cimport INFINITY
 from libc.stdint cimport UINT64_MAX, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
-from inarow.native.core.control cimport Counters, HelperCounters, Limits, SearchControl, tick
+from inarow.native.core.control cimport Counters, SearchControl, tick
 from inarow.native.core.lines cimport MAX_ESTIMATE, WIN
 from inarow.native.core.position cimport Board, Position, turn
 from inarow.native.core.primitives cimport (
-    Pair, avoid_huge_pages, highest_bit, load_pair, load_shared, lowest_bit, map_pages, popcount, prefetch,
-    require, store_pair, store_shared, unmap_pages
+    Pair, avoid_huge_pages, highest_bit, load_pair, lowest_bit, map_pages, popcount, prefetch,
+    require, store_pair, unmap_pages
 )
-from inarow.native.play.base cimport BaseSearcher
+from inarow.native.play.base cimport Searcher
 from inarow.native.solve.solver cimport ThreatSearch
 from inarow.native.tt.table cimport Buckets
 from inarow.native.tt.values cimport AT_LEAST, AT_MOST, kind_of
 
 from functools import cache
 from pathlib import Path
-from threading import Thread
 
-from inarow._core.limits import MAX_NODES, Interrupted
+from inarow._core.limits import Interrupted
 from inarow.errors import OptionError
-from inarow.native.tt.pages import bring_in, use_small_pages
 
 
 cdef enum:
     PLY = 16  # Depth counts sixteenths of a ply.
-    SOLO_NODES = 1000  # A shorter search starts no threads.
-    BYTES_A_SECOND = 32 << 20  # A search fills less of a table than this.
     CENTRE_PULL = 6  # The network's values of the central first moves differ by less than its noise.
 
 include "line_classes.pxi"
@@ -42,37 +36,42 @@ include "evaluation.pxi"
 include "table.pxi"
 include "search.pxi"
 include "state.pxi"
-include "helpers.pxi"
 include "threats.pxi"
 include "forced_wins.pxi"
 
 
-cdef class Kernel(BaseSearcher):
-    """Serves one game."""
+cdef class GomokuSearcher(Searcher):
+    """One thread's. A helper shares the table of its `leader`."""
 
-    cdef list states  # the calling thread's, and each helper's
+    cdef GomokuSearcher leader
     cdef SearchState* search
-    cdef Buckets buckets
-    cdef size_t resident_bytes  # Only this much of the table is in memory, and so in use.
-    cdef int threads
-    cdef bint may_share
     cdef int shortfalls[MOST_POINTS]  # of the root's moves in the policy, by cell
     cdef int guesses[MOST_POINTS]  # their latest values
 
-    def __cinit__(self, game, table, control, solvers, int threads):
-        self.threads, self.states = threads, [State(game)]
-        self.search = (<State>self.states[0]).search
-        self.buckets = self.table.claim(None, BUCKET_WORDS, self.rules.shape.cells + 1)
-        use_small_pages(table)
-        self.search.table, self.search.counters = &self.buckets, &self.control.counters
+    def __cinit__(self, game, table, GomokuSearcher leader=None):
+        if not NETWORK:
+            load_network(Path(__file__).with_name("gomoku.nnue").read_bytes())
+        self.leader, self.spread, self.search = leader, 4, <SearchState*>map_pages(sizeof(SearchState))
+        if not self.search:
+            raise MemoryError
+        clear_board(&self.search.board, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
+        reset_evaluator(&self.search.evaluator, &self.search.board)
+        if leader is None:
+            self.claim_table(BUCKET_WORDS, game.cells + 1)
+        self.search.table = &self.buckets if leader is None else &leader.buckets
 
-    cdef void start(self, bint sees_threats) noexcept nogil:
+    def __dealloc__(self):
+        if self.search:
+            unmap_pages(self.search, sizeof(SearchState))
+
+    cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:
         cdef SearchState* search = self.search
         cdef PatternBoard* board = &search.board
         cdef int[MOST_POINTS] moves
         cdef int index, cell, point
-        set_stones(board, &self.position)
-        search.age, search.sees_threats = search.age + 1, sees_threats
+        set_stones(board, position)
+        search.age = search.age + 1 if self.leader is None else self.leader.search.age
+        search.sees_threats, search.counters = sees_threats, counters
         memset(search.history, 0, sizeof(search.history))
         for cell in range(board.cells):
             self.shortfalls[cell] = 1 << 17 if board.ply else half_steps_to_centre(board, cell)
@@ -92,16 +91,8 @@ cdef class Kernel(BaseSearcher):
                 self.shortfalls[cell] += 1
             self.shortfalls[cell_at(board, point)] = 0
 
-    def allow(self, double seconds, uint64_t nodes):
-        cdef int bits
-        BaseSearcher.allow(self, seconds, nodes)
-        self.may_share = self.threads > 1 and nodes == MAX_NODES
-        if self.resident_bytes < min(self.table.used_bytes, max(seconds, 0.1) * BYTES_A_SECOND):
-            self.resident_bytes = bring_in(self.table, self.resident_bytes, min(seconds / 16, 0.02))
-            bits = highest_bit(self.resident_bytes // (8 * BUCKET_WORDS))
-            store_shared(&self.buckets.mask, (1ULL << bits) - 1)
-
     def winning_moves(self, int player):
+        """As the pattern board sees them."""
         cdef int[MOST_POINTS] points
         cdef int index, count = list_points(&self.search.board, player - 1, FIVES, points)
         return [cell_at(&self.search.board, points[index]) for index in range(count)]
@@ -116,49 +107,25 @@ cdef class Kernel(BaseSearcher):
     cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
         cdef int point = point_of(&self.search.board, move)
         cdef int shortfall = min(self.shortfalls[move], 16 * LOGIT)
-        self.control.counters.next_poll = 0
         cdef int value = search_root_move(self.search, point, depth, alpha, shortfall, self.guesses[move])
-        if not self.control.counters.aborted:
+        if not self.search.counters.aborted:
             self.guesses[move] = value
         if not self.search.board.ply and abs(value) < BEST_ESTIMATE:
             value -= CENTRE_PULL * half_steps_to_centre(&self.search.board, move)
         return value
 
-    def search_move(self, int move, int depth, int alpha):
-        if self.may_share and self.control.counters.nodes > SOLO_NODES and not self.control.helpers:
-            self.start_helpers()
-        value = BaseSearcher.search_move(self, move, depth, alpha)
-        self.control.raise_error()
-        return value
-
-    def line(self, int move):
+    cdef int line(self, int move, uint16_t* moves) noexcept nogil:
         cdef PatternBoard* board = &self.search.board
-        cdef int point = point_of(board, move)
-        points = []
+        cdef int index, length = 0, point = point_of(board, move)
         while point != NO_POINT:
-            points.append(point)
+            moves[length] = cell_at(board, point)
+            length += 1
             won = threats_at(board, point, board.side) & FIVES
             play(board, point)
             point = NO_POINT if won else expected_move(self.search)
-        for point in reversed(points):
-            take_back(board, point)
-        return [cell_at(board, point) for point in points]
-
-    def null_window(self, int move, int guess):
-        self.control.dismiss_helpers()  # The solver has threads of its own.
-        return BaseSearcher.null_window(self, move, guess)
-
-    cdef int start_helpers(self) except -1:
-        cdef State state
-        self.states += [State(self.rules.game) for _ in range(self.threads - len(self.states))]
-        for state in self.states[1:]:
-            state.search.board, state.search.table = self.search.board, &self.buckets
-            state.search.age, state.search.sees_threats = self.search.age, True
-            try:
-                Thread(target=Helper(self.control, state).run, name="inarow", daemon=True).start()
-            except RuntimeError:  # The system has no more threads.
-                break
-        return 0
+        for index in reversed(range(length)):
+            take_back(board, point_of(board, moves[index]))
+        return length
 
 
 cdef inline int half_steps_to_centre(const PatternBoard* board, int cell) noexcept nogil:

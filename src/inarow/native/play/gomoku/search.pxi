@@ -220,7 +220,7 @@ cdef inline void add_history(SearchState* search, int point, int bonus) noexcept
 cdef int search_root_move(
     SearchState* search, int point, int plies, int alpha, int shortfall, int guess
 ) noexcept nogil:
-    # As `PlaySearcher.search_move`. With no alpha, an aspiration window starts around the guess.
+    # As `Searcher.value_move`. With no alpha, an aspiration window starts around the guess.
     cdef Node root = Node(plies * PLY, alpha, WIN, False, False, 0, 0, point, 1 + shortfall // LOGIT)
     cdef int depth = root.depth - PLY, value = alpha + 1
     cdef int reduced_by = reduction(search, &root, point, shortfall)

@@ -1,4 +1,4 @@
-# The owners of a search's memory.
+# Setting up a pattern board.
 
 cdef class Classes:
     cdef LineClasses classes
@@ -8,25 +8,6 @@ cdef class Classes:
 
 
 cdef object classes_for = cache(Classes)
-
-
-cdef class State:
-    """One thread's board and accumulators."""
-
-    cdef SearchState* search
-
-    def __cinit__(self, game):
-        if not NETWORK:
-            load_network(Path(__file__).with_name("gomoku.nnue").read_bytes())
-        self.search = <SearchState*>map_pages(sizeof(SearchState))
-        if not self.search:
-            raise MemoryError
-        clear_board(&self.search.board, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
-        reset_evaluator(&self.search.evaluator, &self.search.board)
-
-    def __dealloc__(self):
-        if self.search:
-            unmap_pages(self.search, sizeof(SearchState))
 
 
 cdef void set_stones(PatternBoard* board, const Position* position) noexcept nogil:

@@ -17,7 +17,7 @@ cdef struct Entry:
 
 
 cdef inline uint64_t* bucket_of(const Buckets* table, const PatternBoard* board) noexcept nogil:
-    return table.words + (board.key[0] & load_shared(&table.mask)) * BUCKET_WORDS
+    return table.words + (board.key[0] & table.mask) * BUCKET_WORDS
 
 
 cdef inline bint probe(const Buckets* table, const PatternBoard* board, Entry* entry) noexcept nogil:

@@ -1,0 +1,125 @@
+"""What both backends' engines share: `play` and `rank`, which are two views of one search of the root."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import NamedTuple
+
+from inarow import _checks
+from inarow._core.board import BaseBoard, as_board, ending
+from inarow._core.expected import expected_share, proven_share, proven_value
+from inarow._core.requests import MAX_TOP, Request, any_seed, handicap_of, move_seconds, play_request
+from inarow.errors import PositionError
+from inarow.game import Game
+from inarow.results import Candidate, SearchResult, Stats
+
+Rows = tuple[list[tuple[int, int, int, int, int, list[int]]], int]
+"""A root's best moves, each as (move, lower, upper, estimate, depth, line), and a bound on every score."""
+Report = Callable[[Rows, Stats], object]
+
+
+class Ranked(NamedTuple):
+    candidates: list[Candidate]
+    ceiling: int
+    """No move scores more, whether it is listed or not."""
+
+
+class BaseEngine:
+    def play(
+        self,
+        board: BaseBoard,
+        *,
+        time: float | None = 1.0,
+        clock: float | None = None,
+        increment: float = 0.0,
+        level: int | str | None = None,
+        seed: int | None = None,
+        tiebreak: str = "centre",
+        depth: int | None = None,
+        nodes: int | None = None,
+        progress: Callable[[SearchResult], object] | None = None,
+    ) -> int:
+        """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
+
+        With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
+        `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
+        A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
+        """
+        position = as_board(BaseBoard, board).copy()  # Another thread may move on the caller's.
+        seconds = move_seconds(position, time, clock, increment)
+        request = play_request(seconds, handicap_of(level, depth, nodes), any_seed(seed), tiebreak)
+        _checks.callback("progress", progress)
+        if position.is_over:
+            raise PositionError(f"there is no move to play: the game is over: {ending(position)}")
+        reported = None
+
+        def report(rows: Rows, stats: Stats) -> None:
+            nonlocal reported
+            [best], _ = self._ranked(position, request, rows)
+            news = best.move, best.value, max(best.depth, 1)
+            if progress is not None and news != reported:
+                reported = news
+                progress(SearchResult(best.value, best.move, best.line, news[2], stats))
+
+        rows, _ = self._search_root(position, request, None if progress is None else report)
+        return rows[0][0]
+
+    def rank(
+        self,
+        board: BaseBoard,
+        *,
+        time: float | None = 1.0,
+        top: int | None = None,
+        nodes: int | None = None,
+        progress: Callable[[list[Candidate]], object] | None = None,
+    ) -> list[Candidate]:
+        """The `top` moves or all of them, best first, by the search of `play`. Fewer are searched deeper.
+
+        A ply or two are searched whatever the limits. `progress` gets the list after each depth and proof.
+        """
+        _checks.callback("progress", progress)
+        most = MAX_TOP if top is None else _checks.whole("top", top, 1, MAX_TOP)
+        request = Request(_checks.seconds(time), handicap_of(None, nodes=nodes), most)
+        return ranking(self, board, request, progress).candidates
+
+    def _ranked(self, board: BaseBoard, request: Request, rows: Rows) -> Ranked:
+        found, scale = [], self._scale(board.game)
+        for place, (move, lower, upper, value, depth, line) in enumerate(rows[0]):
+            if place < request.top or move == request.played:
+                expected, proven = expected_share(value, scale), proven_value(board, lower, upper)
+                if proven is not None:
+                    expected, value = proven_share(lower, upper), proven
+                score = lower if lower == upper else None
+                found.append(Candidate(move, expected, score, lower, upper, line, depth, value))
+        return Ranked(found, rows[1])
+
+    # What each backend supplies.
+
+    def _search_root(self, board: BaseBoard, request: Request, report: Report | None) -> Rows:
+        """The game is not over. `report` hears of each depth, each proof and the result."""
+        raise NotImplementedError
+
+    def _scale(self, game: Game) -> int:
+        """The estimate at which the odds of a win are e to 1."""
+        raise NotImplementedError
+
+
+def ranking(
+    engine: BaseEngine,
+    board: BaseBoard,
+    request: Request,
+    progress: Callable[[list[Candidate]], object] | None = None,
+) -> Ranked:
+    """`Engine.rank`, with the options that only a `Request` has."""
+    position, reported = as_board(BaseBoard, board).copy(), None
+    if position.is_over:
+        return Ranked([], 0)
+
+    def report(rows: Rows, _: Stats) -> None:
+        nonlocal reported
+        if progress is not None and rows[0] != reported:
+            reported = deepcopy(rows[0])
+            progress(engine._ranked(position, request, rows).candidates)
+
+    return engine._ranked(
+        position, request, engine._search_root(position, request, None if progress is None else report)
+    )

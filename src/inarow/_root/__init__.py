@@ -1,1 +1,0 @@
-"""The root of `Engine.play` and `Engine.rank`. Each backend supplies a `PlaySearcher`."""
