@@ -145,7 +145,8 @@ def split_line(game: Game, text: str, base: int, scored: bool | None) -> tuple[s
         both = only_moves(game, text, base)
         if both and score > best_score(game):
             return both, None, None
-        if both or (len(fields[0]) == 1 and is_moves(game, last, base)):
+        is_one_move = len(fields[0]) == 1 or (game.width + base > 10 and len(fields[0]) == 2)
+        if (both and len(last) > 1) or (is_one_move and is_moves(game, last, base)):
             doubt = (
                 f"{brief(f'{fields[0]} {last}')} is read as moves and a known score; if both are moves, "
                 "write them as one word, and if only the second is, pass --column 2"

@@ -78,7 +78,8 @@ class TextReader:
         if found is None:
             flush = [line for line in top if line.text[0] not in " \t,;"]
             with_score = [row for row in self._list(flush) if row.values[1] is not ABSENT]
-            sure = bool(self._scored) or any(not row.doubt for row in with_score)
+            texts = {line.number: plain(line.text).partition("#")[0].rstrip(" \t,;") for line in flush}
+            sure = any(not only_moves(self._game, texts[row.number], self._hints.base) for row in with_score)
             rows, sample = (
                 self._list(each, sure, bool(self._scored or with_score)) for each in (chain(head, rest), head)
             )
