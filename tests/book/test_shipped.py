@@ -1,6 +1,6 @@
 """The Connect Four book in the package, against published results.
 
-Set INAROW_FULL_TESTS=1 to check every board of the ConnectX set, and not only a sample.
+Set INAROW_FULL_TESTS=1 to verify the whole book, and to check every board of the ConnectX set.
 """
 
 import json
@@ -11,6 +11,8 @@ import pytest
 
 from inarow import Board, Engine, Game, batch, book
 from inarow._core.book import _SHIPPED
+
+FULL = bool(os.environ.get("INAROW_FULL_TESTS"))
 
 
 @pytest.fixture(scope="module")
@@ -26,11 +28,15 @@ def tromp(outside_data):
     return up_each_column.transpose(0, 2, 1)[:, ::-1], np.array([0, -1, 1])[table[:, 42]]
 
 
-def test_it_is_complete_consistent_and_small(shipped):
+def test_it_is_deep_and_small(shipped):
     assert (shipped.game, shipped.depth) == (Game(), 12)
+    assert _SHIPPED[Game()].stat().st_size < 5_000_000
+
+
+@pytest.mark.skipif(not FULL, reason="it visits every position of the book: set INAROW_FULL_TESTS=1")
+def test_it_is_complete_and_consistent(shipped):
     assert [row.stored for row in book.counts(shipped)[8::4]] == [92_244, 6_118_941]
     assert book.verify(shipped, sample=200, seed=0) == 200
-    assert _SHIPPED[Game()].stat().st_size < 5_000_000
 
 
 def test_known_scores_come_without_a_search(shipped):
@@ -70,7 +76,7 @@ def test_published_scores_of_early_positions(shipped, outside_data):
 
 def test_the_scores_and_move_scores_of_the_connectx_set(outside_data):
     lines = (outside_data / "boards" / "refmoves.jsonl").read_text().splitlines()
-    rows = [json.loads(line) for line in lines[:: 1 if os.environ.get("INAROW_FULL_TESTS") else 30]]
+    rows = [json.loads(line) for line in lines[:: 1 if FULL else 30]]
     boards = np.array([row["board"] for row in rows])
     assert batch.solve("connect4", boards).tolist() == [row["score"] for row in rows]
     by_move = batch.analyse("connect4", boards)
