@@ -11,7 +11,7 @@ from time import process_time
 import pytest
 
 from inarow import Board, Engine
-from inarow._proofs import share, solve
+from inarow._proofs import solve
 
 SOLVES = [
     ("connect:8x5", "", False),
@@ -27,7 +27,6 @@ def timed(board, weak, **options):
 
 def stretch(monkeypatch, load):
     monkeypatch.setattr(solve, "PERIOD_SECONDS", solve.PERIOD_SECONDS * load)
-    monkeypatch.setattr(share, "SURVEY_SECONDS", share.SURVEY_SECONDS * load)
 
 
 @pytest.mark.parametrize(("game", "moves", "weak"), SOLVES)

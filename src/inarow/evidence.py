@@ -19,7 +19,7 @@ from inarow._core.limits import Interrupted
 from inarow._io.nesting import nests_deeper
 from inarow._io.text import read_lines
 from inarow._proofs.evidence import FORMAT, VERSION, root_claims
-from inarow._proofs.prover import Prover
+from inarow._proofs.prover import Prover, with_prover
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.notation import format_move, parse_moves
@@ -60,6 +60,11 @@ class Report:
     """The leaves that were solved afresh and found true."""
     unfinished: int
     """Those of the sample that ran out of time."""
+
+    @property
+    def proven(self) -> bool:
+        """True only if every leaf is confirmed, so that nothing is left on trust."""
+        return self.confirmed == len(self.evidence.leaves)
 
 
 def read(path: str | PathLike[str]) -> Evidence:
@@ -112,7 +117,7 @@ def _holds(leaf: Leaf, engine: AnyEngine, seconds: float) -> bool | None:
         return (found.lower > guess) == (leaf.upper is None)
 
     try:
-        return engine._with_prover(leaf.board, seconds, ask)
+        return with_prover(engine, leaf.board, seconds, ask)
     except Interrupted:
         return None
 

@@ -2,12 +2,14 @@
 
 import json
 
+import pytest
 from click.testing import CliRunner
 
-from inarow import Board
+from inarow import Board, Engine, SearchStopped
 from inarow.cli import main
 
 WON = "h8a1i8a15h9o1"
+QUIET = "i7h8h10j6h7h9"  # X wins, but only by a quiet move.
 
 
 def run(*arguments, **options):
@@ -20,7 +22,10 @@ def test_each_format():
     assert (end.winner, end.ply - 6, end.moves[6]) == (1, found["plies"], found["move"])
     assert f"X wins by threats: {found['best']} " in run(WON).stdout
     assert run(input=f"{WON}\nh8\n").stdout == f"{WON} {found['line']}\nh8 none\n"
-    assert run("h8", "--format", "csv").stdout == "moves,move,best,plies,line\nh8,,,,\n"
+    assert run("h8", "--format", "csv").stdout == (
+        "moves,move,best,plies,line,ruled_out,out_of_time\nh8,,,,,fours and threes,False\n"
+    )
+    assert run("h8").stdout.endswith("O has no win by fours and threes; other wins are not ruled out\n")
 
 
 def test_no_win_is_an_answer_and_no_time_is_not():
@@ -34,3 +39,45 @@ def test_no_win_is_an_answer_and_no_time_is_not():
 def test_out_of_time_claims_nothing():
     result = run("h8i9h9h7i8g8j7g10", "--time", "0")
     assert (result.exit_code, "no win was found or ruled out" in result.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("format", ["text", "plain", "json", "csv"])
+def test_a_search_of_quiet_moves_that_runs_out_of_time_says_so(monkeypatch, format):
+    def until_quiet_moves(engine, board, *, time, progress, **options):
+        def stop_there(ruled_out):
+            progress(ruled_out)
+            if ruled_out == "fours and threes":
+                engine.stop()
+
+        return real(engine, board, progress=stop_there, **options)
+
+    real = Engine.forced_win
+    monkeypatch.setattr(Engine, "forced_win", until_quiet_moves)
+    result = run(QUIET, "--time", "0", "--format", format)
+    words = "ut of time: a win for X by fours and threes is ruled out, but not one that needs quiet moves\n"
+    ending = {
+        "text": words,
+        "plain": " none\n",
+        "json": '"line": null, "ruled_out": "fours and threes", "out_of_time": true}\n',
+        "csv": ",fours and threes,True\n",
+    }
+    assert (result.exit_code, "has no win" in result.output) == (0, False)
+    assert result.stdout.endswith(ending[format])
+    assert result.stderr.endswith(words) == (format == "plain")
+
+
+def test_a_search_of_threes_that_runs_out_of_time_has_ruled_out_fours(monkeypatch):
+    def until_threes(*_, progress, **__):
+        progress("fours")
+        raise SearchStopped(-1, 1)
+
+    monkeypatch.setattr(Engine, "forced_win", until_threes)
+    result = run(WON)
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "a win for X by fours is ruled out, but not one that needs threes" in result.stderr
+
+
+def test_with_time_enough_the_quiet_move_is_found():
+    found = json.loads(run(QUIET, "--format", "json").stdout)
+    assert Board("gomoku", QUIET + found["line"]).winner == 1
+    assert (found["ruled_out"], found["out_of_time"]) == (None, False)

@@ -6,9 +6,9 @@ import json
 import pytest
 
 from inarow import Board, Engine, Progress, ProofProgress, Stats
-from inarow._proofs import share
-from inarow._proofs.prover import after
+from inarow._proofs.prover import Bounds, with_prover
 from inarow._proofs.share import Estimator
+from inarow._proofs.tree import Question, Tree
 from inarow.cli._status import Status
 from tests.pipes import run
 from tests.proofs.positions import KERNELS
@@ -16,16 +16,14 @@ from tests.proofs.positions import KERNELS
 ENDLESS = ["start", "--game", "connect:9x9", "--hash", "1", "--weak"]
 
 
-def estimate(failed):
-    board = Board("connect4", "1")
-    keys = {after(board, moves).canonical_key for moves in failed}
-    estimator = Estimator(board, lambda at, _: at.canonical_key in keys, Board.legal_moves)
-    return estimator.report(Progress(-1, 1, Stats(1, 100.0)), 0)
+def estimate(*path):
+    return Estimator().report(Progress(-1, 1, Stats(1, 100.0)), 0, path)
 
 
 def test_the_share_grows_with_the_moves_that_have_failed():
-    assert (estimate([]).share, estimate([]).seconds_left) == (None, None)
-    reports = [estimate([[move] for move in range(count)]) for count in range(1, 7)]
+    for report in estimate(), estimate((0, 7), (0, 7)):
+        assert (report.share, report.seconds_left) == (None, None)
+    reports = [estimate((failed, 7)) for failed in range(1, 7)]
     shares = [report.share for report in reports]
     assert shares == sorted(set(shares))
     assert 0 < shares[0] < 0.5 < shares[-1] < 1
@@ -33,32 +31,46 @@ def test_the_share_grows_with_the_moves_that_have_failed():
 
 
 def test_a_node_whose_move_is_being_proven_is_as_far_as_that_proof():
-    assert estimate([[3, reply] for reply in range(6)]).share > 0.9
+    assert estimate((0, 7), (6, 7)).share > 0.9
 
 
-@pytest.mark.parametrize(("game", "moves"), [KERNELS[0], *KERNELS[2:]])
-def test_the_estimates_can_read_each_solvers_table(game, moves):
-    board, engine = Board(game, moves), Engine(book=False)
-    score = engine.solve(board, weak=True).score
-    table = engine._with_prover(board, 60, lambda prover: prover.saved_table())
-    # The root is not above its score, so every move failed. Not all moves are costly.
-    assert any(table.has_answered(after(board, [move]), -1 - score) for move in board.legal_moves()) or any(
-        table.has_answered(after(board, [move, reply]), score - 1)
-        for move in board.legal_moves()
-        for reply in after(board, [move]).legal_moves()
-    )
-    assert not table.has_answered(board, score)
+@pytest.mark.parametrize(("game", "moves"), KERNELS)
+def test_each_solver_notes_its_path(game, moves):
+    board = Board(game, moves)
+    if (found := Engine(book=False).solve(board, weak=True)).score > 0:
+        board.push(found.move)
+
+    def last_path(prover):
+        assert prover.path() == []
+        assert prover.ask(board, 0, float("inf")).upper <= 0
+        return prover.path()
+
+    # The answer is no, so the search ends after moves have failed.
+    path = with_prover(Engine(book=False), board, float("inf"), last_path)
+    assert all(0 <= failed < count <= board.game.move_count for failed, count in path)
+    assert any(failed for failed, _ in path)
 
 
-def test_a_plain_solve_reports_its_step(monkeypatch):
-    monkeypatch.setattr(share, "SURVEY_SECONDS", 0)
+def test_the_path_of_a_split_solve_counts_the_costly_failures():
+    tree = Tree(Board("connect4", "1"))
+    tree.split((), 0, [3, 2, 4, 1, 5, 0, 6])
+    tree.split((4,), -1, list(range(7)))
+    tree.node_at((3,)).costly = True
+    for move in 3, 2:
+        tree.learn((move,), Bounds(0, 20))
+    assert Question(tree.root, 0).path() == [(1, 6), (0, 7)]
 
+
+@pytest.mark.parametrize("game", ["connect:9x9", "gomoku", "renju"])
+def test_a_plain_solve_reports_its_step_and_plays_no_moves_to_do_so(monkeypatch, game):
     def progress(report):
         raise InterruptedError(report)
 
+    board = Board(game)
+    monkeypatch.setattr(Board, "push", None)
     with pytest.raises(InterruptedError) as stop:
-        Engine(1).solve(Board("connect:9x9"), weak=True, progress=progress)
-    assert stop.value.args[0].guess == 0
+        Engine(1).solve(board, weak=True, progress=progress)
+    assert stop.value.args[0].guess in (-1, 0)
 
 
 def test_the_line_in_a_log(capsys):

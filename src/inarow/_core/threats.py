@@ -4,7 +4,6 @@ A four threatens to win with the next stone. A three threatens a four that canno
 """
 
 from collections.abc import Callable
-from itertools import count
 
 from inarow._core.board import BaseBoard
 from inarow._core.geometry import lines
@@ -12,15 +11,22 @@ from inarow._core.geometry import lines
 Line = list[int]
 
 
-def forced_win(board: BaseBoard, threes: bool, tick: Callable[[], object]) -> Line | None:
+def forced_win(
+    board: BaseBoard, threes: bool, tick: Callable[[], object], ruled_out: Callable[[str], object]
+) -> Line | None:
     """The game is not over. `tick` is called at every node, and may raise to stop the search."""
-    search = _ThreatSearch(tick)
-    for allowed in count():
-        search.cut_short = False
-        line = search.attack(board.copy(), allowed)
-        if line or not (threes and search.cut_short):
-            break
-    return line
+    search, allowed = _ThreatSearch(tick), 0
+    if line := search.attack(board.copy(), allowed):
+        return line
+    ruled_out("fours")
+    if not threes:
+        return None
+    while search.cut_short:
+        search.cut_short, allowed = False, allowed + 1
+        if line := search.attack(board.copy(), allowed):
+            return line
+    ruled_out("fours and threes")
+    return None
 
 
 def open_bounds(board: BaseBoard) -> tuple[int, int]:

@@ -75,7 +75,7 @@ def write_evidence(path: Path, prover: Prover, tree: Tree, weak: bool, seconds: 
             onward, lines[-1]["by"] = board.legal_moves(), "all"
         elif has_room:
             allowed = min(seconds * _ASKING_SHARE, deadline - perf_counter())
-            move = best if not moves and best is not None else _good_move(prover, tree, board, bound, allowed)
+            move = best if not moves and best is not None else good_move(prover, tree, board, bound, allowed)
             if move is not None:
                 onward, lines[-1]["by"] = [move], format_move(game, move)
         kept += not onward
@@ -89,7 +89,8 @@ def write_evidence(path: Path, prover: Prover, tree: Tree, weak: bool, seconds: 
         file.write("".join(json.dumps(line) + "\n" for line in lines).encode())
 
 
-def _good_move(prover: Prover, tree: Tree, board: BaseBoard, bound: int, seconds: float) -> int | None:
+def good_move(prover: Prover, tree: Tree, board: BaseBoard, bound: int, seconds: float) -> int | None:
+    """A move that reaches a proven lower bound, if one is found in time."""
     for move in board.legal_moves():
         if (child := tree.find(after(board, [move]))) and child.upper <= -bound:
             return move
@@ -97,6 +98,6 @@ def _good_move(prover: Prover, tree: Tree, board: BaseBoard, bound: int, seconds
         return board.legal_moves()[0]
     try:
         found = prover.ask(board, bound - 1, seconds) if seconds > 0 else None
-    except Interrupted:  # The result is proven, so a stop only makes the tree smaller.
+    except Interrupted:  # The result is proven, so a stop only leaves out some detail.
         return None
     return found.move if found else None

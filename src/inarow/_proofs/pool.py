@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from functools import partial
 from time import perf_counter
 
 from inarow._io.executors import Cancellation, capacity, result_of, submit
-from inarow._proofs.prover import ProvingEngine
-from inarow._proofs.tasks import Outcome, Task, attempt_on_worker
+from inarow._proofs.tasks import Outcome, Task, WorkerEngine, attempt_on_worker
 from inarow._proofs.tree import Question
 
 _WAIT_SECONDS = 0.1
@@ -17,9 +15,8 @@ _RECOUNT_SECONDS = 2.0
 class Pool:
     """Nothing waits in the executor's queue, since each answer changes what is best to do next."""
 
-    def __init__(self, executor: Executor, engine: ProvingEngine) -> None:
-        hash_mb, _, book = engine._options
-        self._executor, self._attempt = executor, partial(attempt_on_worker, type(engine), hash_mb, book)
+    def __init__(self, executor: Executor, engine: WorkerEngine) -> None:
+        self._executor, self._engine = executor, engine
         self._running: dict[Question, tuple[Future[Outcome], Cancellation]] = {}
         self._capacity, self._recount = 0, 0.0
 
@@ -34,7 +31,9 @@ class Pool:
         for question in wanted:
             if question not in self._running and len(self._running) < self._capacity:
                 cancellation = Cancellation()
-                future = submit(self._executor, self._attempt, task_for(question), cancellation)
+                future = submit(
+                    self._executor, attempt_on_worker, self._engine, task_for(question), cancellation
+                )
                 self._running[question] = future, cancellation
 
     def collect(self) -> list[tuple[Question, Outcome]]:

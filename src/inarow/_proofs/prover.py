@@ -1,9 +1,12 @@
 """What a long solve asks of a backend. Every question is whether a position's score is above a guess."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from functools import singledispatch
+from typing import NamedTuple, Protocol, TypeVar
 
 from inarow._core.board import BaseBoard
+from inarow._proofs.share import Fork
+from inarow.errors import OptionError, brief
 from inarow.results import Stats
 
 _T = TypeVar("_T")
@@ -31,12 +34,6 @@ class SavedTable(Protocol):
 
     def restore(self, records: bytes) -> None: ...
 
-    def has_answered(self, board: BaseBoard, guess: int) -> bool:
-        """Does it hold a costly yes? This serves only estimates, and may be wrong."""
-
-    def likely_moves(self, board: BaseBoard) -> list[int]:
-        """Those that the solver tries first, for the same purpose."""
-
 
 class Prover(Protocol):
     """An engine that is held for the proof of one root. Once it is stopped, calls raise Interrupted."""
@@ -57,16 +54,19 @@ class Prover(Protocol):
     def order(self, board: BaseBoard) -> list[int]:
         """The legal moves, likeliest first. It knows most just after `ask` has run out of time there."""
 
+    def path(self) -> list[Fork]:
+        """Where the question under way has got to. It serves only estimates, and may be empty."""
+
     def check(self) -> None:
         """Raises Interrupted if the call is stopped or out of time."""
 
     def read(self) -> Stats: ...
 
 
-class ProvingEngine(Protocol):
-    _options: tuple[float, int, Any]
-
-    def _with_prover(self, root: BaseBoard, seconds: float, function: Callable[[Prover], _T]) -> _T: ...
+@singledispatch
+def with_prover(engine: object, root: BaseBoard, seconds: float, function: Callable[[Prover], _T]) -> _T:
+    """Holds the engine for one call, and lends the function its prover. Each backend registers its own."""
+    raise OptionError(f"engine must be an Engine, not {brief(engine)}")
 
 
 def after(board: BaseBoard, moves: Iterable[int]) -> BaseBoard:

@@ -21,11 +21,11 @@ from inarow._core.limits import Interrupted
 from inarow._io.executors import check_executor
 from inarow._io.journal import Entry, Journal, ResumeError
 from inarow._proofs import journal as entries
-from inarow._proofs.evidence import check_destination, write_evidence
+from inarow._proofs.evidence import check_destination, good_move, write_evidence
 from inarow._proofs.pool import Pool
-from inarow._proofs.prover import Bounds, Prover, ProvingEngine
+from inarow._proofs.prover import Bounds, Prover, with_prover
 from inarow._proofs.share import Estimator
-from inarow._proofs.tasks import Task, attempt
+from inarow._proofs.tasks import Task, WorkerEngine, attempt
 from inarow._proofs.tree import Contradiction, Question, Tree
 from inarow.errors import OptionError, SearchStopped, brief
 from inarow.results import Progress, Solution, Stats
@@ -40,7 +40,8 @@ _EVIDENCE_SHARE = 0.1
 
 
 def solve_long(
-    engine: ProvingEngine,
+    engine: object,
+    worker_engine: WorkerEngine,
     board: BaseBoard,
     weak: bool,
     time: float | None,
@@ -63,10 +64,10 @@ def solve_long(
                 journal = cleanup.enter_context(
                     Journal(resume_path, entries.job_of(resume_path, board, weak))
                 )
-            pool = None if executor is None else Pool(executor, engine)
+            pool = None if executor is None else Pool(executor, worker_engine)
             return LongSolve(prover, board, weak, journal, pool, progress).run(evidence_path)
 
-    return engine._with_prover(board, seconds, run)
+    return with_prover(engine, board, seconds, run)
 
 
 def _path(name: str, value: object) -> Path | None:
@@ -92,7 +93,7 @@ class LongSolve:
         self._tree = Tree(board)
         self._table = None if pool else prover.saved_table()
         self._guess = 0
-        self._estimator = Estimator(board, self._has_answered, self._likely_moves)
+        self._estimator = Estimator()
         self._earlier_seconds = 0.0
         self._workers_nodes = 0
         self._saved = Stats()
@@ -104,13 +105,12 @@ class LongSolve:
             self._load(self._journal)
         self._next_save = perf_counter() + self._period()
         self._prover.report = self._tend
-        board = self._tree.board
         try:
             score, _, move = self._prove()
-            stats = self._read()
+            stats, seconds = self._read(), max(5 * PERIOD_SECONDS, _EVIDENCE_SHARE * self._clock())
             if evidence:
-                seconds = max(5 * PERIOD_SECONDS, _EVIDENCE_SHARE * self._clock())
                 write_evidence(evidence, self._prover, self._tree, self._weak, seconds)
+            plies = None if self._weak else self._plies(score, seconds)
         except Interrupted:
             raise SearchStopped(*self._tree.bounds(self._weak), self._read()) from None
         except Contradiction:
@@ -120,7 +120,18 @@ class LongSolve:
             if self._pool:
                 self._pool.assign([], self._task)
             self._save()
-        return Solution(score, move, None if self._weak else board.game.plies_left(board.ply, score), stats)
+        return Solution(score, move, plies, stats)
+
+    def _plies(self, score: int, seconds: float) -> int | None:
+        """A draw at renju ends early if X runs out of legal moves, so it is played out, if time allows."""
+        board, deadline = self._tree.board.copy(), perf_counter() + seconds
+        if score or board.game.rule != "renju":
+            return board.game.plies_left(board.ply, score)
+        while not board.is_over:
+            if (move := good_move(self._prover, self._tree, board, 0, deadline - perf_counter())) is None:
+                return None
+            board.push(move)
+        return board.ply - self._tree.board.ply
 
     def _prove(self) -> Bounds:
         tree, prover = self._tree, self._prover
@@ -201,7 +212,8 @@ class LongSolve:
         if self._progress and start >= self._next_report:
             self._next_report = start + _REPORT_SECONDS
             lower, upper, _ = self._tree.bounds(self._weak)
-            self._progress(self._estimator.report(Progress(lower, upper, self._read()), self._guess))
+            path = Question(self._tree.root, self._guess).path() + self._prover.path()
+            self._progress(self._estimator.report(Progress(lower, upper, self._read()), self._guess, path))
 
     def _save(self) -> None:
         if not self._journal:
@@ -215,22 +227,6 @@ class LongSolve:
             news += entries.table_entries(self._table, self._least_nodes) if work.nodes > 1 else []
         entries.append(self._journal, news)
         self._saved = work
-
-    def _has_answered(self, board: BaseBoard, guess: int) -> bool:
-        if (node := self._tree.find(board)) and node.costly and node.lower > guess:
-            return True
-        return self._table is not None and self._table.has_answered(board, guess)
-
-    def _likely_moves(self, board: BaseBoard) -> list[int]:
-        if self._table:
-            return self._table.likely_moves(board)
-        likely = []
-        for move in board.legal_moves():
-            board.push(move)
-            node = self._tree.find(board)
-            board.pop()
-            likely += [move] if node and node.splits else []
-        return likely
 
     def _read(self) -> Stats:
         stats = self._prover.read()

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from inarow._core.board import BaseBoard
+from inarow._core.book import Book
 from inarow._io.executors import Cancellation
-from inarow._proofs.prover import Bounds, Moves, Prover, ProvingEngine, after, distinct_moves
+from inarow._proofs.prover import Bounds, Moves, Prover, after, distinct_moves, with_prover
 
 _GLANCE_SHARE = 0.1  # of a task's time, for a look at each move of a question that it splits
 
@@ -22,6 +23,14 @@ class Task:
     moves: Moves
     guess: int
     seconds: float
+
+
+class WorkerEngine(NamedTuple):
+    """What each thread of a worker makes its own engine from."""
+
+    kind: Callable[[float, int, bool | Book], object]
+    hash_mb: float
+    book: bool | Book
 
 
 class Outcome(NamedTuple):
@@ -46,20 +55,13 @@ def attempt(prover: Prover, task: Task) -> Outcome:
     return Outcome(answers, order, prover.read().nodes - nodes, perf_counter() - start)
 
 
-def attempt_on_worker(
-    make_engine: Callable[..., ProvingEngine],
-    hash_mb: float,
-    book: Any,
-    task: Task,
-    cancellation: Cancellation,
-) -> Outcome:
+def attempt_on_worker(wanted: WorkerEngine, task: Task, cancellation: Cancellation) -> Outcome:
     """Each of a worker's threads keeps an engine, so its table serves one task after another."""
 
     def run(prover: Prover) -> Outcome:
         prover.report = cancellation.check
         return attempt(prover, task)
 
-    if getattr(_kept, "settings", None) != (make_engine, hash_mb, book):
-        _kept.engine, _kept.settings = make_engine(hash_mb, 1, book), (make_engine, hash_mb, book)
-    engine: ProvingEngine = _kept.engine
-    return engine._with_prover(task.root, inf, run)
+    if getattr(_kept, "made_from", None) != wanted:
+        _kept.engine, _kept.made_from = wanted.kind(wanted.hash_mb, 1, wanted.book), wanted
+    return with_prover(_kept.engine, task.root, inf, run)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from inarow._core.board import BaseBoard
 from inarow._proofs.prover import Bounds, Moves, after, distinct_moves
+from inarow._proofs.share import Fork
 
 # Of the good moves that are left, the order puts one next this often.
 _FIRST_MOVE_ODDS = 0.8
@@ -45,6 +46,12 @@ class Question(NamedTuple):
 
     def parts(self) -> list["Question"]:
         return [Question(child, -1 - self.guess) for child in self.node.splits.get(self.guess, ())]
+
+    def path(self) -> list[Fork]:
+        """Down the first open part of each split. Moves that failed at a glance do not count."""
+        parts = [part for part in self.parts() if part.is_open or part.node.costly]
+        left = _open(parts)
+        return [(len(parts) - len(left), len(parts)), *left[0].path()] if left else []
 
 
 class Contradiction(Exception):

@@ -1,5 +1,6 @@
 """`inarow forced-win`."""
 
+from time import perf_counter
 from typing import Any
 
 import click
@@ -32,27 +33,43 @@ def command(*, engine: _options.AnyEngine, fours: bool, base: int, time: float |
     """
 
     def answer(position: Position, status: Status) -> Answer:
-        board = position.board
+        board, start = position.board, perf_counter()
+        mover, stages = STONES[board.turn], list[str]()
         try:
-            line = engine.forced_win(board, threes=not fours, time=time)
+            line = engine.forced_win(board, threes=not fours, time=time, progress=stages.append)
         except SearchStopped:
-            raise InputError("out of time: no win was found or ruled out") from None
+            found = _unfinished(mover, stages[-1]) if stages else "no win was found or ruled out"
+            raise InputError(f"out of time: {found}") from None
         written = line and format_moves(board.game, line, base=base)
+        ruled_out = stages[-1] if stages and not line else None
+        # Only the last stage, that of quiet moves, can run out of time without raising.
+        out_of_time = ruled_out == "fours and threes" and time is not None and perf_counter() - start >= time
+        if out_of_time and _positions.format_for(source["format"], source["positions"]) == "plain":
+            status.echo(f"Note: {position.moves}: out of time: {_unfinished(mover, stages[-1])}", err=True)
 
         def text() -> str:
             if board.is_over:
                 return words.outcome(board, 0)
-            if not line:
-                return f"{STONES[board.turn]} has no win by fours" + " and threes" * (not fours)
-            names = " ".join(format_move(board.game, move, base=base) for move in line)
-            return f"{STONES[board.turn]} wins by threats: {names}"
+            if line:
+                names = " ".join(format_move(board.game, move, base=base) for move in line)
+                return f"{mover} wins by threats: {names}"
+            if out_of_time:
+                return f"Out of time: {_unfinished(mover, stages[-1])}"
+            return f"{mover} has no win by {ruled_out}" + "; other wins are not ruled out" * (not fours)
 
         record = {
             "move": line and line[0],
             "best": line and format_move(board.game, line[0], base=base),
             "plies": line and len(line),
             "line": written,
+            "ruled_out": ruled_out,
+            "out_of_time": out_of_time,
         }
         return Answer(text, [written or "none"], record)
 
     _positions.answer_each(answer, base=base, **source)
+
+
+def _unfinished(mover: str, ruled_out: str) -> str:
+    wider = "threes" if ruled_out == "fours" else "quiet moves"
+    return f"a win for {mover} by {ruled_out} is ruled out, but not one that needs {wider}"

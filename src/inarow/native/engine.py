@@ -15,6 +15,8 @@ from inarow._core.expected import native_scale
 from inarow._core.limits import Interrupted, Limits
 from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
+from inarow._proofs.prover import Prover, with_prover
+from inarow._proofs.share import Estimator
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native.board import Board
@@ -23,12 +25,11 @@ from inarow.native.core.kernels import gomoku_kernel, is_gomoku
 from inarow.native.minimax.deepening import search
 from inarow.native.resources import EngineResources
 from inarow.native.solve.driver import Driver
+from inarow.native.solve.solver import guess_between
 from inarow.results import Progress, SearchResult, Solution
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from inarow._proofs.prover import Prover
 
 _T = TypeVar("_T")
 
@@ -63,10 +64,13 @@ class Engine(BaseEngine):
         """
         if resume is not None or executor is not None or evidence is not None:
             from inarow._proofs.solve import solve_long
+            from inarow._proofs.tasks import WorkerEngine
 
-            return solve_long(
-                self, as_board(Board, board).copy(), weak, time, progress, resume, executor, evidence
+            position, workers = (
+                as_board(Board, board).copy(),
+                WorkerEngine(type(self), self._options[0], self._book),
             )
+            return solve_long(self, workers, position, weak, time, progress, resume, executor, evidence)
         if weak is False and time is None and progress is None and type(board) is Board:
             return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
@@ -95,25 +99,31 @@ class Engine(BaseEngine):
         return self._driver.best_line(as_board(Board, board), _checks.seconds(time))
 
     def forced_win(
-        self, board: BaseBoard, *, threes: bool = True, time: float | None = None
+        self,
+        board: BaseBoard,
+        *,
+        threes: bool = True,
+        time: float | None = None,
+        progress: Callable[[str], object] | None = None,
     ) -> list[int] | None:
         """The moves of some win by threats for the side to move, up to the winning stone.
 
         None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
-        not be the shortest.
+        not be the shortest. `progress` gets "fours", and then "fours and threes", as each is ruled out.
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
-        seconds = _checks.seconds(time)
+        _checks.callback("progress", progress)
+        seconds, ruled_out = _checks.seconds(time), progress or (lambda _: None)
 
         def find() -> list[int] | None:
             if position.is_over:
                 return None
             if not is_gomoku(game := position.game):
-                return forced_win(position, threes, self._control.count_node)
+                return forced_win(position, threes, self._control.count_node, ruled_out)
             line: list[int] | None = (
                 gomoku_kernel(game)
                 .ForcedWins(game)
-                .line(position, threes, self._resources.table.size, self._control)
+                .line(position, threes, self._resources.table.size, self._control, ruled_out)
             )
             return line
 
@@ -159,26 +169,14 @@ class Engine(BaseEngine):
     def _estimating(
         self, root: Board, progress: Callable[[Progress], object]
     ) -> Callable[[Progress], object]:
-        estimates = None
+        estimator = Estimator()
 
         def report(plain: Progress) -> object:
-            nonlocal estimates
-            from inarow.native.prover import Estimates  # Most solves end before their first report.
-
-            estimates = estimates or Estimates(root, self._resources.solvers.main(root.game))
-            return progress(estimates.report(plain))
+            lower, upper = plain.lower, plain.upper
+            guess = guess_between(root, lower, upper) if lower < upper else lower - 1
+            return progress(estimator.report(plain, guess, self._control.path()))
 
         return report
-
-    def _with_prover(self, root: BaseBoard, seconds: float, function: "Callable[[Prover], _T]") -> _T:
-        from inarow.native.prover import NativeProver
-
-        def run() -> _T:
-            return function(
-                NativeProver(as_board(Board, root), self._resources.solvers.main(root.game), self._control)
-            )
-
-        return self._control.run(run, seconds)
 
     def _search_root(self, board: BaseBoard, request: Request, report: Report | None) -> Rows:
         control, resources = self._control, self._resources
@@ -192,3 +190,14 @@ class Engine(BaseEngine):
 
     def _scale(self, game: Game) -> int:
         return native_scale(game)
+
+
+@with_prover.register(Engine)
+def _lend_prover(engine: Engine, root: BaseBoard, seconds: float, function: Callable[[Prover], _T]) -> _T:
+    from inarow.native.prover import NativeProver
+
+    def run() -> _T:
+        solver = engine._resources.solvers.main(root.game)
+        return function(NativeProver(as_board(Board, root), solver, engine._control))
+
+    return engine._control.run(run, seconds)

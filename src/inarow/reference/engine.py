@@ -17,19 +17,19 @@ from inarow._core.expected import REFERENCE_SCALE
 from inarow._core.limits import Interrupted, Limits
 from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
+from inarow._proofs.prover import Prover, with_prover
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.reference.board import Board
 from inarow.reference.control import SearchControl
 from inarow.reference.minimax import MinimaxSearcher
+from inarow.reference.prover import ReferenceProver
 from inarow.reference.root import Root
 from inarow.reference.solver import Solver
 from inarow.results import Progress, SearchResult, Solution
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-    from inarow._proofs.prover import Prover
 
 _T = TypeVar("_T")
 
@@ -68,10 +68,13 @@ class Engine(BaseEngine):
         """
         if resume is not None or executor is not None or evidence is not None:
             from inarow._proofs.solve import solve_long
+            from inarow._proofs.tasks import WorkerEngine
 
-            return solve_long(
-                self, as_board(Board, board).copy(), weak, time, progress, resume, executor, evidence
+            position, workers = (
+                as_board(Board, board).copy(),
+                WorkerEngine(type(self), self._options[0], self._book),
             )
+            return solve_long(self, workers, position, weak, time, progress, resume, executor, evidence)
         with self._proving(board, weak, time, progress) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
@@ -108,18 +111,26 @@ class Engine(BaseEngine):
             return solver.best_line(position, self._lower, self._move)
 
     def forced_win(
-        self, board: BaseBoard, *, threes: bool = True, time: float | None = None
+        self,
+        board: BaseBoard,
+        *,
+        threes: bool = True,
+        time: float | None = None,
+        progress: Callable[[str], object] | None = None,
     ) -> list[int] | None:
         """The moves of some win by threats for the side to move, up to the winning stone.
 
         None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
-        not be the shortest.
+        not be the shortest. `progress` gets "fours", and then "fours and threes", as each is ruled out.
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
-        seconds = _checks.seconds(time)
+        _checks.callback("progress", progress)
+        seconds, ruled_out = _checks.seconds(time), progress or (lambda _: None)
         with self._control.running(seconds):
             try:
-                return None if position.is_over else forced_win(position, threes, self._control.tick)
+                return (
+                    None if position.is_over else forced_win(position, threes, self._control.tick, ruled_out)
+                )
             except Interrupted:
                 raise SearchStopped(*open_bounds(position), stats=self._control.read()) from None
 
@@ -162,14 +173,6 @@ class Engine(BaseEngine):
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
 
-    def _with_prover(self, root: BaseBoard, seconds: float, function: "Callable[[Prover], _T]") -> _T:
-        from inarow.reference.prover import ReferenceProver
-
-        prover: ReferenceProver
-        with self._control.running(seconds, lambda: prover.report()):
-            prover = ReferenceProver(self._solver_for(root.game), self._control)
-            return function(prover)
-
     def _search_root(self, board: BaseBoard, request: Request, report: Report | None) -> Rows:
         with self._control.running(inf):
             root = Root(as_board(Board, board), request, self._solver_for(board.game), self._control)
@@ -207,6 +210,14 @@ class Engine(BaseEngine):
                 raise SearchStopped(
                     self._lower, self._upper, self._move, self._control.read(), self._scores
                 ) from None
+
+
+@with_prover.register(Engine)
+def _lend_prover(engine: Engine, root: BaseBoard, seconds: float, function: Callable[[Prover], _T]) -> _T:
+    prover: ReferenceProver
+    with engine._control.running(seconds, lambda: prover.report()):
+        prover = ReferenceProver(engine._solver_for(root.game), engine._control)
+        return function(prover)
 
 
 def _outcome(score: int, weak: bool) -> int:

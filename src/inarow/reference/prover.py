@@ -6,6 +6,7 @@ from time import perf_counter
 from inarow._core.board import BaseBoard, as_board
 from inarow._core.limits import Interrupted
 from inarow._proofs.prover import Bounds, answered
+from inarow._proofs.share import Fork
 from inarow.reference.board import Board
 from inarow.reference.control import SearchControl
 from inarow.reference.solver import Solver
@@ -48,6 +49,9 @@ class ReferenceProver:
     def order(self, board: BaseBoard) -> list[int]:
         first = self._solver.moves(as_board(Board, board))
         return first + [move for move in board.legal_moves() if move not in first]
+
+    def path(self) -> list[Fork]:
+        return []
 
     def check(self) -> None:
         if self._control.stopped or perf_counter() > self._deadline:

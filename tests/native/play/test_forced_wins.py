@@ -1,6 +1,7 @@
 """Wins by threats: their lines replay under the reference's rules, and on small boards the solver agrees."""
 
 import json
+import os
 import random
 import re
 
@@ -72,6 +73,21 @@ def test_none_where_there_is_no_win(backend):
     assert engine.forced_win(backend.Board("connect4", "1212121")) is None
 
 
+@pytest.mark.parametrize(
+    ("moves", "threes", "ruled_out"),
+    [
+        ("b4a1c4a7d4g1", False, []),
+        ("c4a1d4a7e3g1e2g7", False, ["fours"]),
+        ("c4a1d4a7e3g1e5g7", True, ["fours"]),
+        ("d4e5", True, ["fours", "fours and threes"]),
+    ],
+)
+def test_progress_gets_what_is_ruled_out(backend, moves, threes, ruled_out):
+    reports = []
+    backend.Engine(1).forced_win(backend.Board("mnk:7x7:5", moves), threes=threes, progress=reports.append)
+    assert reports == ruled_out
+
+
 def test_out_of_time_and_bad_input(backend):
     engine, board = backend.Engine(1), backend.Board("gomoku", LONG_VCF)
     with pytest.raises(SearchStopped):
@@ -108,7 +124,22 @@ def test_renju_positions_from_games(outside_data):
         replay(board, engine.forced_win(board, threes=False), fours=not number % 20)
 
 
-@pytest.mark.parametrize("number", [*range(11), 12])
+@pytest.mark.parametrize("number", [*range(11), 12, 13])
 def test_composed_renju_puzzles(outside_data, number):
+    if number == 13 and not os.environ.get("INAROW_FULL_TESTS"):
+        pytest.skip("it takes 5 s: set INAROW_FULL_TESTS=1")
     board, fours = list(composed_puzzles(outside_data))[number]
     replay(board, Engine(16).forced_win(board, threes=not fours), fours)
+
+
+@pytest.mark.parametrize(("number", "plies"), [(11, 8), (14, 14)])
+def test_the_two_puzzles_that_need_a_quiet_move_are_won_from_further_on(outside_data, number, plies):
+    """From their start, the search of quiet moves spends its 500,000 nodes in vain.
+
+    Puzzle 11's quiet move is the 7th ply of the composer's line. Puzzle 14 needs one if the 20th is j7.
+    """
+    board, _ = list(composed_puzzles(outside_data))[number]
+    puzzle = (outside_data / "gomoku" / "renju_threats.jsonl").read_text().splitlines()[number]
+    for move in parse_moves("renju", " ".join(json.loads(puzzle)["line"][:plies])):
+        board.push(move)
+    replay(board, Engine(16).forced_win(board))

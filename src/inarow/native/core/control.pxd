@@ -12,6 +12,14 @@ cdef struct Limits:  # One for each engine. All of a call's threads read it.
     void* control
 
 
+cdef enum:
+    PATH_FORKS = 12
+
+
+cdef struct Fork:  # A node on the way from the root to where an exact search is.
+    int failed, moves
+
+
 cdef struct Counters:  # One for each thread.
     uint64_t nodes, cutoffs, table_probes, table_hits, leaves, first_move_cutoffs
     uint64_t next_poll  # 0 to poll at once, as a new search should
@@ -25,6 +33,8 @@ cdef struct Counters:  # One for each thread.
     bint calling  # is this the thread that called the engine?
     int thread  # differs among the threads of one call
     uint64_t* answered  # NULL, unless other threads are searching the same position
+    int forks  # between the root and the node. Starting it at PATH_FORKS keeps a search out of `path`.
+    Fork path[PATH_FORKS + 1]  # the first of them, ended by one without moves. It serves only estimates.
     Limits* limits
 
 
@@ -71,6 +81,22 @@ cdef inline bint tick(Counters* counters) noexcept nogil:
         poll(counters)
         return counters.aborted
     return False
+
+
+cdef inline void start_path(Counters* counters) noexcept nogil:
+    counters.forks = counters.path[0].moves = 0
+
+
+cdef inline void enter_fork(Counters* counters, int failed, int moves) noexcept nogil:
+    # Call it before searching one of a node's moves, and `leave_fork` after.
+    if counters.forks < PATH_FORKS:
+        counters.path[counters.forks] = Fork(failed, moves)
+        counters.path[counters.forks + 1].moves = 0
+    counters.forks += 1
+
+
+cdef inline void leave_fork(Counters* counters) noexcept nogil:
+    counters.forks -= 1
 
 
 cdef inline bint lacks_stack(Counters* counters, size_t needed) noexcept nogil:

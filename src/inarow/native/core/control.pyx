@@ -76,6 +76,13 @@ cdef class SearchControl:
             self.raise_error()
             raise Interrupted
 
+    def path(self):
+        """(moves that have failed, moves) at each fork, down to where the calling thread's solver is."""
+        forks = []
+        while self.counters.path[len(forks)].moves:
+            forks.append((self.counters.path[len(forks)].failed, self.counters.path[len(forks)].moves))
+        return forks
+
     def dismiss_helpers(self):
         """Ends the threads that a search left running."""
         while self.helpers:

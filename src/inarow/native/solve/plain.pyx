@@ -18,7 +18,7 @@ from inarow.native.core.lines cimport (
 from inarow.native.solve.book cimport BookIndex, book_probe
 from inarow.native.solve.solver cimport NO_MOVE, Solver, clear_busy, is_busy, is_open_question, set_busy
 from inarow.native.tt.table cimport WIDE_BUCKET_WORDS, Bounds, Buckets, wide_probe, wide_store, work_of
-from inarow.native.core.control cimport Counters, tick
+from inarow.native.core.control cimport PATH_FORKS, Counters, enter_fork, leave_fork, start_path, tick
 from inarow.native.core.primitives cimport require
 
 from inarow._core.geometry import flanks
@@ -74,6 +74,7 @@ cdef class PlainSolver(Solver):
         search.lines, search.flanks, search.counters = &self.line_index.lines, self.flanks, counters
         search.table, search.book, search.busy = &self.buckets, &self.book, self.busy
         tally_lines(search.lines, position, search.tallies)
+        start_path(counters)
         cdef int score = deepen(&search, guess)
         move[0] = search.move
         return score
@@ -83,6 +84,7 @@ cdef int deepen(SearchState* search, int guess) noexcept nogil:
     # A depth-first search can lose itself on a large board while a short win for either side lies in plain
     # view. So those are looked for first, as far as a third of the way to a full board.
     cdef int cells = search.position.shape.cells, ply = search.position.ply, plies = 3, win, loss
+    search.counters.forks = PATH_FORKS
     while 3 * plies <= cells - ply and not search.counters.aborted:
         win, loss = win_score(cells, ply + plies), -win_score(cells, ply + plies - 1)
         if win <= guess + 1 or loss >= guess:
@@ -92,6 +94,7 @@ cdef int deepen(SearchState* search, int guess) noexcept nogil:
         if exceeds(search, win - 1):
             return win
         plies += 2
+    search.counters.forks = 0
     return guess + exceeds(search, guess)
 
 
@@ -144,7 +147,9 @@ cdef inline bint try_moves(SearchState* search, int guess, int* moves, int count
         if counters.answered != NULL:
             set_busy(search.busy, label)
         shift_stone(search, cell, 1)
+        enter_fork(counters, tried, tried + 1 + count)
         success = not exceeds(search, -guess - 1)
+        leave_fork(counters)
         shift_stone(search, cell, -1)
         if counters.answered != NULL:
             clear_busy(search.busy, label)

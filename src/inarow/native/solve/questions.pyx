@@ -1,32 +1,34 @@
 """Null-window searches one by one, for a long solve that holds the engine throughout."""
 
-from libc.math cimport INFINITY
-from libc.stdint cimport UINT64_MAX, uint64_t
+from libc.stdint cimport UINT64_MAX
 
 from inarow.native.core.control cimport Counters, SearchControl, limit_nodes
-from inarow.native.core.position cimport Board, Position, Shape, empty_position, place, set_turn, turn
+from inarow.native.core.position cimport (
+    FREESTYLE, Board, Position, Shape, empty_position, place, set_turn, turn
+)
 from inarow.native.core.primitives cimport clock_seconds, load_shared
-from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, is_busy, plain_bounds
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, canonical_view, plain_bounds
 
 from inarow._core.limits import Interrupted
 
 
 cdef class Questions:
-    """With a `view`, the solver gets every position under that one symmetry, and is told of no other.
+    """The free solver gets every position under one symmetry, the root's `view`, and is told of no other.
 
-    The free solver turns each root to its least image, and keys nothing below it by symmetry. Left to that,
-    it would turn sub-questions different ways, and they would not find each other's entries in the table.
+    It turns each question to its least image, and keys nothing below that by symmetry. Left to itself, it
+    would turn sub-questions different ways, and they would not find each other's entries in the table.
     """
 
     cdef Solver solver
     cdef SearchControl control
-    cdef int view  # or -1
+    cdef readonly int view  # -1 for the other solvers
     cdef Shape without_symmetries
-    cdef uint64_t never_answered
 
-    def __cinit__(self, Solver solver not None, SearchControl control not None, report, int view):
-        self.solver, self.control, self.view, control.report = solver, control, view, report
-        self.without_symmetries = solver.rules.shape
+    def __cinit__(self, Solver solver not None, SearchControl control not None, report, Board root not None):
+        cdef const Shape* shape = &solver.rules.shape
+        self.solver, self.control, control.report = solver, control, report
+        self.view = -1 if shape.gravity or shape.rule != FREESTYLE else canonical_view(root.checked())
+        self.without_symmetries = shape[0]
         self.without_symmetries.symmetries = 1
 
     def allow(self, double seconds):
@@ -41,26 +43,21 @@ cdef class Questions:
             raise Interrupted
 
     def ask(self, Board board not None, int guess):
-        """(bound, move or -1) as from `null_window`, for any position, or None if it aborts."""
+        """(bound, move or -1) as from `null_window`, for any position.
+
+        If it aborts, the bound is None, and with gravity the move is the one that it was in.
+        """
         cdef Counters* counters = &self.control.counters
         cdef Position position
         self.turn_to_view(board.checked(), &position)
         cdef Proof proof = plain_bounds(&position, False)
         cdef int bound = proof.lower if guess < proof.lower else proof.upper
         if proof.lower <= guess < proof.upper:
-            # A search that may be cut short marks its path as ABDADA does, for `is_in`.
-            if counters.deadline != INFINITY and position.shape.gravity:
-                counters.answered = &self.never_answered
             with nogil:
                 bound = self.solver.null_window(&position, guess, &proof.move, counters)
-            counters.answered = NULL
             if counters.aborted:
-                return None
+                return None, proof.move
         return bound, self.turned_back(proof.move)
-
-    def is_in(self, key):
-        """Is a limited search with gravity now inside the position with this canonical key?"""
-        return is_busy(self.solver.busy, key & UINT64_MAX)
 
     cdef void turn_to_view(self, const Position* given, Position* position) noexcept:
         cdef const Shape* shape = &self.solver.rules.shape

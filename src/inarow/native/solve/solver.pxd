@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint64_t
 
-from inarow.native.core.position cimport Position, Rules
+from inarow.native.core.position cimport Position, Rules, key_before
 from inarow.native.solve.book cimport BookIndex
 from inarow.native.tt.table cimport Table
 from inarow.native.core.control cimport Counters
@@ -61,6 +61,15 @@ cdef inline int plies_left(const Position* position, int score) noexcept nogil:
     # As Game.plies_left.
     cdef int empty = position.shape.cells - position.ply, plies = empty + 2 - 2 * abs(score)
     return empty if score == 0 else plies - ((plies & 1) != (score > 0))
+
+
+cdef inline int canonical_view(const Position* position) noexcept nogil:
+    # The free solver searches mirror images the same way up, so they share their entries in the table.
+    cdef int symmetry, view = 0
+    for symmetry in range(1, position.shape.symmetries):
+        if key_before(position.keys[symmetry], position.keys[view]):
+            view = symmetry
+    return view
 
 
 # ABDADA (Weill), with the busy positions in a small table of their own. A node's first move is searched by

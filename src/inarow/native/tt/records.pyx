@@ -5,10 +5,10 @@ are the whole key and the entry, so a record fits a table of any size.
 """
 
 cimport cython
-from libc.stdint cimport UINT64_MAX, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memcpy
 
-from inarow.native.core.position cimport Key
+from inarow.native.core.position cimport Key, Rules, Shape
 from inarow.native.core.primitives cimport Pair, load_pair, load_shared
 from inarow.native.tt.table cimport (
     NARROW_BUCKET_WORDS, NARROW_CHECK_BITS, WIDE_BUCKET_WORDS, Bounds, Buckets, Table, narrow_store,
@@ -19,6 +19,11 @@ cdef enum:
     SEEN_BITS = 27
 
 RECORD_BYTES = sizeof(Pair)
+
+
+def shape_bytes(Rules rules not None):
+    """All that a solver knows of its game but the lines: its size, rule, symmetries and keys."""
+    return (<char*>&rules.shape)[: sizeof(Shape)]
 
 
 @cython.final
@@ -64,19 +69,6 @@ cdef class Records:
                     &self.buckets, Key(record.low, record.high >> 23), self.bounds_in(record),
                     self.work_in(record),
                 )
-
-    def find(self, whole_key):
-        """(lower, upper, work) of the entry with this key, or None. It changes nothing."""
-        cdef Key key = Key(whole_key & UINT64_MAX, whole_key >> 64)
-        cdef uint64_t slot, first = 2 * (key.low & self.buckets.mask)
-        cdef Pair record
-        cdef Bounds bounds
-        for slot in range(first, first + 2):
-            record = self.record_at(slot)
-            if record.low == key.low and (self.narrow or (record.high ^ key.high << 23) >> 23 == 0):
-                bounds = self.bounds_in(record)
-                return bounds.lower, bounds.upper, self.work_in(record)
-        return None
 
     cdef inline Pair record_at(self, uint64_t slot) noexcept:
         if not self.narrow:

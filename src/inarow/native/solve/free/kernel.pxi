@@ -3,10 +3,10 @@
 from libc.stdint cimport UINT64_MAX, uint8_t, uint64_t
 from libc.stdlib cimport free, malloc
 
-from inarow.native.core.position cimport MAX_CELLS, Position, key_before, win_score
-from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, is_open_question
+from inarow.native.core.position cimport MAX_CELLS, Position, win_score
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, canonical_view, is_open_question
 from inarow.native.tt.table cimport WIDE_BUCKET_WORDS, Buckets
-from inarow.native.core.control cimport Counters
+from inarow.native.core.control cimport PATH_FORKS, Counters, start_path
 
 from inarow.native.solve.free.weights import WEIGHTS
 
@@ -69,6 +69,7 @@ cdef class Kernel(Solver):
         search.keyed[0].clear()
         search.keyed[1].clear()
         search.key = Key(0, 0)
+        start_path(counters)
         cdef Proof proof = settle(search, position, guess)
         free(search)
         move[0] = proof.move
@@ -99,7 +100,7 @@ cdef Proof settle(SearchState* search, const Position* position, int guess) noex
             search.node_limit = search.counters.nodes + (turn if i < count else turn * share)
             if not count:
                 search.node_limit = UINT64_MAX
-            search.halted = False
+            search.halted, search.counters.forks = False, PATH_FORKS if i < count else 0
             while questions[i].budget <= questions[i].last_budget and not search.halted:
                 ask(search, position, &questions[i], &proof)
                 if search.counters.aborted or proof.lower > guess or proof.upper <= guess:
@@ -137,15 +138,6 @@ cdef void ask(SearchState* search, const Position* position, Question* question,
     proof.move = 0
     while shape.image[view][proof.move] != search.root.move:
         proof.move += 1
-
-
-cdef int canonical_view(const Position* position) noexcept nogil:
-    # Mirror images are all searched the same way up, so they share their entries in the table.
-    cdef int symmetry, view = 0
-    for symmetry in range(1, position.shape.symmetries):
-        if key_before(position.keys[symmetry], position.keys[view]):
-            view = symmetry
-    return view
 
 
 cdef void set_root(SearchState* search, const Position* position, int view) noexcept nogil:

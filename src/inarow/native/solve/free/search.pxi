@@ -1,6 +1,7 @@
 # The search. node.pxi says what its answers mean. Each answer leaves its zone, and its move, in the node.
 # The side to move never has a win in one.
 
+from inarow.native.core.control cimport enter_fork, leave_fork
 from inarow.native.core.position cimport Key
 from inarow.native.solve.solver cimport is_busy, set_busy, clear_busy
 from inarow.native.tt.table cimport Bounds, wide_store, work_of
@@ -186,7 +187,9 @@ cdef inline int try_moves(
 
         if shared:
             set_busy(search.busy, label)
+        enter_fork(counters, tried, tried + 1 + moves.count())
         answer = try_move(search, node, role, cell, budget)
+        leave_fork(counters)
         if shared:
             clear_busy(search.busy, label)
         if search.halted:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.string cimport memcpy, memset
 
-from inarow.native.core.control cimport limit_nodes
+from inarow.native.core.control cimport limit_nodes, start_path
 from inarow.native.core.position cimport Rules, rules_of
 from inarow.native.core.primitives cimport is_published, load_shared, publish, store_shared
 from inarow.native.solve.solver cimport Solver, is_open_question
@@ -135,6 +135,7 @@ cdef class Kernel(Solver):
         cdef Node root
         cdef int score
         set_root(masks, &root, position)
+        start_path(counters)
         cdef bits playable = playable_cells(masks, root.own | root.other)
         cdef bits blocks = playable & root.other_threats
         if any_bit(root.safe):

@@ -2,7 +2,7 @@
 
 from inarow.native.solve.solver cimport is_busy, set_busy, clear_busy
 from inarow.native.tt.table cimport work_of
-from inarow.native.core.control cimport lacks_stack, tick
+from inarow.native.core.control cimport enter_fork, lacks_stack, leave_fork, tick
 from inarow.native.core.primitives cimport lowest_bit, require
 
 cdef enum:
@@ -93,7 +93,7 @@ cdef inline int try_moves(
 ) noexcept nogil:
     cdef const Masks* masks = search.masks
     cdef int index, score, best = -win_on(masks, node.ply + 4), best_move = children.bit[0]
-    cdef int if_parried = parry_bound(masks, node)
+    cdef int if_parried = parry_bound(masks, node), known_to_fail = 0
     cdef Queue queue
     queue.count = 0
     for index in range(children.count):  # Enhanced transposition cutoffs, and moves that need no search.
@@ -103,6 +103,7 @@ cdef inline int try_moves(
             return -children.known[index].upper
         if -children.known[index].lower <= guess:
             best = max(best, -children.known[index].lower)
+            known_to_fail += 1
         elif if_parried <= guess and is_parried(masks, node, children, index):
             best = max(best, if_parried)
         else:
@@ -122,11 +123,14 @@ cdef inline int try_moves(
         index = take_best(&queue)
         enter(masks, &child, node, children, index)
         child.cut_node = not node.cut_node or queue.count + 1 < waiting
+        enter_fork(search.counters, known_to_fail + waiting - queue.count - 1, known_to_fail + waiting)
         if shared:
             score = -abdada(search, &child, -1 - guess, horizon - 1)
         else:
             score = -alphabeta(search, &child, -1 - guess)
+        leave_fork(search.counters)
         if search.counters.aborted:
+            search.move = children.bit[index]  # A long solve that splits the question starts with it.
             return 0
         if score > best:
             best, best_move = score, children.bit[index]
