@@ -11,8 +11,14 @@ from inarow import Board, Engine, OptionError, evidence, reference
 from inarow._proofs import evidence as writer
 from inarow._proofs import solve
 from inarow.evidence import EvidenceError
-from tests.pipes import run
+from tests.pipes import PATIENCE, run
 from tests.proofs.positions import SMALL, crowded
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    """The size of a tree must not depend on the machine's speed."""
+    monkeypatch.setattr(solve, "PERIOD_SECONDS", PATIENCE)
 
 
 @pytest.fixture
@@ -44,6 +50,7 @@ def test_every_leaf_is_true(path, monkeypatch, backend, game):
         found = backend.Engine(1).solve(board, weak=weak, evidence=path)
         report = evidence.check(path, sample=None)
         assert (report.evidence.board, report.evidence.score) == (board, found.score)
+        assert report.proven
         assert report.confirmed == len(report.evidence.leaves) <= 15
         for leaf in report.evidence.leaves:
             score = reference.Engine(1).solve(leaf.board).score
@@ -61,6 +68,7 @@ def test_after_a_split_proof_and_from_a_finished_resume_file(tmp_path, path, mon
     board = Board("connect:5x5")
     with ThreadPoolExecutor(2) as pool:
         Engine(4).solve(board, resume=tmp_path / "a", executor=pool)
+    monkeypatch.setattr(solve, "PERIOD_SECONDS", PATIENCE)
     Engine().solve(board, resume=tmp_path / "a", evidence=path)
     report = evidence.check(path, sample=None)
     assert report.confirmed > 5
@@ -117,6 +125,31 @@ def test_a_leaf_that_is_too_hard_is_not_counted(path):
     assert result.exit_code == 1
     assert "0 of 1 leaves" in result.stdout
     assert "1 more ran out of time" in result.stderr
+
+
+def test_a_bare_claim_is_not_proven(path):
+    head = {"format": "inarow evidence", "version": 1, "game": "mnk:9x9:5", "position": "start", "weak": True}
+    write(path, [head | {"score": 1}, {"moves": "", "lower": 1}])
+    assert not evidence.check(path, sample=0).proven
+    for options, status in ([], 0), (["--strict"], 1):
+        result = run("evidence", "check", path, "--sample", 0, *options)
+        assert result.exit_code == status
+        assert result.stdout.splitlines()[:2] == [
+            "Not proven: 1 of 1 leaves are taken on trust",
+            "The file claims: X wins; score 1",
+        ]
+
+
+def test_it_is_proven_only_once_every_leaf_is_checked(path, lines):
+    leaves = len(evidence.read(path).leaves)
+    for sample, start, status in (leaves - 1, "Not proven: 1 of", 1), (leaves, "Proven: ", 0):
+        result = run("evidence", "check", path, "--sample", sample, "--strict")
+        assert (result.stdout.startswith(start), result.exit_code) == (True, status)
+
+
+def test_only_an_engine_checks_leaves(path, lines):
+    with pytest.raises(OptionError, match="engine must be an Engine"):
+        evidence.check(path, engine="native")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

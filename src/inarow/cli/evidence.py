@@ -30,6 +30,7 @@ def command() -> None:
     help="Solve this many leaves.",
 )
 @click.option("--all", "everything", is_flag=True, help="Solve every leaf.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 unless the result is proven.")
 @click.option("--seed", type=int, help="Choose the same leaves each time.")
 @_options.time("Give up on a leaf after this long.")
 @_options.threads
@@ -40,6 +41,7 @@ def check(
     file: Path,
     sample: int,
     everything: bool,
+    strict: bool,
     seed: int | None,
     time: float | None,
     threads: int,
@@ -58,12 +60,20 @@ def check(
             progress=progress,
         )
     found, board = report.evidence, report.evidence.board
+    result = f"{words.outcome(board, found.score, weak=found.weak)}; score {found.score}"
+    if report.proven:
+        click.echo(f"Proven: {result}")
+    else:
+        unchecked = len(found.leaves) - report.confirmed
+        click.echo(f"Not proven: {unchecked:,} of {len(found.leaves):,} leaves are taken on trust")
+        click.echo(f"The file claims: {result}")
     click.echo(f"{board.game}: {position_word(board)}")
-    click.echo(f"{words.outcome(board, found.score, weak=found.weak)}; score {found.score}")
-    click.echo("The tree is sound: the result holds if its leaves do")
+    click.echo("Each step is right, so the result holds if every leaf does")
     click.echo(f"{report.confirmed:,} of {len(found.leaves):,} leaves were solved afresh, and hold")
     if report.unfinished:
         raise click.ClickException(f"{report.unfinished:,} more ran out of time")
+    if strict and not report.proven:
+        raise click.ClickException("the result is not proven: --all solves every leaf")
 
 
 @command.command()
