@@ -1,4 +1,4 @@
-"""The exceptions that inarow raises: one class for each kind of bad input, and two for searches."""
+"""What inarow raises: one class for each kind of bad input, two for searches, and a warning."""
 
 import reprlib
 
@@ -31,6 +31,10 @@ class OptionError(InputError):
 
 class BookError(InputError):
     """A file that is not an intact opening book."""
+
+
+class OutdatedWarning(UserWarning):
+    """Something that was stored has opened, but part of it no longer serves."""
 
 
 class EngineBusyError(RuntimeError):

@@ -17,6 +17,7 @@ from inarow._backends import AnyEngine, engine_class
 from inarow._core.geometry import symmetries
 from inarow._core.limits import Interrupted
 from inarow._io.nesting import nests_deeper
+from inarow._io.old_caro import changes_scores, mark_for, warn_of_old_caro
 from inarow._io.text import read_lines
 from inarow._proofs.evidence import FORMAT, VERSION, root_claims
 from inarow._proofs.prover import Prover, with_prover
@@ -71,7 +72,7 @@ def read(path: str | PathLike[str]) -> Evidence:
     """The result and the leaves, once every step from the one to the others is checked."""
     try:
         with closing(_objects(Path(path))) as objects:
-            return _check_tree(objects)
+            return _read_evidence(path, objects)
     except InputError as error:
         raise EvidenceError(f"{path}: {error}") from None
 
@@ -151,7 +152,7 @@ def _field(line: int, found: dict[str, Any], name: str, kind: type) -> Any:
     return found[name]
 
 
-def _check_tree(objects: Iterator[tuple[int, dict[str, Any]]]) -> Evidence:
+def _read_evidence(path: object, objects: Iterator[tuple[int, dict[str, Any]]]) -> Evidence:
     line, head = next(objects, (1, {}))
     if head.get("format") != FORMAT:
         raise EvidenceError("this is not an evidence file")
@@ -160,18 +161,35 @@ def _check_tree(objects: Iterator[tuple[int, dict[str, Any]]]) -> Evidence:
             f"its format is version {brief(head.get('version'))}: this release reads {VERSION}"
         )
     game = Game.parse(_field(line, head, "game", str))
+    if old_caro := not mark_for(game).keys() <= head.keys():
+        warn_of_old_caro(path, game, "it is checked by today's rule")
     root = Board.from_text(game, _field(line, head, "position", str), base=1)
     score, weak = _field(line, head, "score", int), _field(line, head, "weak", bool)
     if weak and abs(score) > 1:
         raise EvidenceError(f"a weak score is -1, 0 or 1, not {brief(score)}")
-    claims = _read_claims(root, objects)
+    result = root_claims(score, weak)
+    try:
+        leaves = _check_tree(root, result, _read_claims(root, objects))
+    except EvidenceError as error:
+        if not (old_caro and changes_scores(game)):
+            raise
+        warn_of_old_caro(path, game, f"its steps no longer hold ({error}), so its result is left as a leaf")
+        leaves = [_leaf(root, side, bound) for side, bound in result.items()]
+    return Evidence(root, score, weak, leaves)
 
+
+def _leaf(board: Board, side: str, bound: int) -> Leaf:
+    return Leaf(board, bound, None) if side == "lower" else Leaf(board, None, bound)
+
+
+def _check_tree(root: Board, result: dict[str, int], claims: dict[tuple[bytes, str], _Claim]) -> list[Leaf]:
+    """The leaves that the result's bounds follow from, in the order of their lines."""
     leaves, used = [], set()
-    needed = [(root, side, bound, "the result") for side, bound in root_claims(score, weak).items()]
+    needed = [(root, side, bound, "the result") for side, bound in result.items()]
     while needed:
         board, side, bound, user = needed.pop()
         if board.is_over:
-            final = -game.win_score(board.ply) if board.winner else 0
+            final = -board.game.win_score(board.ply) if board.winner else 0
             if (final < bound) if side == "lower" else (final > bound):
                 raise EvidenceError(f"{user} is false: the game ends at {board!r}")
             continue
@@ -185,12 +203,10 @@ def _check_tree(objects: Iterator[tuple[int, dict[str, Any]]]) -> Evidence:
             user = f"line {claim.line}"
             needed += [(child, _OPPOSITE[side], -bound, user) for child in _children(claim, side)]
             if claim.by is None:
-                leaves.append(
-                    (claim.line, Leaf(claim.board, *((bound, None) if side == "lower" else (None, bound))))
-                )
+                leaves.append((claim.line, _leaf(claim.board, side, bound)))
     if unused := [claim.line for name, claim in claims.items() if name not in used]:
         raise EvidenceError(f"line {unused[0]} is no part of the proof")
-    return Evidence(root, score, weak, [leaf for _, leaf in sorted(leaves, key=lambda pair: pair[0])])
+    return [leaf for _, leaf in sorted(leaves, key=lambda pair: pair[0])]
 
 
 def _read_claims(

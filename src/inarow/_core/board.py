@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 from inarow._checks import as_int, whole
 from inarow._core.arrays import check_stones, read_cells
 from inarow._core.diagrams import is_diagram, read_diagram
+from inarow._io.old_caro import warn_of_old_caro
 from inarow.errors import IllegalMoveError, PositionError, brief
 from inarow.game import Game
 from inarow.notation import format_move, format_moves, in_order, parse_moves
@@ -107,7 +108,7 @@ class BaseBoard:
     @classmethod
     def _from_cells(cls, game: Game, cells: tuple[int, ...], turn: int | None) -> Self:
         check_stones(game, cells, turn)
-        board = cls._restore(game, cells, (), turn or 0)
+        board = unchecked(cls, game, cells, turn or 0)
         if board.winner:
             board._check_win()
         return board
@@ -120,7 +121,7 @@ class BaseBoard:
             raise PositionError(f"both players have {game.k} in a row: a game has one winner")
         if game.gravity:
             stones = [cell for cell in stones if cell < game.width or not cells[cell - game.width]]
-        before = (self._restore(game, (*cells[:cell], 0, *cells[cell + 1 :]), ()) for cell in stones)
+        before = (unchecked(type(self), game, (*cells[:cell], 0, *cells[cell + 1 :])) for cell in stones)
         if self.winner == self.turn or all(board.winner for board in before):
             raise PositionError(f"player {self.winner} has {game.k} in a row, but play went on after the win")
 
@@ -135,11 +136,20 @@ class BaseBoard:
         cls, game: Game | str, origin: tuple[int, ...], moves: tuple[int, ...], turn: int = 0
     ) -> Self:
         # Stored pickles name this method and its arguments. `turn` is the origin's, or 0 to go by its stones.
-        board = cls.__new__(cls)
-        board._set_up(Game.parse(game), origin, turn)
-        for move in moves:
-            board.push(move)
+        board, left = unchecked(cls, Game.parse(game), origin, turn), list(moves)
+        is_caro = board.game.rule == "caro"
+        while left and not (is_caro and board.winner):
+            board.push(left.pop(0))
+        if is_caro and (left or board.winner == board.turn):
+            board._end_at_closed_six(left)
         return board
+
+    def _end_at_closed_six(self, left: list[int]) -> None:
+        """For a pickle in which play went on, as the old reading of caro allowed."""
+        lost = f", without the moves {format_moves(self.game, left)}" if left else ""
+        warn_of_old_caro("a pickled Board", self.game, f"the game now ends at that six{lost}")
+        if self.winner == self.turn:  # The six was set up. In a finished game it is the loser's turn.
+            self._set_up(self.game, self.cells, 3 - self.turn)
 
     def _refusal(self, move: object) -> IllegalMoveError:
         return refusal(self, move)
@@ -186,12 +196,18 @@ def as_board(cls: type[_B], board: object) -> _B:
         return board
     if not isinstance(board, BaseBoard):
         raise PositionError(f"expected a Board, such as Board('connect4', '4453'), not {brief(board)}")
-    return cls._restore(board.game, *history(board))
+    origin, moves, *turn = history(board)
+    like = unchecked(cls, board.game, origin, *turn)
+    for move in moves:
+        like.push(move)
+    return like
 
 
-def unchecked(cls: type[_B], game: Game, cells: tuple[int, ...], turn: int) -> _B:
+def unchecked(cls: type[_B], game: Game, cells: tuple[int, ...], turn: int = 0) -> _B:
     """A board with these cells and this side to move, whether or not a game could reach it."""
-    return cls._restore(game, cells, (), turn)
+    board = cls.__new__(cls)
+    board._set_up(game, cells, turn)
+    return board
 
 
 def rewound(board: _B, moves: int = 0) -> _B:

@@ -11,7 +11,8 @@ A file, with little-endian integers:
     28      ...   the body: book_sorted.py describes version 1's, and book_ranked.py version 2's
     ...     32    SHA-256 of everything before it
 
-Versions 1 and 2 are freestyle. Version 3 is for the other rules, and has version 1's body.
+Versions 1 and 2 are freestyle. Version 3 is for the other rules, and has version 1's body. Their numbers are
+1 standard, 2 renju, 3 caro in its old reading, 4 caro-exact and 8 caro.
 """
 
 import os
@@ -27,13 +28,16 @@ from inarow._core.board import BaseBoard
 from inarow._core.book_ranked import RankedScores
 from inarow._core.book_sorted import SortedScores, key_size
 from inarow._io.atomic import replacing
+from inarow._io.old_caro import changes_scores, warn_of_old_caro
 from inarow.errors import BookError, GameError, OptionError, PositionError, brief
-from inarow.game import RULES, Game
+from inarow.game import Game
 
 if TYPE_CHECKING:
     from inarow._core.book_arrays import Entries
 
 _FORMATS: dict[int, type[SortedScores | RankedScores]] = {1: SortedScores, 2: RankedScores, 3: SortedScores}
+_RULE_NUMBERS = {"standard": 1, "renju": 2, "caro-exact": 4, "caro": 8}
+_OLD_CARO = 3
 _MAGIC = b"inarow book\n"
 _HEADER = struct.Struct("<12sHBBBBHQ")
 _DIGEST_SIZE = 32
@@ -47,6 +51,7 @@ class Book:
     game: Game
     depth: int
     _store: SortedScores | RankedScores = field(repr=False)
+    _old_caro: bool = field(default=False, repr=False)
 
     @classmethod
     def from_scores(cls, game: Game, depth: int, scores: Mapping[int, int]) -> "Book":
@@ -63,22 +68,25 @@ class Book:
         try:
             with Path(path).open("rb") as file:
                 header = file.read(_HEADER.size)
-                version, game, depth, count = _read_header(header)
+                version, game, depth, count, old_caro = _read_header(header)
                 body = file.read(max(os.fstat(file.fileno()).st_size - _HEADER.size - _DIGEST_SIZE, 0))
                 digest = sha256(header)
                 digest.update(body)
                 if digest.digest() != file.read(_DIGEST_SIZE):
                     raise BookError("the book is damaged or cut short: its checksum does not match")
-            return cls(game, depth, _FORMATS[version](game, count, body))
+            book = cls(game, depth, _FORMATS[version](game, count, body), old_caro)
         except BookError as error:
             raise BookError(f"{path}: {error}") from None
         except (OSError, ValueError) as error:
             raise BookError(f"cannot read the book {path}: {getattr(error, 'strerror', error)}") from None
+        book._warn_if_old(path)
+        return book
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the book. A file already at `path` stays whole until the new one is."""
         game = self.game
-        rules = game.width, game.height, game.k, RULES.index(game.rule) or game.gravity
+        kind = _OLD_CARO if self._old_caro else _RULE_NUMBERS.get(game.rule, game.gravity)
+        rules = game.width, game.height, game.k, kind
         body = _HEADER.pack(_MAGIC, self.version, *rules, self.depth, len(self)) + self._store.body
         with replacing(Path(path)) as file:
             file.write(body + sha256(body).digest())
@@ -104,7 +112,14 @@ class Book:
         if "_keys" in state:  # Version 1 of pickles.
             keys, scores = state.pop("_keys"), state.pop("_scores")
             state["_store"] = SortedScores(state["game"], len(scores) // 2, keys + scores)
-        vars(self).update(state)
+        vars(self).update({"_old_caro": state["game"].rule == "caro"} | state)
+        self._warn_if_old("a pickled book")
+
+    def _warn_if_old(self, subject: object) -> None:
+        if self._old_caro:
+            warn_of_old_caro(
+                subject, self.game, "its scores may be wrong, so no engine uses it: build it again"
+            )
 
     @property
     def version(self) -> int:
@@ -130,6 +145,11 @@ class Book:
 
 BookOption = bool | str | os.PathLike[str] | Book
 """What `book=` takes: True for the shipped books, False for none, or a book of one's own or its path."""
+
+
+def is_outdated(book: Book) -> bool:
+    """May its scores be wrong under today's rules?"""
+    return book._old_caro and changes_scores(book.game)
 
 
 def store_of(book: Book) -> SortedScores | RankedScores:
@@ -161,7 +181,7 @@ def open_option(book: object) -> bool | Book:
 def book_for(game: Game, option: bool | Book) -> Book | None:
     """The book that an engine with this option uses for the game. One's own book serves its own game only."""
     if isinstance(option, Book):
-        return option if option.game == game else None
+        return option if option.game == game and not is_outdated(option) else None
     return _shipped(game) if option and game in _SHIPPED else None
 
 
@@ -170,20 +190,21 @@ def _shipped(game: Game) -> Book:
     return Book.load(_SHIPPED[game])
 
 
-def _read_header(header: bytes) -> tuple[int, Game, int, int]:
+def _read_header(header: bytes) -> tuple[int, Game, int, int, bool]:
     if len(header) < _HEADER.size or not header.startswith(_MAGIC):
         raise BookError("this is not an inarow opening book")
     _, version, width, height, k, kind, depth, count = _HEADER.unpack(header)
     if version not in _FORMATS:
         raise BookError(f"the book has format version {version}, and this inarow reads 1 to 3")
-    if version == 3 and not 0 < kind < len(RULES):
+    rules = {number: rule for rule, number in _RULE_NUMBERS.items()} | {_OLD_CARO: "caro"}
+    if version == 3 and kind not in rules:
         raise BookError(f"the book is damaged: version 3 has no rule number {kind}")
     try:
         game = (
-            Game(width, height, k, False, RULES[kind]) if version == 3 else Game(width, height, k, kind > 0)
+            Game(width, height, k, False, rules[kind]) if version == 3 else Game(width, height, k, kind > 0)
         )
     except GameError as error:
         raise BookError(f"the book is damaged: {error}") from None
     if depth > game.cells:
         raise BookError(f"the book is damaged: {game} cannot last {depth} plies")
-    return version, game, depth, count
+    return version, game, depth, count, version == 3 and kind == _OLD_CARO

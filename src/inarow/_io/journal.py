@@ -1,12 +1,13 @@
 """Resume files: the record of a long job, written so that a kill at any moment loses only the last entry.
 
 Format version 1 is text. The first line is `inarow resume 1`. Each other line is an entry: the CRC-32 of a
-JSON object as 8 hex digits, a space, and that object. The first entry describes the job. Entries are only
-ever appended, and one that fails its check is passed over, so its work is done again.
+JSON object as 8 hex digits, a space, and that object. The first entry describes the job, and names its
+game. Entries are only ever appended, and one that fails its check is passed over, so its work is done again.
 """
 
 import json
 import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
@@ -16,8 +17,10 @@ from typing import Any, Self
 
 from inarow._io.locks import try_lock
 from inarow._io.nesting import nests_deeper
+from inarow._io.old_caro import changes_scores, mark_for, warn_of_old_caro
 from inarow._io.text import read_lines
 from inarow.errors import InputError
+from inarow.game import Game
 
 FORMAT_VERSION = 1
 _MAGIC = b"inarow resume "
@@ -59,17 +62,27 @@ class Journal:
     """A resume file, held by this process alone until the `with` block ends."""
 
     def __init__(self, path: Path, job: Entry, *, restart: bool = False) -> None:
-        self.path, self.job_checksum = path, _checksum(json.dumps(job))
+        game = Game.parse(job["game"])
+        self.path, unmarked, job = path, job, job | mark_for(game)
         self._file = path.open("ab")
         try:
             self._lock()
             found = None if restart else next(read_entries(path), None)
+            if found == unmarked and found != job:
+                kept = path.with_name(path.name + ".old-caro")
+                warn_of_old_caro(path, game, f"its work is done again, and the old file is kept as {kept}")
+                if changes_scores(game):
+                    shutil.copyfile(path, kept)
+                    found = None
+                else:
+                    job = unmarked
+            self.job_checksum = _checksum(json.dumps(job))
             if found is None:
                 self._file.truncate(0)
                 self._file.write(_FIRST_LINE)
                 self.append(job)
             elif found != job:
-                changed = ", ".join(name for name in job if found.get(name) != job[name]) or "options"
+                changed = ", ".join(name for name in unmarked if found.get(name) != job[name]) or "options"
                 raise ResumeError(
                     f"{path} is from a run that differed in its {changed}: "
                     "repeat that run to finish it, or delete the file to start afresh"

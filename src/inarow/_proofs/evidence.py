@@ -1,10 +1,11 @@
 """Writing the top of a finished proof. `inarow.evidence` reads and checks it.
 
 Format version 1 is JSON, an object a line. The first is `{"format": "inarow evidence", "version": 1, "game",
-"position", "weak", "score"}`. Each other is a claim: `moves` from that position, and a `lower` or an `upper`
-bound on the exact score for the side then to move. A claim without `by` is a leaf. Otherwise it rests on
-claims of the opposite bound one move on: a lower bound `by` one move, and an upper bound `by` "all". A
-position stands for its transpositions, mirror images and rotations, and a finished game needs no claim.
+"position", "weak", "score"}`, and in caro `"closed_six_wins": true`. Each other is a claim: `moves` from that
+position, and a `lower` or an `upper` bound on the exact score for the side then to move. A claim without `by`
+is a leaf. Otherwise it rests on claims of the opposite bound one move on: a lower bound `by` one move, and an
+upper bound `by` "all". A position stands for its transpositions, mirror images and rotations, and a finished
+game needs no claim.
 """
 
 import json
@@ -17,6 +18,7 @@ from inarow._core.board import BaseBoard, history
 from inarow._core.diagrams import diagram_word
 from inarow._core.limits import Interrupted
 from inarow._io.atomic import replacing
+from inarow._io.old_caro import mark_for
 from inarow._proofs.prover import Moves, Prover, after
 from inarow._proofs.tree import Tree
 from inarow.errors import OptionError, brief
@@ -60,7 +62,13 @@ def write_evidence(path: Path, prover: Prover, tree: Tree, weak: bool, seconds: 
     """Breadth first, until there are enough leaves. Finding moves takes up to `seconds`."""
     root, game, deadline = tree.board, tree.board.game, perf_counter() + seconds
     score, _, best = tree.bounds(weak)
-    result = {"game": str(game), "position": position_word(root), "weak": weak, "score": score}
+    result = {
+        "game": str(game),
+        "position": position_word(root),
+        "weak": weak,
+        "score": score,
+        **mark_for(game),
+    }
     lines: list[dict[str, Any]] = [{"format": FORMAT, "version": VERSION, **result}]
     leaves: deque[tuple[Moves, str, int]] = deque(
         ((), side, bound) for side, bound in root_claims(score, weak).items() if not root.is_over

@@ -27,10 +27,6 @@ VERSION = 1
 _LINE_BYTES = 7200  # a whole number of records
 
 
-class UnusedWorkWarning(UserWarning):
-    """A resume file holds work that this run cannot start from."""
-
-
 def job_of(path: Path, board: BaseBoard, weak: bool) -> Entry:
     """The first entry. It refuses a file whose own is damaged, since nothing then says whose it is."""
     found = next(read_entries(path), None) if path.is_file() else None

@@ -27,7 +27,7 @@ from inarow._proofs.prover import Bounds, Prover, with_prover
 from inarow._proofs.share import Estimator
 from inarow._proofs.tasks import Task, WorkerEngine, attempt
 from inarow._proofs.tree import Contradiction, Question, Tree
-from inarow.errors import OptionError, SearchStopped, brief
+from inarow.errors import OptionError, OutdatedWarning, SearchStopped, brief
 from inarow.results import Progress, Solution, Stats
 
 # A kill loses up to one period: this long, or this share of the time so far.
@@ -196,7 +196,7 @@ class LongSolve:
         if unused and lower < upper:
             reader = "workers" if self._pool else "this build of the solver"
             message = f"{journal.path} has table entries that {reader} cannot use, so some work is done again"
-            warnings.warn(message, entries.UnusedWorkWarning, stacklevel=2)
+            warnings.warn(message, OutdatedWarning, stacklevel=2)
 
     def _contradiction(self) -> Exception:
         if self._journal:

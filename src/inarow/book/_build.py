@@ -14,6 +14,7 @@ from inarow._core.book import Book, is_book
 from inarow._core.book_arrays import MAX_SLOTS, Entries, key_order, pack_ranked, pack_sorted, slot_count
 from inarow._core.book_ranked import can_rank
 from inarow._io.journal import Journal, ResumeError, read_entries, resume_path
+from inarow._io.old_caro import mark_for, warn_of_old_caro
 from inarow.batch.positions import Scores
 from inarow.batch.runners import Runner
 from inarow.book._tree import Layer, back_up, grow
@@ -120,16 +121,18 @@ class Unfinished(NamedTuple):
     @classmethod
     def read(cls, path: Path) -> "Unfinished":
         entries = read_entries(path)
-        match next(entries, None):
-            case {"job": "book", "game": str(game), "depth": int(depth), "positions": int(total)}:
-                done, seconds = 0, 0.0
+        match job := next(entries, {}):
+            case {"job": "book", "game": str(name), "depth": int(depth), "positions": int(total)}:
+                game, done, seconds = Game.parse(name), 0, 0.0
             case _:
                 raise ResumeError(f"{path} is not the resume file of a book")
+        if not mark_for(game).keys() <= job.keys():
+            warn_of_old_caro(path, game, "the next build starts afresh")
         for entry in entries:
             match entry:
                 case {"scores": dict(scores), "seconds": float(spent)} if 0 <= spent < 1e9:
                     done, seconds = done + len(scores), seconds + spent
-        return cls(Game.parse(game), depth, min(done, total), total, seconds)
+        return cls(game, depth, min(done, total), total, seconds)
 
 
 class _BookCheckpoint:

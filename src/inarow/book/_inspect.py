@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow import _checks
-from inarow._core.book import Book, entries_of, store_of
-from inarow._core.book_arrays import key_order, unpack_ranked
+from inarow._core.book import Book, entries_of, is_outdated, store_of
+from inarow._core.book_arrays import Entries, key_order, unpack_ranked
 from inarow._core.book_ranked import RankedScores
 from inarow.batch.positions import Scores
 from inarow.batch.runners import Runner
@@ -84,10 +84,14 @@ def _lay_out(book: Book) -> tuple[list[Layer], list[Scores]]:
         raise OptionError(f"expected a Book, such as book.load(path), not {brief(book)}")
     layers, stored = grow(book.game, book.depth), entries_of(book)
     keys = np.concatenate([layer.keys for layer in layers])
+    if is_outdated(book):  # It also has positions that follow a closed six.
+        reached = {key for layer in layers for key in layer.key_list()}
+        wanted = np.array([key in reached for key, _ in book.items()], bool)
+        stored = Entries(stored.keys[wanted], stored.scores[wanted])
     if len(stored.keys) < len(keys):
         raise BookError(f"the book is incomplete: it lacks positions within its {book.depth} plies")
     order = key_order(keys)
-    if len(book) != len(keys) or not np.array_equal(stored.keys, keys[order]):
+    if not np.array_equal(stored.keys, keys[order]):
         raise BookError("the book is damaged: it has entries out of order, or for no position")
     scores = np.empty(len(keys), np.int16)
     scores[order] = stored.scores

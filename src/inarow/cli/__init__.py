@@ -4,13 +4,16 @@ import errno
 import io
 import os
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
 import click
 
 from inarow import __version__
-from inarow.errors import InputError, SearchStopped
+from inarow.errors import InputError, OutdatedWarning, SearchStopped
 
 _COMMANDS = (
     *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "gauntlet", "grade"),
@@ -34,7 +37,8 @@ class _Commands(click.Group):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")  # for players' names
         try:
-            return super().invoke(ctx)
+            with _plain_warnings():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             ctx.exit(130)
         except (InputError, SearchStopped) as error:
@@ -48,6 +52,22 @@ class _Commands(click.Group):
                 ctx.exit(141)
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from None
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """A warning about a user's file needs no line of our source."""
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **options: Any) -> None:
+        if category is OutdatedWarning:
+            click.echo(f"Warning: {message}", err=True)
+        else:
+            show_other(message, category, *place, **options)
+
+    with warnings.catch_warnings(action="default", category=OutdatedWarning):
+        warnings.showwarning = show
+        yield
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -1,8 +1,5 @@
 """`inarow solve`."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +8,7 @@ import click
 from inarow._core import words
 from inarow._datasets.reader import Position
 from inarow._io.journal import read_entries
-from inarow._proofs.journal import UnusedWorkWarning, total_work
+from inarow._proofs.journal import total_work
 from inarow.batch._cluster import cluster_executor
 from inarow.cli import _bulk, _options, _positions
 from inarow.cli._output import Answer
@@ -77,7 +74,7 @@ def command(
             found = stop
         return _answer(board, found, weak, base, resume)
 
-    with _warnings_as_notes(), cluster_executor(scheduler, _bulk.note) as executor:
+    with cluster_executor(scheduler, _bulk.note) as executor:
         _positions.answer_each(answer, weak=weak, base=base, **source)
 
 
@@ -111,10 +108,3 @@ def _answer(
         return "\n".join([words.verdict(board, score, best, weak=weak, base=base), *efforts])
 
     return Answer(text, [score], record, score=score, stopped=stopped)
-
-
-@contextmanager
-def _warnings_as_notes() -> Iterator[None]:
-    with warnings.catch_warnings(action="always", category=UnusedWorkWarning):
-        warnings.showwarning = lambda message, *_, **__: _bulk.note(str(message))
-        yield
