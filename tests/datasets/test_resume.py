@@ -1,19 +1,18 @@
 """A run that is killed, or loses a worker, still writes every row once."""
 
-import os
 import subprocess
-import time
+import sys
 
 import numpy as np
-import psutil
 import pytest
 
 from inarow import batch, book
 from inarow._io.journal import read_entries
 from inarow.batch.runners import Runner
 from tests.batch.samples import grids, late_boards
+from tests.clusters import losing_a_worker
 from tests.datasets.running import label, rows_of
-from tests.pipes import INAROW, PATIENCE, run
+from tests.pipes import PATIENCE, run
 
 GAME = "connect:5x4"
 BOARDS = late_boards(GAME, 6000, left=12)
@@ -21,13 +20,15 @@ CONTENT = "id,moves\n" + "".join(
     f"{row},{''.join(str(move + 1) for move in board.moves) or 'start'}\n" for row, board in enumerate(BOARDS)
 )
 OPTIONS = "--game", GAME, "--per-move"
+KILLED_MIDWAY = """
+import psutil
+from inarow._datasets.checkpoint import Checkpoint
+from inarow.cli import main
 
-
-def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
+finish = Checkpoint.finish
+Checkpoint.finish = lambda *given: (finish(*given), psutil.Process().kill())
+main()
+"""
 
 
 @pytest.fixture
@@ -63,12 +64,11 @@ def test_a_resume_file_serves_only_its_own_job(tmp_path):
 
 def test_a_kill_and_a_torn_last_entry(tmp_path):
     source, output, resume = tmp_path / "boards.npy", tmp_path / "out.npz", tmp_path / "out.npz.resume"
-    boards = np.tile(grids(BOARDS), (20, 1, 1))
+    boards = grids(BOARDS)
     np.save(source, boards)
     command = ["label", str(source), "-o", str(output), *OPTIONS]
-    with subprocess.Popen([*INAROW, *command]) as process:
-        wait_for(lambda: resume.exists() and len(list(read_entries(resume))) > 30)
-        process.kill()
+    assert subprocess.run([sys.executable, "-c", KILLED_MIDWAY, *command], timeout=PATIENCE).returncode
+    assert len(list(read_entries(resume))) > 2
     assert not output.exists()
     resume.write_bytes(resume.read_bytes()[:-20])
     assert run(*command).exit_code == 0
@@ -77,19 +77,9 @@ def test_a_kill_and_a_torn_last_entry(tmp_path):
         assert np.array_equal(saved["scores"], batch.analyse(GAME, boards))
 
 
-@pytest.fixture(scope="module")
-def cluster():
-    distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
-    with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as local,
-        distributed.Client(local, set_as_default=False) as client,
-    ):
-        yield client
-
-
 @pytest.mark.parametrize("job", ["label", "book"])
-def test_a_cluster_that_loses_a_worker_midway(tmp_path, cluster, job):
+def test_a_cluster_that_loses_a_worker_midway(tmp_path, monkeypatch, job):
+    monkeypatch.setattr("inarow.batch._pieces._PIECES", 8)
     (tmp_path / "input").write_text(CONTENT)
     output = tmp_path / {"label": "out.csv", "book": "out.book"}[job]
     arguments = (
@@ -97,14 +87,8 @@ def test_a_cluster_that_loses_a_worker_midway(tmp_path, cluster, job):
         if job == "label"
         else ["book", "build", "--game", GAME, "--depth", 6]
     )
-    cluster.wait_for_workers(2)
-    victim = next(iter(cluster.run(os.getpid).values()))
-    with subprocess.Popen(
-        map(str, [*INAROW, *arguments, "-o", output, "--scheduler", cluster.scheduler.address])
-    ) as process:
-        wait_for(lambda: all(cluster.processing().values()))
-        psutil.Process(victim).kill()
-        assert process.wait(PATIENCE) == 0
+    with losing_a_worker(tmp_path / "tasks") as client:
+        assert run(*arguments, "-o", output, "--scheduler", client.scheduler.address).exit_code == 0
     if job == "label":
         assert rows_of(output) == rows_of(label(tmp_path, CONTENT, *OPTIONS, output="here.csv").path)
     else:

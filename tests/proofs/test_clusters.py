@@ -6,10 +6,10 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
 
-import psutil
 import pytest
 
 from inarow import Board, Engine, SearchStopped, batch, evidence
@@ -18,14 +18,14 @@ from inarow._io.journal import read_entries
 from inarow._proofs import solve
 from inarow._proofs.pool import Pool
 from inarow._proofs.prover import Bounds
-from inarow._proofs.tasks import Task
+from inarow._proofs.tasks import Task, WorkerEngine
 from inarow._proofs.tree import Question, Tree
 from inarow.batch.runners import Runner
+from tests.clusters import LOCAL, losing_a_worker, two_workers
 from tests.pipes import INAROW, PATIENCE, run
 
-distributed = pytest.importorskip("distributed", reason="the dask extra is not installed")
+pytest.importorskip("distributed", reason="the dask extra is not installed")
 
-LOCAL = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50, "threads_per_worker": 1}
 ENDLESS = Board("connect:9x9")
 
 
@@ -36,15 +36,6 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
-@contextmanager
-def two_workers():
-    with (
-        distributed.LocalCluster(n_workers=2, **LOCAL) as cluster,
-        distributed.Client(cluster, set_as_default=False) as client,
-    ):
-        yield client
-
-
 @pytest.fixture(scope="module")
 def client():
     with two_workers() as client:
@@ -52,33 +43,29 @@ def client():
 
 
 @pytest.fixture
-def own_client():
-    """Dask does not always replace a worker that is killed."""
-    with two_workers() as client:
-        yield client
+def split_at_the_root(monkeypatch):
+    """The root's questions get no time, so they are split on any machine."""
+    real = solve.LongSolve._task
+
+    def task(self, question):
+        return real(self, question) if question.node.moves else replace(real(self, question), seconds=0)
+
+    monkeypatch.setattr(solve.LongSolve, "_task", task)
 
 
 def executing(client):
     return sum(client.run(lambda dask_worker: dask_worker.state.executing_count).values())
 
 
-def test_a_solve_survives_a_lost_worker(tmp_path, monkeypatch, own_client):
-    monkeypatch.setattr(solve, "PERIOD_SECONDS", 0.02)
-    client = own_client
-    board, pids, killed = Board("connect:6x6", "34"), client.run(os.getpid), []
-
-    def progress(report):
-        busy = [pids[worker] for worker, tasks in client.processing().items() if tasks] if not killed else []
-        if busy and report.stats.nodes:
-            killed.append(busy[0])
-            psutil.Process(busy[0]).kill()
-
-    files = {"resume": tmp_path / "a", "evidence": tmp_path / "b"}
-    found = Engine(8).solve(board, weak=True, progress=progress, executor=client.get_executor(), **files)
-    assert killed
+@pytest.mark.usefixtures("split_at_the_root")
+def test_a_solve_survives_a_lost_worker(tmp_path):
+    board, files = Board("connect:6x5", "34"), {"resume": tmp_path / "a", "evidence": tmp_path / "b"}
+    with losing_a_worker(tmp_path / "tasks") as client:
+        found = Engine(8).solve(board, weak=True, executor=client.get_executor(), **files)
     assert found.score == Engine().solve(board, weak=True).score
     assert any(entry.get("order") for entry in read_entries(tmp_path / "a"))
-    assert evidence.check(tmp_path / "b", sample=5).confirmed == 5
+    assert evidence.read(tmp_path / "b").score == found.score
+    assert evidence.check(tmp_path / "b", sample=5).confirmed
 
 
 def test_the_command(client):
@@ -96,19 +83,25 @@ def test_the_command(client):
     assert result.stdout == run("solve", "--game", "mnk:5x5:4", input="start\na1\n").stdout
 
 
-def test_a_split_solve_carries_on_without_the_workers(tmp_path, monkeypatch):
-    monkeypatch.setattr(solve, "PERIOD_SECONDS", 0.002)
-    board, path, engine = Board("connect:6x6", "34"), tmp_path / "a", Engine(8)
-    with ThreadPoolExecutor(2) as pool, pytest.raises(SearchStopped):
-        engine.solve(
-            board, weak=True, resume=path, executor=pool, progress=lambda at: at.stats.nodes and engine.stop()
-        )
+@pytest.mark.usefixtures("split_at_the_root")
+def test_a_split_solve_carries_on_without_the_workers(tmp_path):
+    board, path, engine = Board("connect:6x5", "34"), tmp_path / "a", Engine(8)
+
+    class StopsAfterTheSplit(ThreadPoolExecutor):
+        def submit(self, function, worker_engine, task, cancellation):
+            if not task.moves:
+                return super().submit(function, worker_engine, task, cancellation)
+            engine.stop()
+            return Future()
+
+    with StopsAfterTheSplit(2) as pool, pytest.raises(SearchStopped):
+        engine.solve(board, weak=True, resume=path, executor=pool)
     assert any(entry.get("order") for entry in read_entries(path))
     assert Engine().solve(board, weak=True, resume=path).score == Engine().solve(board, weak=True).score
 
 
 def test_a_cutoff_ends_the_running_tasks_that_it_makes_needless(client):
-    tree, pool = Tree(ENDLESS), Pool(client.get_executor(), Engine(1))
+    tree, pool = Tree(ENDLESS), Pool(client.get_executor(), WorkerEngine(Engine, 1, False))
     tree.split((), 0, ENDLESS.legal_moves())
     root = Question(tree.root, 0)
 

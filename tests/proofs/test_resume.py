@@ -4,8 +4,8 @@ import json
 import random
 import signal
 import subprocess
+import sys
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,12 +14,31 @@ import pytest
 import inarow
 from inarow import Board, Engine, EngineBusyError, OptionError, SearchStopped, evidence, reference
 from inarow._io.journal import Journal, ResumeError, read_entries
+from inarow._proofs import journal as journal_format
 from inarow._proofs import solve
-from inarow._proofs.journal import UnusedWorkWarning, job_of
+from inarow._proofs.journal import job_of
+from inarow._proofs.prover import with_prover
+from inarow.errors import OutdatedWarning
 from tests.pipes import INAROW, PATIENCE, run
 from tests.proofs.positions import KERNELS, SMALL, assert_solved, crowded
 
 STORED = Path(__file__).parents[1] / "stored"
+KILLED_BEFORE_THE_ANSWER = """
+import psutil
+from inarow._proofs import solve
+from inarow.cli import main
+
+solve._ENTRIES_A_PERIOD = float("inf")
+solve.LongSolve._record = lambda self, _: (self._save(), psutil.Process().kill())
+main()
+"""
+
+
+@pytest.fixture
+def saving_by_nodes(monkeypatch):
+    """Which entries are saved otherwise depends on the machine's speed."""
+    real = journal_format.table_entries
+    monkeypatch.setattr(journal_format, "table_entries", lambda table, _: real(table, 1024))
 
 
 def keep_only_the_table(path, **changes):
@@ -62,6 +81,7 @@ def test_a_win_by_threats_on_a_large_board(tmp_path):
     assert Engine().solve(board, weak=True, resume=tmp_path / "a").score == 1
 
 
+@pytest.mark.usefixtures("saving_by_nodes")
 @pytest.mark.parametrize(("game", "moves"), KERNELS)
 def test_it_searches_as_a_plain_solve_does_and_carries_on(tmp_path, game, moves):
     board = Board(game, moves)
@@ -76,20 +96,18 @@ def test_it_searches_as_a_plain_solve_does_and_carries_on(tmp_path, game, moves)
 
 
 def test_a_kill_a_torn_line_and_a_corrupted_one(tmp_path):
-    path = tmp_path / "6x7.resume"
-    command = ["solve", "start", "--game", "connect:6x7", "--weak", "--resume", path, "--format", "json"]
-    with subprocess.Popen(map(str, INAROW + command), stdout=subprocess.DEVNULL) as process:
-        deadline = time.monotonic() + PATIENCE
-        while not (path.exists() and path.read_bytes().count(b'"table"') > 1) and time.monotonic() < deadline:
-            time.sleep(0.02)
-        process.kill()
+    path = tmp_path / "6x5.resume"
+    command = ["solve", "start", "--game", "connect:6x5", "--weak", "--resume", path, "--format", "json"]
+    assert subprocess.run(
+        [sys.executable, "-c", KILLED_BEFORE_THE_ANSWER, *command], timeout=PATIENCE
+    ).returncode
     lines = path.read_bytes().splitlines(keepends=True)
     hit = next(index for index, line in enumerate(lines) if b'"table"' in line)
     lines[hit] = lines[hit][:100] + lines[hit][100:200].swapcase() + lines[hit][200:]
     path.write_bytes(b"".join(lines)[:-30])
     found = json.loads(run(*command).stdout)
-    assert found["score"] == 1
-    assert found["total_nodes"] > found["nodes"]
+    assert found["score"] == 0
+    assert found["total_nodes"] > found["nodes"] > 0
 
 
 def test_a_changed_answer_is_passed_over(tmp_path):
@@ -169,16 +187,48 @@ def test_a_newer_version_and_a_file_in_use(tmp_path):
         Engine().solve(board, resume=path)
 
 
+@pytest.mark.usefixtures("saving_by_nodes")
 def test_the_table_of_another_build_is_never_used(tmp_path):
     board, path = Board(*KERNELS[0]), tmp_path / "a"
     plain = Engine(book=False).solve(board, weak=True)
     Engine(book=False).solve(board, weak=True, resume=path)
     keep_only_the_table(path, build="other")
-    with pytest.warns(UnusedWorkWarning, match="this build"):
+    with pytest.warns(OutdatedWarning, match="this build"):
         found = Engine(book=False).solve(board, weak=True, resume=path)
     assert (found.score, found.stats.nodes) == (plain.score, plain.stats.nodes)
 
 
+@pytest.mark.parametrize(
+    "change",
+    [
+        "zobrist.stone_keys = lambda game, real=zobrist.stone_keys: real(game)[::-1]",
+        "zobrist.phase_key = lambda game, real=zobrist.phase_key: real(game) ^ 1",
+        "geometry.symmetries = lambda game, real=geometry.symmetries: real(game)[:2]",
+        "geometry.lines = lambda game, real=geometry.lines: real(game)[1:]",
+        "pass",
+    ],
+)
+def test_the_digest_covers_what_a_solver_is_given(change):
+    code = f"""if True:
+        from inarow._core import geometry, zobrist
+        {change}
+        from inarow import Board, Engine
+        from inarow._proofs.prover import with_prover
+        print(with_prover(Engine(1), Board("tictactoe"), 1, lambda prover: prover.saved_table().build))
+    """
+    theirs = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    ours = with_prover(Engine(1), Board("tictactoe"), 1, lambda prover: prover.saved_table().build)
+    assert (theirs.strip() == ours) == (change == "pass")
+
+
+def test_a_drawn_renju_game_ends_where_x_runs_out_of_moves(tmp_path, backend):
+    board = Board.from_text("mnk:6x6:5:renju", "xoooxx/xxx.xx/xxxoox/xoooxx/.oxxxo/xxxooo:o")
+    for _ in range(2):
+        found = backend.Engine(1).solve(board, resume=tmp_path / "a")
+        assert (found.score, found.plies) == (0, 1)
+
+
+@pytest.mark.usefixtures("saving_by_nodes")
 def test_threads_save_and_resume(tmp_path):
     board = Board(*KERNELS[0])
     Engine(threads=2).solve(board, weak=True, resume=tmp_path / "a")
@@ -197,7 +247,9 @@ def test_stop_time_and_a_busy_engine(tmp_path, backend):
         assert isinstance(report, inarow.ProofProgress)
         with pytest.raises(EngineBusyError):
             engine.clear()
-        threading.Thread(target=engine.stop).start()
+        stopper = threading.Thread(target=engine.stop)
+        stopper.start()
+        stopper.join()
 
     with pytest.raises(SearchStopped):
         engine.solve(board, weak=True, progress=progress, resume=tmp_path / "a")

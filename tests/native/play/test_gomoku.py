@@ -88,9 +88,15 @@ def test_the_network_favours_the_side_with_the_better_shape():
 
 
 def test_threads_prove_the_same_and_leave_none_running():
-    engine, before = Engine(8, threads=3), threading.active_count()
-    assert abs(last_report(engine, Board("gomoku", "h8i9"), time=0.3).value) < MAX_ESTIMATE
-    assert last_report(engine, Board("gomoku", "h8a1i8a15h9o1"), time=60).value > MAX_ESTIMATE
+    alone, shared, before = Engine(8), Engine(8, threads=3), threading.active_count()
+    for moves, is_won in ("h8i9", False), ("h8a1i8a15j7o1j6o15", True):
+        board, limit = Board("gomoku", moves), {"time": 60} if is_won else {"time": None, "depth": 8}
+        reports = [last_report(engine, board, **limit) for engine in (alone, shared)]
+        assert [abs(report.value) > MAX_ESTIMATE for report in reports] == [is_won, is_won]
+        if is_won:
+            assert reports[0].value == reports[1].value
+            board.push(reports[1].move)
+            assert (reports[1].value > 0, alone.solve(board, weak=True).score) == (True, -1)
     for thread in threading.enumerate():
         if thread.name == "inarow":
             thread.join(10)
