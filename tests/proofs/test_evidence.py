@@ -189,6 +189,23 @@ def test_the_commands_and_the_exported_leaves(path, monkeypatch, game, position)
     solved = run("solve", "--game", game, input=table).stdout
     for row, line in zip(rows, solved.splitlines(), strict=True):
         assert int(row["lower"] or -99) <= int(line.split()[1]) <= int(row["upper"] or 99)
+    for format in "csv", "json":
+        exported = run("evidence", "export", path, "--format", format).stdout
+        result = run("solve", "--game", game, "--check", input=exported)
+        assert (result.exit_code, result.stderr) == (0, f"{len(rows)} of {len(rows)} scores match\n")
     for format in "plain", "json":
         exported = run("evidence", "export", path, "--format", format).stdout
         assert run("solve", "--game", game, input=exported).stdout == solved
+
+
+def test_check_names_each_bound_that_is_false():
+    table = "moves,lower,upper\n4453,-2,\n4453,-1,\n4455,,18\n4455,,0\n4455,1,17\n4455,,\n"
+    result = run("solve", "--check", input=table)
+    assert result.exit_code == 1
+    assert result.stderr.splitlines() == [
+        "Error: line 3: the score is -2, but the line says at least -1",
+        "Error: line 5: the score is 18, but the line says at most 0",
+        "Error: line 6: the score is 18, but the line says at most 17",
+        "2 of 5 scores match; 1 more had no known score",
+    ]
+    assert "4 of 5 scores match" in run("solve", "--check", "--weak", input=table).stderr

@@ -53,6 +53,8 @@ class Position:
     known: int | None = None
     doubt: str | None = None
     """A note for the user, if the row could have meant something else."""
+    bounds: tuple[int | None, ...] = (None, None)
+    """The least and the most that its score is known to be, as in exported evidence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,6 +105,7 @@ class Reader:
         """Each row's position, or why it has none."""
         label = "value" if self._largest else "score"
         known = find_columns(self.table.columns, f"inarow_{label}", label, "known", "score")[:1]
+        ends = [find_columns(self.table.columns, end) if self._scored else [] for end in ("lower", "upper")]
         for row in self.table.rows:
             try:
                 if row.fault:
@@ -112,7 +115,8 @@ class Reader:
                     if known and (self._scored or self.table.is_list)
                     else None
                 )
-                yield Position(row.number, *self.layout.position(row), score, row.doubt)
+                bounds = tuple(self._known(row.values[end[0]]) if end else None for end in ends)
+                yield Position(row.number, *self.layout.position(row), score, row.doubt, bounds)
             except InputError as error:
                 yield BadRow(row.number, error)
 

@@ -61,7 +61,7 @@ def options(command: _Command) -> _Command:
     return click.argument("positions", nargs=-1)(command)
 
 
-check = click.option("--check", is_flag=True, help="Compare with the known score at the end of each line.")
+check = click.option("--check", is_flag=True, help="Compare with each row's known score, or its bounds.")
 weak = click.option("--weak", is_flag=True, help="Find only win, draw or loss: 1, 0 or -1.")
 
 
@@ -103,7 +103,7 @@ def answer_each(
                     status.echo(formatter(entry, result))
                 if result.stopped:
                     raise result.stopped
-                fault = checks.compare(entry.known, result.score) if check else None
+                fault = checks.compare(entry, result.score) if check else None
             except InputError as error:
                 fault = str(error)
             except CtrlC as stop:
@@ -162,16 +162,24 @@ class _CheckCounts:
         self._weak = weak
         self.right = self.wrong = self.unknown = 0
 
-    def compare(self, known: int | None, score: int | None) -> str | None:
+    def compare(self, position: Position, score: int | None) -> str | None:
         """Counts one answer, and says what is wrong with it."""
-        if known is None:
+        lower, upper = position.bounds if position.known is None else (position.known, position.known)
+        if score is None or (lower is None and upper is None):
             self.unknown += 1
-        elif score == (max(-1, min(1, known)) if self._weak else known):
-            self.right += 1
+            return None
+        if lower is not None and score < self._comparable(lower):
+            claim = f"at least {lower}"
+        elif upper is not None and score > self._comparable(upper):
+            claim = f"at most {upper}"
         else:
-            self.wrong += 1
-            return f"the score is {score}, but the line says {known}"
-        return None
+            self.right += 1
+            return None
+        self.wrong += 1
+        return f"the score is {score}, but the line says {claim if position.known is None else lower}"
+
+    def _comparable(self, known: int) -> int:
+        return max(-1, min(1, known)) if self._weak else known
 
     def summary(self) -> str:
         checked = self.right + self.wrong
