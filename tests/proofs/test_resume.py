@@ -205,6 +205,7 @@ def test_the_table_of_another_build_is_never_used(tmp_path):
         "zobrist.phase_key = lambda game, real=zobrist.phase_key: real(game) ^ 1",
         "geometry.symmetries = lambda game, real=geometry.symmetries: real(game)[:2]",
         "geometry.lines = lambda game, real=geometry.lines: real(game)[1:]",
+        "geometry.flanks = lambda game, real=geometry.flanks: real(game)[1:]",
         "pass",
     ],
 )

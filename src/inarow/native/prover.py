@@ -89,7 +89,10 @@ class SolverTable:
     @cached_property
     def build(self) -> str:
         """A digest of the solver's code and of all that it is given. A version number could be forgotten."""
-        digest = sha256(shape_bytes(self._rules) + repr(geometry.lines(self._rules.game)).encode())
+        game = self._rules.game
+        digest = sha256(
+            shape_bytes(self._rules) + repr((geometry.lines(game), geometry.flanks(game))).encode()
+        )
         for name in self._module, *(f"inarow.native.{name}" for name in _SHARED_MODULES):
             digest.update(Path(str(import_module(name).__file__)).read_bytes())
         return digest.hexdigest()[:16]

@@ -1,7 +1,7 @@
 """Crowded positions, in which the rules differ."""
 
 from inarow import Board, Game, reference
-from inarow._core.board import as_board
+from inarow._core.board import as_board, unchecked
 from inarow.game import RULES
 
 GAMES = [
@@ -35,11 +35,11 @@ def crowded(game, empty, rng, quiet=True):
 def _break_lines(game, cells, rng, quiet):
     """Recolours stones until no line wins, nor if `quiet` lacks one stone. False if that takes too long."""
     for _ in range(300):
-        board = Board._restore(game, tuple(cells), ())
+        board = unchecked(Board, game, tuple(cells))
         won = [cell for cell, player in enumerate(cells) if player and board._wins_at(cell, player)]
         for gap in [cell for cell in range(game.cells) if quiet and not won and not cells[cell]]:
             for player in (player for player in (1, 2) if board._wins_at(gap, player)):
-                after = Board._restore(game, (*cells[:gap], player, *cells[gap + 1 :]), ())
+                after = unchecked(Board, game, (*cells[:gap], player, *cells[gap + 1 :]))
                 won += [at for at in range(game.cells) if cells[at] == player and after._wins_at(at, player)]
         if not won:
             return True

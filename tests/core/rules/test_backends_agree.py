@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from inarow import Engine, Game, batch, reference
+from inarow._core.board import unchecked
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow.results import WIN
 from tests.core.rules.boards import GAMES, crowded, twin
@@ -142,7 +143,7 @@ def test_short_wins_on_an_open_board(name):
         cells = [0] * game.cells
         for cell in rng.sample(centre, 14):
             cells[cell] = rng.choice([1, 2])
-        board = reference.Board._restore(game, tuple(cells), (), rng.choice([1, 2]))
+        board = unchecked(reference.Board, game, tuple(cells), rng.choice([1, 2]))
         value = 0 if board.winner else engine.search(board, depth=4).value
         if MAX_ESTIMATE < abs(value) < WIN - 1:
             decided += 1
