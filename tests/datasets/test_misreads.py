@@ -235,3 +235,46 @@ def test_a_fen_beside_other_moves_needs_a_choice(tmp_path):
 )
 def test_fractions_are_labels(tmp_path, content):
     expect(tmp_path, content, [-2, 18])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",0,1,2,3,4\n0,4,4,5.0,3.0,6.0\n1,4,4,5.0,5.0,\n2,7,7,,,\n",
+        "0,1,2,3,4\n4,4,5.0,3.0,6.0\n4,4,5.0,5.0,\n7,7,,,\n",
+        '"","V1","V2","V3","V4","V5"\n"1",4,4,5,3,6\n"2",4,4,5,5,NA\n"3",7,7,NA,NA,NA\n',
+        "4,4,5,3,6\n4,4,5,5,-\n7,7,-,-,-\n",
+    ],
+    ids=["pandas", "pandas without an index", "R", "dashes"],
+)
+def test_a_data_frame_with_a_column_for_each_move(content):
+    assert [entry[1] for entry in entries(content)] == ["44536", "4455", "77"]
+
+
+def test_moves_from_column_0_are_not_taken_for_a_data_frames_headings():
+    assert [entry[1] for entry in entries("0,1,2\n3,3,4\n", base=0)] == ["012", "334"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "value"),
+    [
+        *((heading, "o") for heading in ("next_turn", "Who moves", "active_color", "on move")),
+        *(("x_to_move", "False"), ("xIsNext", "0"), ("is_o_turn", "TRUE")),
+    ],
+)
+def test_other_ways_to_state_the_side_to_move(heading, value):
+    [found] = read(f"board,{heading}\nxx..o..o.,{value}\n", "tictactoe")
+    assert (found.board.turn, found.doubt) == (2, None)
+
+
+def test_sides_under_an_unknown_heading_get_a_note_but_winners_do_not():
+    [unknown], [winner] = (read(f"board,{name}\nxx..o..o.,o\n", "tictactoe") for name in ("am Zug", "winner"))
+    assert "'am Zug' is not read" in unknown.doubt
+    assert winner.doubt is None
+
+
+def test_a_drawing_with_blank_cells_between_bars():
+    barred = "".join(f"|{'|'.join(row.split())}|\n".replace(".", " ") for row in DRAWN[0].split("\n"))
+    assert [found.board.cells for found in read(barred)] == [Board("connect4", "4453").cells]
+    [found] = read("   |   |   \n---+---+---\n   | X |   \n---+---+---\n O |   |   \n", "tictactoe")
+    assert found.board.cells == Board("tictactoe", "b2a1").cells

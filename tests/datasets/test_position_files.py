@@ -38,6 +38,7 @@ def test_every_encoding_and_line_end_reads_alike_even_a_byte_at_a_time(encoding,
 @pytest.mark.parametrize("encoding", WIDE)
 def test_wide_text_without_its_byte_order_mark_is_refused(encoding):
     [(_, message)] = entries(io.BytesIO(CLEAN.encode(encoding)))
+    assert "without a byte-order mark" in message
     assert "save it as CSV" in message
 
 

@@ -29,10 +29,11 @@ from inarow._datasets.rows import (
     Hints,
     Row,
     Table,
+    counted_columns,
     find_columns,
     numbered_moves,
 )
-from inarow._datasets.turns import Turns, find_turns, is_turn_heading, note_unnamed_turns
+from inarow._datasets.turns import Turns, find_turns, is_turn_heading, note_unknown_turns
 from inarow.batch.positions import Positions
 from inarow.errors import brief
 from inarow.game import Game
@@ -49,8 +50,8 @@ def find_layout(game: Game, table: Table, hints: Hints) -> Moves | Boards:
     turns = find_turns(game, table, hints)
     # With gravity, or after moves, the stones decide: so only a sure column is worth a refusal.
     layout = _find_position(game, table, hints, turns if turns and (turns.sure or not game.gravity) else None)
-    if not game.gravity:
-        note_unnamed_turns(table, layout.columns)
+    if not game.gravity and not turns:
+        note_unknown_turns(table, layout.columns)
     if turns and not turns.sure:
         with_turns, without = (replace(layout, turns=each).read(table.sample)[0] for each in (turns, None))
         if isinstance(layout, Moves) and with_turns.bad.sum() > without.bad.sum():
@@ -123,12 +124,13 @@ def _column_for_each_move(game: Game, table: Table, hints: Hints) -> list[int]:
     names = table.columns
     named = find_columns(names, *MOVES_NAMES)
     blank = takewhile(lambda at: not names[at].strip(), range(named[0] + 1, len(names))) if named else ()
-    columns = [*named, *blank] if named else numbered_moves(names, game.gravity)
+    numbered = [] if named else numbered_moves(names, game.gravity)
+    columns = [*named, *blank] or numbered or counted_columns(names)
     if len(columns) < 2 or len(named) > 1:
         return []
     rows = table.sample[:100]
     faults = Moves(game, columns[0], hints.base, later=columns[1:]).read(rows)[1]
-    return columns if 2 * len(faults) < len(rows) or not named else []
+    return columns if 2 * len(faults) < len(rows) or numbered else []
 
 
 def _is_label(heading: str) -> bool:

@@ -31,6 +31,11 @@ def are_drawings(game: Game, lines: list[Line], base: int) -> bool:
 def drawn_row(game: Game, text: str) -> str | None:
     """A line as a row of a diagram. It may have the wrong width, which is that board's fault."""
     text = plain(text).lower()
+    barred = [cell.strip() for cell in text.split("|")]
+    if len(barred) == game.width + 2 and barred[0] == barred[-1] == "":
+        barred = barred[1:-1]
+    if len(barred) == game.width and set(barred) <= {"", "x", "o"}:  # Between bars, a blank is a cell.
+        return "".join(cell or "." for cell in barred)
     codes = re.findall(r"[^\s,;|\[\]]+", text)
     if len(codes) == game.width < game.cells and all(code_of(code) in _NUMBERS for code in codes):
         return "".join(_NUMBERS[code_of(code)] for code in codes)

@@ -13,7 +13,7 @@ from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_moves, parse_moves, unnumbered
 
-PADDING = ("", "nan", "na", "n/a", "null", "none")
+PADDING = ("", "-", "nan", "na", "n/a", "null", "none")
 """What stands after the last move, in a table with a cell for each."""
 SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|DIV/0|NULL)!|##+$)")
 _FIELD = re.compile(r'=?"[^"]*"|[\[(][^\])]*[\])]|[^\s,;"\']+')

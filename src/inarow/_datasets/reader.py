@@ -158,7 +158,8 @@ class Reader:
             for text in decode(gzip.GzipFile(fileobj=stream) if start.startswith(b"\x1f\x8b") else stream):
                 if "\0" in text:
                     raise DatasetError(
-                        "this is not a text file, nor a format that inarow knows: save it as CSV"
+                        "this is not a text file, nor a format that inarow knows, or it is UTF-16 or UTF-32 "
+                        "without a byte-order mark: save it as CSV in UTF-8"
                     )
                 yield text
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:

@@ -105,6 +105,15 @@ def numbered_moves(columns: Iterable[str], gravity: bool) -> list[int]:
     return [index for _, index in numbered] if len(numbered) > 1 else []
 
 
+def counted_columns(columns: list[str]) -> list[int]:
+    """Those that pandas heads 0, 1, 2, or R heads V1, V2, V3. A column of row names may come first."""
+    names = [plain_name(column) for column in columns]
+    first = int(names[:1] == [""])
+    counts = range(len(names) - first)
+    is_counted = names[first:] in ([str(n) for n in counts], [f"v{n + 1}" for n in counts])
+    return [first + n for n in counts] if is_counted and len(counts) > 2 else []
+
+
 def find_columns(columns: Iterable[str], *wanted: str) -> list[int]:
     """The columns with the wanted headings, in any case, in the order that they are wanted."""
     names = [plain_name(column) for column in columns]

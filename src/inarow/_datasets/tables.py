@@ -16,6 +16,7 @@ from inarow._datasets.moves import (
     best_score,
     is_fraction,
     is_moves,
+    joined_moves,
     only_moves,
     plain,
     score_in,
@@ -29,6 +30,7 @@ from inarow._datasets.rows import (
     Hints,
     Row,
     Table,
+    counted_columns,
     find_columns,
     numbered_moves,
 )
@@ -74,7 +76,8 @@ class TextReader:
                 drawn_boards(self._game, each, self._hints.base) for each in (chain(head, rest), head)
             )
             return Table(["position"], rows, sample)
-        found = found or self._cell_columns(readings) or self._unnamed(top, *readings[0])
+        found = found or self._cell_columns(readings) or self._move_columns(*readings[0])
+        found = found or self._unnamed(top, *readings[0])
         if found is None:
             flush = [line for line in top if line.text[0] not in " \t,;"]
             with_score = [row for row in self._list(flush) if row.values[1] is not ABSENT]
@@ -144,6 +147,18 @@ class TextReader:
                 ]
                 return mark, (headings or above or data)[0], bool(headings)
         return None
+
+    def _move_columns(self, mark: str, rows: list[Row]) -> tuple[str, Row, bool] | None:
+        """A data frame with a column for each move, unless its headings could be moves themselves."""
+        columns = counted_columns(rows[0].values) if rows else []
+        if not columns or self._hints.column or (rows[0].values[0] == "0" and self._hints.base == 0):
+            return None
+        games = 0
+        for row in rows[1:]:
+            with suppress(InputError):
+                moves = joined_moves(self._game, row.values[columns[0] :], self._hints.base)
+                games += self._is_position(moves)
+        return (mark, rows[0], True) if 2 * games >= len(rows) else None
 
     def _unnamed(self, top: list[Line], mark: str, rows: list[Row]) -> tuple[str, Row, bool] | None:
         """A table without any heading that we know, unless its lines read as a list."""

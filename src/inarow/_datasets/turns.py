@@ -10,14 +10,18 @@ from inarow.errors import brief
 from inarow.game import Game
 
 _SURE = re.compile(
-    r"(whose|player)?turn|(side|player|colou?r)?to(move|play)|stm|mover|mark|next|(next|current|active)(player|side)"
+    r"(whose?|players?|next|current)?turn|(side|player|colou?r|who|next)?(to|on)(move|play|go|act|turn)"
+    r"|(next|current|active|moving|turn)(player|side|colou?r)|whosemove|who(moves|plays)(next)?|stm|mover|mark|next"
 )
+_YES_OR_NO = re.compile(r"(?:is)?(x|o|black|white|red|yellow)(?:s|is)?(?:tomove|toplay|turn|next)")
 _LOOSE = re.compile(r"player|side|colou?r")  # It may also be whoever moved last.
 _UNNAMED = re.compile(r"column[0-9]+")
+_OUTCOME = re.compile(r"win|won|los[et]|result|outcome|class|label|target|last")
 _SIDES = {
     **dict.fromkeys(("x", "1", "first", "p1", "player1", "black", "b", "red", "r"), 1),
     **dict.fromkeys(("o", "2", "-1", "second", "p2", "player2", "white", "w", "yellow", "y"), 2),
 }
+_YES, _NO = ("true", "yes", "1"), ("false", "no", "0")
 _ADVICE = "a side to move is x or o, or 1 or 2, under the heading `turn`"
 
 
@@ -26,10 +30,16 @@ class Turns:
     column: int
     sure: bool
     """Can the column mean nothing else?"""
+    asked: int | None = None
+    """The player of whom a heading such as `x_to_move` asks, to be answered with yes or no."""
 
     def of(self, row: Row, stones: tuple[str, ...] = ()) -> int | None:
         """The player to move, if the row says. `stones` are the file's codes for the players' stones."""
         code = _code(row.values[self.column])
+        if code and self.asked:
+            if code not in _YES + _NO:
+                raise DatasetError(f"{brief(code)} does not say who is to move: write true or false")
+            return self.asked if code in _YES else 3 - self.asked
         if code in stones:
             return 1 + stones.index(code)
         if code and code not in _SIDES:
@@ -38,15 +48,19 @@ class Turns:
 
 
 def is_turn_heading(heading: str) -> bool:
-    return bool(_SURE.fullmatch(_word(heading)) or _LOOSE.fullmatch(_word(heading)))
+    return any(pattern.fullmatch(_word(heading)) for pattern in (_SURE, _YES_OR_NO, _LOOSE))
 
 
 def find_turns(game: Game, table: Table, hints: Hints) -> Turns | None:
     """The column that names a side in most rows. One that may be meant so, and is not used, gets a note."""
     stones, names = hints.cells[1:] if hints.cells else (), [_word(name) for name in table.columns]
     headed = [at for at, name in enumerate(names) if is_turn_heading(name)]
-    for column in sorted(headed, key=lambda at: not _SURE.fullmatch(names[at])):
+    for column in sorted(headed, key=lambda at: bool(_LOOSE.fullmatch(names[at]))):
         codes = list(filter(None, (_code(row.values[column]) for row in table.sample)))
+        if question := _YES_OR_NO.fullmatch(names[column]):
+            if 2 * sum(code in _YES + _NO for code in codes) > len(codes):
+                return Turns(column, True, _SIDES[question[1]])
+            continue
         others = [code for code in codes if code not in _SIDES and code not in stones]
         sure = bool(_SURE.fullmatch(names[column]))
         if 2 * len(others) < len(codes) and not any(code.isdigit() for code in others):
@@ -58,12 +72,14 @@ def find_turns(game: Game, table: Table, hints: Hints) -> Turns | None:
     return None
 
 
-def note_unnamed_turns(table: Table, used: list[int]) -> None:
-    """A column of x and o without a heading may be the side to move, or the winner."""
-    unused = (at for at, name in enumerate(table.columns) if _UNNAMED.fullmatch(name) and at not in used)
-    for column in unused:
+def note_unknown_turns(table: Table, used: list[int]) -> None:
+    """A column of x and o, under no heading that we know, may be the side to move or the winner."""
+    for column, name in enumerate(table.columns):
+        if column in used or _OUTCOME.search(_word(name)):
+            continue
         if table.sample and all(_code(row.values[column]) in ("x", "o") for row in table.sample):
-            table.note(f"column {column + 1} is not read: {_ADVICE}")
+            called = f"column {column + 1}" if _UNNAMED.fullmatch(name) else f"the column {brief(name)}"
+            table.note(f"{called} is not read: {_ADVICE}")
 
 
 def _word(heading: str) -> str:
