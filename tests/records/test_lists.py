@@ -53,3 +53,26 @@ def test_numbered_moves_are_positions_too(tmp_path):
     (path := tmp_path / "games.txt").write_bytes(sample("numbered-games.txt"))
     result = run("search", "--game", "gomoku", "--depth", "1", "--format", "plain", "--input", path)
     assert [line.split()[0] for line in result.stdout.splitlines()] == GAMES
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("1) h8 i9 h9 h10\n2) h8 h9 i9 j10\n", "each numbered line"),
+        ("Game 1: h8 i9 h9 h10\nGame 2\n1. h8 h9 2. i9 j10\n", ""),
+        ('[Black "Ann"]\n\n1. h8 i9\n2. h9 h10\n\n[Black "Bob"]\n1. h8 h9 2. i9 j10\n', "tags"),
+        ('{"moves": "h8i9h9h10"}\n{"moves": "h8h9i9j10"}\n', ""),
+        ('[{"game": 1, "moves": "h8i9h9h10"}, {"game": 2, "moves": "h8h9i9j10"}]', ""),
+        ("black,white,moves\nAnn,Bob,h8i9h9h10\nBob,Ann,h8h9i9j10\n", "left out: 'black, white'"),
+    ],
+    ids=range(6),
+)
+def test_a_list_with_more_than_moves(content, note):
+    found = list(records.parse(content, "gomoku"))
+    assert [said(each)[1] for each in found] == GAMES
+    assert noted(found[0], note) if note else not found[0].notes
+
+
+def test_a_tables_last_column_may_hold_the_result():
+    found = only("moves,result\n4453,0-1\n", "connect4")
+    assert (found.result, found.notes) == ("p2win", ())

@@ -82,3 +82,9 @@ def test_the_board_outweighs_a_stated_result():
     record = only(sample("caro-six.psq").replace(b"1,Caro", b"2,Freestyle"))
     assert record.result == "p1win"
     assert noted(record, "the file states a win for the second player")
+
+
+def test_a_lone_name_is_left_out_with_a_note():
+    found = only("Piskvorky 15x15, 11:11, 0\n8,8,10\npbrain-a.exe\n-1\n")
+    assert found.players == ("", "")
+    assert noted(found, "only one player")

@@ -184,3 +184,13 @@ def test_the_records_of_other_programs(outside_data):
         ("penta", "p2win", 5),
         ("rapfi", "p1win", 5),
     ]
+
+
+def test_an_open_spiel_episode_may_give_its_size_in_the_games_string():
+    episode = {
+        "name": "open_spiel_connect_four",
+        "configuration": {"openSpielGameString": "connect_four(rows=7,columns=8)"},
+        "info": {"actionHistory": ["7"]},
+    }
+    [found] = records.parse(json.dumps(episode))
+    assert (found.game.width, found.game.height, found.moves) == (8, 7, (7,))

@@ -141,3 +141,8 @@ def test_white_may_begin():
 def test_a_last_double_three(root, game, result):
     record = only(f"(;GM[4]{root}{DOUBLE_THREE})")
     assert (str(record.game), len(record.moves), record.result) == (game, 8 + (game == "gomoku"), result)
+
+
+def test_a_resignation_that_is_written_as_a_move():
+    found = only("(;FF[4]SZ[15];B[hh];W[ig];B[resign])")
+    assert (len(found.moves), found.result) == (2, "p2win")

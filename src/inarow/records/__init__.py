@@ -64,7 +64,7 @@ def _decoded(content: bytes) -> tuple[str, bool]:
 
 def _games(text: str, given: Game | None, base: int) -> Iterator[Callable[[], Record]]:
     """What makes each game's record."""
-    if _json.START.search(text):
+    if _json.holds_records(text):
         return (partial(_json.record, each, given) for each in _json.split(text))
     if _psq.START.search(text):
         return (partial(_psq.record, each, given) for each in _psq.split(text))

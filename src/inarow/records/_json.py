@@ -17,10 +17,16 @@ from inarow.records import _kaggle
 from inarow.records._record import Record, RecordError, Result, player_name
 from inarow.records._replay import Transcript, replayed
 
-START = re.compile(r"\A\s*+(?:\[\s*+)?\{")
 _LATEST_VERSION = 2  # It adds `start`, and is written only for a game that has one.
 
+_START = re.compile(r"\s*+(?:\[\s*+)?\{")
+_NAMES_ITS_GAME = re.compile(r'"(?:configuration|version)"|"game"\s*:\s*(?![\s0-9])')
 _BY_LINE = re.compile(r"\s*+\{.*+\n\s*+\{")
+
+
+def holds_records(text: str) -> bool:
+    """Is it JSON objects? Several with moves and no game are a list of games."""
+    return bool(_START.match(text) and (text.count('"moves"') < 2 or _NAMES_ITS_GAME.search(text)))
 
 
 def split(text: str) -> Iterator[object]:

@@ -48,8 +48,10 @@ def _connectx(episode: dict[str, Any]) -> tuple[Game, Sequence[int]]:
 
 
 def _open_spiel(episode: dict[str, Any], name: str) -> tuple[Game, Sequence[int]]:
+    spelled = str(_field(episode, "configuration", "openSpielGameString"))  # as `connect_four(rows=7)`
+    sizes = {key: int(value) for key, value in re.findall(r"[(,](\w+)=([0-9]{1,9})\b", spelled)}
     parameters = _field(episode, "configuration", "openSpielGameParameters")
-    game = Game(*openspiel_rules(name, parameters if isinstance(parameters, dict) else {}))
+    game = Game(*openspiel_rules(name, sizes | (parameters if isinstance(parameters, dict) else {})))
     actions = _field(episode, "info", "actionHistory")
     if not isinstance(actions, list):
         raise RecordError("this OpenSpiel episode lacks its moves, which belong in info.actionHistory")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from inarow._core.board import start_of
 from inarow._datasets.reader import BadRow, Position, Reader
-from inarow._datasets.rows import Hints
+from inarow._datasets.rows import Hints, plain_name
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.records._record import Record, RecordError, Result
@@ -16,23 +16,28 @@ from inarow.records._replay import Transcript, replayed
 
 _ROWS_TO_JUDGE_BY = 100
 _RESULTS: dict[str, Result] = {"1-0": "p1win", "0-1": "p2win", "1/2-1/2": "draw"}
-_RESULT = re.compile(r"\s(1-0|0-1|1/2-1/2|\*)\s*$")
+_RESULT = re.compile(r"[\s,;](1-0|0-1|1/2-1/2|\*)\s*$")
 _MOVE = r"(?:[a-z][0-9]{0,2}|[0-9]|[0-9]{1,2},[0-9]{1,2})"
 _NUMBERED_MOVES = re.compile(
     rf"\s*+(?:[0-9]{{1,3}}[.)]\s*+{_MOVE}(?:\s++{_MOVE})?(?:\s++|$))++", re.IGNORECASE
 )
 _FIRST_NUMBER = re.compile(r"\s*1[.)]")
+_CAPTION = re.compile(r"^[ \t]*game ?#?[0-9]+(?:[:.)]|[ \t]*$)", re.IGNORECASE | re.MULTILINE)
+_TAG = re.compile(r'^\[\w+ ".*"\][ \t]*$', re.MULTILINE)  # as in PGN
+_NUMBERED_LINE = re.compile(r"^[ \t]*[0-9]{1,6}[.):][ \t]+([^.)\n]*)$", re.MULTILINE)
+_NO_NEWS = re.compile(r"(game)?[ _]?(id|no|number|index|#)?|known")  # Columns that say nothing of a game
 
 
 def games(text: str, given: Game | None, base: int) -> Iterator[Callable[[], Record]]:
     """What makes each game's record. A text with no game near its start is not a list."""
-    lines, results = _one_game_a_line(text)
+    bare, notes = _without_captions(text)
+    lines, results = _one_game_a_line(bare)
     faults = []
     for game in [given] if given else [Game.parse("connect4"), Game.parse("gomoku")]:
-        rows = _rows(lines, game, base)
+        rows = _rows(lines, game, base, read_too=["result"] if results else [])
         head = list(islice(rows, _ROWS_TO_JUDGE_BY))
         if any(isinstance(row, Position) for row in head):
-            notes = [] if given else [f"a list does not say which game it is of, so {game} is a guess"]
+            notes += [] if given else [f"a list does not say which game it is of, so {game} is a guess"]
             return (partial(_record, row, results.get(row.number), notes) for row in chain(head, rows))
         faults += [
             f"; as {game}, line {row.number}: {row.error}" for row in head[:1] if isinstance(row, BadRow)
@@ -43,6 +48,16 @@ def games(text: str, given: Game | None, base: int) -> Iterator[Callable[[], Rec
         + (f"it starts with {brief(start)}" if start else "it is empty")
         + "".join(faults[:1])
     )
+
+
+def _without_captions(text: str) -> tuple[str, list[str]]:
+    """The text without tags and the games' own numbers, and notes on that. Lines keep their numbers."""
+    text, tags = _TAG.subn("", _CAPTION.sub("", text))
+    notes = ["the tags in square brackets are left out"] * bool(tags)
+    lines = [_RESULT.sub("", line) for line in text.split("\n") if line.strip()[:1] not in ("", "#")]
+    if all(map(_NUMBERED_LINE.match, lines)) and not all(map(_NUMBERED_MOVES.fullmatch, lines)):
+        return _NUMBERED_LINE.sub(r"\1", text), [*notes, "each numbered line is taken for a game"]
+    return text, notes
 
 
 def _one_game_a_line(text: str) -> tuple[bytes, dict[int, Result]]:
@@ -64,9 +79,15 @@ def _one_game_a_line(text: str) -> tuple[bytes, dict[int, Result]]:
     return "\n".join(map(" ".join, lines)).encode(errors="replace"), results
 
 
-def _rows(lines: bytes, game: Game, base: int) -> Iterator[Position | BadRow]:
+def _rows(lines: bytes, game: Game, base: int, read_too: list[str]) -> Iterator[Position | BadRow]:
     try:
         with Reader(io.BytesIO(lines), game, Hints(base)) as reader:
+            turns = reader.layout.turns
+            used = [*reader.layout.columns, *([turns.column] if turns else [])]
+            others = [name for at, name in enumerate(reader.table.columns) if at not in used]
+            others = [name for name in others if plain_name(name) not in read_too]
+            if unread := [name for name in others if not _NO_NEWS.fullmatch(plain_name(name))]:
+                reader.table.note(f"a table's other columns are left out: {brief(', '.join(unread), 200)}")
             yield from reader.positions()
     except InputError as error:
         yield BadRow(1, error)

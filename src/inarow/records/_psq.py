@@ -58,6 +58,7 @@ def record(text: str, given: Game | None) -> Record:
         _cells(written, width, height),
         (names[first], names[second]),
         None if judged else stated,
+        notes=["the file names only one player, who is left out"] * (len(footer.names) == 1),
         states_rule=bool(rule),
         played_out=footer.status == _PLAYED_OUT,
         keeps_illegal_move=True,

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
 from inarow.native import Board
-from inarow.records._record import Record, RecordError, Result
+from inarow.records._record import Record, RecordError, Result, win_of
 from inarow.records._replay import Transcript, five_in_a_row, replayed
 from inarow.records._sgf_syntax import MainLine, Node
 
@@ -38,10 +38,13 @@ def record(line: MainLine | RecordError, given: Game | None) -> Record:
         raise line
     facts = {name: values[0] for node in reversed(line.nodes) for name, values in node.items()}
     rule, result = _rule(facts.get("RU", "")), _result(facts.get("RE", ""))
+    nodes = line.nodes
+    if (last := _mover(nodes[-1])) and nodes[-1][last][0].lower() == "resign":
+        nodes, result = nodes[:-1], result or win_of(3 - _PLAYERS[last])
     game = five_in_a_row(*_size(facts, given), rule or "freestyle", given)
     must_end_in_five = given is None and _may_be_go(facts, rule)
     try:
-        before, rest = _at_first_move(game, line.nodes)
+        before, rest = _at_first_move(game, nodes)
         turn = _PLAYERS.get(_mover(rest[0]) if rest else facts.get("PL", "").upper())
         moves, opening_plies, left_out = _moves(game, rest, turn or 1)
         transcript = Transcript(
