@@ -45,7 +45,7 @@ def main() -> None:
     boards = [position.board for position in solve_sets.load("begin:60", Game()).positions]
     with TemporaryDirectory() as folder:
         kernels = {
-            name: build("solve/gravity", Path(folder), f"k{i}", *edit, KERNEL).Kernel
+            name: build("solve/gravity", Path(folder), f"k{i}", *edit, KERNEL).GravitySolver
             for i, (name, edit) in enumerate(EDITS.items())
         }
     rounds = [{name: run(kernel, boards) for name, kernel in kernels.items()} for _ in range(ROUNDS)]

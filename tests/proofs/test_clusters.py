@@ -19,7 +19,7 @@ from inarow._proofs import solve
 from inarow._proofs.pool import Pool
 from inarow._proofs.prover import Bounds
 from inarow._proofs.tasks import Task, WorkerEngine
-from inarow._proofs.tree import Question, Tree
+from inarow._proofs.tree import Query, Tree
 from inarow.batch.runners import Runner
 from tests.clusters import LOCAL, losing_a_worker, two_workers
 from tests.pipes import INAROW, PATIENCE, run
@@ -103,7 +103,7 @@ def test_a_split_solve_carries_on_without_the_workers(tmp_path):
 def test_a_cutoff_ends_the_running_tasks_that_it_makes_needless(client):
     tree, pool = Tree(ENDLESS), Pool(client.get_executor(), WorkerEngine(Engine, 1, False))
     tree.split((), 0, ENDLESS.legal_moves())
-    root = Question(tree.root, 0)
+    root = Query(tree.root, 0)
 
     def assign():
         pool.assign(tree.wanted(root), lambda each: Task(ENDLESS, each.node.moves, each.guess, 10 * PATIENCE))

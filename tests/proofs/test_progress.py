@@ -8,7 +8,7 @@ import pytest
 from inarow import Board, Engine, Progress, ProofProgress, Stats
 from inarow._proofs.prover import Bounds, with_prover
 from inarow._proofs.share import Estimator
-from inarow._proofs.tree import Question, Tree
+from inarow._proofs.tree import Query, Tree
 from inarow.cli._status import Status
 from tests.pipes import run
 from tests.proofs.positions import KERNELS
@@ -58,7 +58,7 @@ def test_the_path_of_a_split_solve_counts_the_costly_failures():
     tree.node_at((3,)).costly = True
     for move in 3, 2:
         tree.learn((move,), Bounds(0, 20))
-    assert Question(tree.root, 0).path() == [(1, 6), (0, 7)]
+    assert Query(tree.root, 0).path() == [(1, 6), (0, 7)]
 
 
 @pytest.mark.parametrize("game", ["connect:9x9", "gomoku", "renju"])

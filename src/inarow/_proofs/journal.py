@@ -20,7 +20,7 @@ from inarow._core.diagrams import diagram_word
 from inarow._io.journal import Entry, Journal, ResumeError, read_entries
 from inarow._proofs.prover import Bounds, Moves, SavedTable
 from inarow._proofs.tasks import Outcome
-from inarow._proofs.tree import Question, Tree
+from inarow._proofs.tree import Query, Tree
 from inarow.results import Stats
 
 VERSION = 1
@@ -55,7 +55,7 @@ def answer_entry(moves: Moves, found: Bounds) -> Entry:
     return {"moves": moves, **found._asdict()}
 
 
-def outcome_entries(question: Question, outcome: Outcome) -> list[Entry]:
+def outcome_entries(question: Query, outcome: Outcome) -> list[Entry]:
     asked = {"moves": question.node.moves, "guess": question.guess, "order": outcome.order}
     cost = [outcome.nodes, round(outcome.seconds, 6)]
     return [asked | {"cost": cost}, *(answer_entry(*answer) for answer in outcome.answers)]

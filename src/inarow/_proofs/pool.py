@@ -6,7 +6,7 @@ from time import perf_counter
 
 from inarow._io.executors import Cancellation, capacity, result_of, submit
 from inarow._proofs.tasks import Outcome, Task, WorkerEngine, attempt_on_worker
-from inarow._proofs.tree import Question
+from inarow._proofs.tree import Query
 
 _WAIT_SECONDS = 0.1
 _RECOUNT_SECONDS = 2.0
@@ -17,10 +17,10 @@ class Pool:
 
     def __init__(self, executor: Executor, engine: WorkerEngine) -> None:
         self._executor, self._engine = executor, engine
-        self._running: dict[Question, tuple[Future[Outcome], Cancellation]] = {}
+        self._running: dict[Query, tuple[Future[Outcome], Cancellation]] = {}
         self._capacity, self._recount = 0, 0.0
 
-    def assign(self, wanted: list[Question], task_for: Callable[[Question], Task]) -> None:
+    def assign(self, wanted: list[Query], task_for: Callable[[Query], Task]) -> None:
         """Cancels all other questions, and fills the free workers from the start of the list."""
         for question in self._running.keys() - set(wanted):
             future, cancellation = self._running.pop(question)
@@ -36,7 +36,7 @@ class Pool:
                 )
                 self._running[question] = future, cancellation
 
-    def collect(self) -> list[tuple[Question, Outcome]]:
+    def collect(self) -> list[tuple[Query, Outcome]]:
         """What finishes within a tenth of a second."""
         questions = {future: question for question, (future, _) in self._running.items()}
         done = wait(questions, _WAIT_SECONDS, FIRST_COMPLETED).done

@@ -26,7 +26,7 @@ from inarow._proofs.pool import Pool
 from inarow._proofs.prover import Bounds, Prover, with_prover
 from inarow._proofs.share import Estimator
 from inarow._proofs.tasks import Task, WorkerEngine, attempt
-from inarow._proofs.tree import Contradiction, Question, Tree
+from inarow._proofs.tree import Contradiction, Query, Tree
 from inarow.errors import OptionError, OutdatedWarning, SearchStopped, brief
 from inarow.results import Progress, Solution, Stats
 
@@ -144,13 +144,13 @@ class LongSolve:
                 return bounds
             if lower < upper:
                 self._guess = prover.next_guess(tree.board, lower, upper)
-                self._settle(Question(tree.root, self._guess))
+                self._settle(Query(tree.root, self._guess))
             elif lower == Tree(tree.board).bounds(self._weak).lower:  # Every move reaches the lowest score.
                 return Bounds(lower, upper, prover.order(tree.board)[0])
             elif found := prover.ask(tree.board, lower - 1, inf):  # A book has scores, but no moves.
                 self._record([entries.answer_entry((), found)])
 
-    def _settle(self, question: Question) -> None:
+    def _settle(self, question: Query) -> None:
         wanted = self._tree.wanted(question)
         while wanted:
             if self._pool:
@@ -166,7 +166,7 @@ class LongSolve:
                 self._prover.check()
                 self._tend()
 
-    def _task(self, question: Question) -> Task:
+    def _task(self, question: Query) -> Task:
         return Task(
             self._tree.board, question.node.moves, question.guess, inf if self._table else self._period()
         )
@@ -212,7 +212,7 @@ class LongSolve:
         if self._progress and start >= self._next_report:
             self._next_report = start + _REPORT_SECONDS
             lower, upper, _ = self._tree.bounds(self._weak)
-            path = Question(self._tree.root, self._guess).path() + self._prover.path()
+            path = Query(self._tree.root, self._guess).path() + self._prover.path()
             self._progress(self._estimator.report(Progress(lower, upper, self._read()), self._guess, path))
 
     def _save(self) -> None:

@@ -32,7 +32,7 @@ class Node:
     """Has it been worth a question of its own?"""
 
 
-class Question(NamedTuple):
+class Query(NamedTuple):
     node: Node
     guess: int
 
@@ -44,8 +44,8 @@ class Question(NamedTuple):
     def is_split(self) -> bool:
         return self.guess in self.node.splits
 
-    def parts(self) -> list["Question"]:
-        return [Question(child, -1 - self.guess) for child in self.node.splits.get(self.guess, ())]
+    def parts(self) -> list["Query"]:
+        return [Query(child, -1 - self.guess) for child in self.node.splits.get(self.guess, ())]
 
     def path(self) -> list[Fork]:
         """Down the first open part of each split. Moves that failed at a glance do not count."""
@@ -97,18 +97,18 @@ class Tree:
             child.parents.append(node)
         self._gather(node)
 
-    def wanted(self, question: Question) -> list[Question]:
+    def wanted(self, question: Query) -> list[Query]:
         """The open questions under this one that are not split, by their odds of being needed.
 
         A move is needed if all before it fail. So the first in the list is the one that a search would be
         in, and the moves of a node whose first has failed come before any gamble on a node's second move.
         """
-        odds_of_yes: dict[Question, float] = {}
+        odds_of_yes: dict[Query, float] = {}
         _estimate(question, 0.5, odds_of_yes)
-        leaves: dict[Question, float] = {}
+        leaves: dict[Query, float] = {}
         level = {question: 1.0} if question.is_open else {}
         while level:
-            below: dict[Question, float] = defaultdict(float)
+            below: dict[Query, float] = defaultdict(float)
             for each, needed in level.items():
                 if not each.is_split:
                     leaves[each] = needed
@@ -147,11 +147,11 @@ class Tree:
             self._move, self._reached = move, max(reached, self._reached)
 
 
-def _open(questions: Iterable[Question]) -> list[Question]:
+def _open(questions: Iterable[Query]) -> list[Query]:
     return [question for question in questions if question.is_open]
 
 
-def _estimate(question: Question, prior: float, odds_of_yes: dict[Question, float]) -> float:
+def _estimate(question: Query, prior: float, odds_of_yes: dict[Query, float]) -> float:
     """Shares the prior out among the moves, and then counts only those that have not failed."""
     if question not in odds_of_yes:
         all_fail, weight = 1.0, _FIRST_MOVE_ODDS

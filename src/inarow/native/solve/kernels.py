@@ -25,7 +25,10 @@ def kernel_name(game: Game, table_bytes: int) -> str:
 def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -> Solver:
     """A solver for the game, which empties the table and takes it over."""
     opening = book_for(game, book)
-    kind = import_module(_variant(game, table).module).Kernel if game.rule == "freestyle" else PlainSolver
+    kind = PlainSolver
+    if game.rule == "freestyle":
+        kernel = import_module(_variant(game, table).module)
+        kind = kernel.GravitySolver if game.gravity else kernel.FreeSolver
     solver: Solver = kind(game, table, opening)
     if threads > 1:
         solver = ParallelSolver(game, table, opening, solver, threads)

@@ -9,5 +9,5 @@ from inarow.native.tt.table import Table
 class ParallelSolver(Solver):
     def __new__(cls, game: Game, table: Table, book: Book | None, solver: Solver, threads: int) -> Self: ...
 
-class Helper(HelperCounters):
+class SolverHelper(HelperCounters):
     def run(self) -> None: ...

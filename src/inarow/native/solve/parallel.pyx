@@ -15,7 +15,7 @@ cdef uint64_t SOLO_NODES = 5_000
 
 
 @cython.internal
-cdef class Question:  # Not on the caller's stack, which Python's exit can free while helpers still search.
+cdef class SharedSearch:  # Not on the caller's stack, which Python's exit can free while helpers still search.
     cdef Position position
     cdef int guess, score, move
     cdef uint64_t answered
@@ -53,13 +53,13 @@ cdef class ParallelSolver(Solver):
     ) noexcept:
         # True if some thread found the answer.
         cdef SearchControl control = <SearchControl>counters.limits.control
-        cdef Question question = Question()
-        cdef Helper helper
+        cdef SharedSearch question = SharedSearch()
+        cdef SolverHelper helper
         question.position, question.guess = position[0], guess
         helpers = []
         try:
             for _ in range(self.threads - 1):
-                helper = Helper(control)
+                helper = SolverHelper(control)
                 helper.solver, helper.question = self.solver, question
                 helpers.append(helper)
                 try:
@@ -76,9 +76,9 @@ cdef class ParallelSolver(Solver):
         return question.settled
 
 
-cdef class Helper(HelperCounters):
+cdef class SolverHelper(HelperCounters):
     cdef Solver solver
-    cdef Question question  # None once dismissed
+    cdef SharedSearch question  # None once dismissed
     cdef cython.pymutex running
 
     def run(self):
@@ -93,7 +93,7 @@ cdef class Helper(HelperCounters):
         self.retire()
 
 
-cdef void run(Solver solver, Question question, Counters* counters) noexcept:
+cdef void run(Solver solver, SharedSearch question, Counters* counters) noexcept:
     cdef int score, move
     counters.answered = &question.answered
     with nogil:

@@ -24,7 +24,7 @@ MIXES = {
 
 
 def make(game, table_bytes, without, variants=FREE):
-    kernel = import_module(fastest(variants, game, words_for(game)).module).Kernel
+    kernel = import_module(fastest(variants, game, words_for(game)).module).FreeSolver
     return kernel(game, Table(table_bytes), None, without)
 
 

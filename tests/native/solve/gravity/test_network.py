@@ -41,7 +41,7 @@ def test_every_one_word_kernel_searches_the_same_nodes():
     game = Game()
     boards = quiet_positions(game, range(12, 14), 6, random.Random(1))
     results = [
-        answers(import_module(variant.module).Kernel(game, Table(1 << 20), None), boards)
+        answers(import_module(variant.module).GravitySolver(game, Table(1 << 20), None), boards)
         for variant in GRAVITY
         if variant.instructions in instruction_sets()
         and variant.words == words_for(game)

@@ -35,7 +35,7 @@ def pairs(sizes):
 
 
 def make(variant, game, table_bytes):
-    return import_module(variant.module).Kernel(game, Table(table_bytes), None)
+    return import_module(variant.module).GravitySolver(game, Table(table_bytes), None)
 
 
 def check(solver, board, scores, guesses):

@@ -48,7 +48,7 @@ cdef struct Network:
     int outputs[UNITS]
 
 
-cdef inline int estimate(const PatternBoard* board, const Network* network) noexcept nogil:
+cdef inline int estimate(const LineBoard* board, const Network* network) noexcept nogil:
     # For the side to move, in a position where nothing is forced.
     # By stones lacking, from 1. Without gravity the mover's lines are a move nearer to use.
     cdef int[4] moving = [0, 44, 16, 3]
@@ -78,7 +78,7 @@ cdef inline int rulers_lead(const Network* network, const Features* features) no
     return total // NETWORK_SCALE
 
 
-cdef inline void take_survey(const PatternBoard* board, Features* features) noexcept nogil:
+cdef inline void take_survey(const LineBoard* board, Features* features) noexcept nogil:
     cdef Survey* survey = &features.survey
     cdef int ruler = board.shape.cells & 1, role, lacking, column, index
     memset(features, 0, sizeof(Features))
@@ -93,7 +93,7 @@ cdef inline void take_survey(const PatternBoard* board, Features* features) noex
         features.values[index] = min(features.values[index], <short>MOST_COUNTED)
 
 
-cdef inline void survey_column(const PatternBoard* board, int cell, int ruler, Survey* survey) noexcept nogil:
+cdef inline void survey_column(const LineBoard* board, int cell, int ruler, Survey* survey) noexcept nogil:
     # From its playable cell upwards. A set of threats has a bit for each role.
     cdef uint32_t[2] words
     cdef uint32_t[2] words_beneath = [0, 0]

@@ -30,7 +30,7 @@ cdef enum:
 
 
 cdef struct SearchState:
-    PatternBoard board
+    LineBoard board
     Network network
     const Buckets* table
     unsigned age
@@ -69,9 +69,9 @@ cdef class GeneralSearcher(Searcher):
 
     cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:
         cdef SearchState* search = self.search
-        cdef PatternBoard* board = &search.board
+        cdef LineBoard* board = &search.board
         cdef int cell
-        memset(board, 0, sizeof(PatternBoard))
+        memset(board, 0, sizeof(LineBoard))
         lay_out(board, &self.rules.shape, &self.line_index.lines)
         board.flanked = &self.flanked[0][0]
         for cell in range(board.shape.cells):
@@ -83,7 +83,7 @@ cdef class GeneralSearcher(Searcher):
         search.sees_threats, search.counters = sees_threats, counters
 
     cdef int rate_move(self, int move) noexcept nogil:
-        cdef const PatternBoard* board = &self.search.board
+        cdef const LineBoard* board = &self.search.board
         cdef int cell = cell_for(board, move), above = cell - board.shape.width
         if board.shape.gravity and above >= 0 and board.words[1 - (board.ply & 1)][above] & WINS:
             return -1
@@ -91,7 +91,7 @@ cdef class GeneralSearcher(Searcher):
 
     def features(self):
         """What the network would be shown, or None where a move is forced and so it is never asked."""
-        cdef const PatternBoard* board = &self.search.board
+        cdef const LineBoard* board = &self.search.board
         cdef Features features
         cdef int cell
         if count_wins(board, 0, &cell) or count_wins(board, 1, &cell):
@@ -107,7 +107,7 @@ cdef class GeneralSearcher(Searcher):
         return value
 
     cdef int line(self, int move, uint16_t* moves) noexcept nogil:
-        cdef PatternBoard board = self.search.board
+        cdef LineBoard board = self.search.board
         cdef ValueEntry entry
         cdef int length = 0, cell = cell_for(&board, move)
         while True:

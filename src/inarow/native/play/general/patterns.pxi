@@ -20,7 +20,7 @@ cdef enum:
     FLANKED = 9  # A cell lies past an end of at most eight lines.
 
 
-cdef struct PatternBoard:
+cdef struct LineBoard:
     const Shape* shape
     const Lines* lines
     const int16_t* flanked  # by cell: the lines that its owner can no longer win by, and then NOWHERE
@@ -38,8 +38,8 @@ cdef struct PatternBoard:
     uint32_t words[2][MAX_CELLS]  # by side
 
 
-cdef void lay_out(PatternBoard* board, const Shape* shape, const Lines* lines) noexcept nogil:
-    # Makes a zeroed PatternBoard the empty board.
+cdef void lay_out(LineBoard* board, const Shape* shape, const Lines* lines) noexcept nogil:
+    # Makes a zeroed LineBoard the empty board.
     cdef int[4] scores = [120, 100, 60, 18]  # by stones lacking, from 1
     cdef int stones, lacking, score, cell, side
     board.shape, board.lines = shape, lines
@@ -56,7 +56,7 @@ cdef void lay_out(PatternBoard* board, const Shape* shape, const Lines* lines) n
     board.open_lines[0][0] = board.open_lines[1][0] = lines.count
 
 
-cdef inline void play(PatternBoard* board, int cell) noexcept nogil:
+cdef inline void play(LineBoard* board, int cell) noexcept nogil:
     # The stone does not complete a line.
     require(0 <= cell < board.shape.cells and board.vacant[cell])
     require(not board.words[board.ply & 1][cell] & WINS)
@@ -64,13 +64,13 @@ cdef inline void play(PatternBoard* board, int cell) noexcept nogil:
     board.ply += 1
 
 
-cdef inline void take_back(PatternBoard* board, int cell) noexcept nogil:
+cdef inline void take_back(LineBoard* board, int cell) noexcept nogil:
     require(not board.vacant[cell])
     board.ply -= 1
     shift_stone(board, cell, board.ply & 1, -1)
 
 
-cdef inline void shift_stone(PatternBoard* board, int cell, int side, int change) noexcept nogil:
+cdef inline void shift_stone(LineBoard* board, int cell, int side, int change) noexcept nogil:
     # Adds a stone if the change is 1, and removes it if -1.
     cdef const Lines* lines = board.lines
     cdef const int16_t* flanked = board.flanked + FLANKED * cell
@@ -92,7 +92,7 @@ cdef inline void shift_stone(PatternBoard* board, int cell, int side, int change
         flanked += 1
 
 
-cdef inline void spoil(PatternBoard* board, int line, int side, int change) noexcept nogil:
+cdef inline void spoil(LineBoard* board, int line, int side, int change) noexcept nogil:
     cdef int own = board.stones[line][side]
     if board.spoilers[line][side] == (change < 0):
         board.open_lines[side][own] -= change
@@ -100,7 +100,7 @@ cdef inline void spoil(PatternBoard* board, int line, int side, int change) noex
     board.spoilers[line][side] += change
 
 
-cdef inline void add_along(PatternBoard* board, int line, int side, uint32_t change) noexcept nogil:
+cdef inline void add_along(LineBoard* board, int line, int side, uint32_t change) noexcept nogil:
     cdef uint32_t* word = &board.words[side][board.lines.line[line].start]
     cdef int stride = board.lines.line[line].stride, k = board.shape.k, _
     if k == 5:  # The usual lengths are written out: a loop so short costs more than its body.
@@ -116,22 +116,22 @@ cdef inline void add_along(PatternBoard* board, int line, int side, uint32_t cha
         word += stride
 
 
-cdef inline int lines_lacking(const PatternBoard* board, int side, int stones) noexcept nogil:
+cdef inline int lines_lacking(const LineBoard* board, int side, int stones) noexcept nogil:
     return board.open_lines[side][board.shape.k - stones]
 
 
-cdef inline uint32_t word_at(const PatternBoard* board, int side, int cell) noexcept nogil:
+cdef inline uint32_t word_at(const LineBoard* board, int side, int cell) noexcept nogil:
     return board.words[side][cell] & board.vacant[cell]
 
 
-cdef inline int cell_for(const PatternBoard* board, int move) noexcept nogil:
+cdef inline int cell_for(const LineBoard* board, int move) noexcept nogil:
     # Less than 0 if the move has no room.
     if board.shape.gravity:
         return board.landing[move]
     return move if board.vacant[move] else NOWHERE
 
 
-cdef inline int next_marked(const PatternBoard* board, int side, uint32_t mark, int cell) noexcept nogil:
+cdef inline int next_marked(const LineBoard* board, int side, uint32_t mark, int cell) noexcept nogil:
     # The first vacant cell from this one on whose word has any of these bits, or NOWHERE.
     cdef const uint32_t* words = board.words[side]
     cdef uint32_t block
@@ -150,7 +150,7 @@ cdef inline int next_marked(const PatternBoard* board, int side, uint32_t mark, 
     return NOWHERE
 
 
-cdef inline int count_wins(const PatternBoard* board, int side, int* cell) noexcept nogil:
+cdef inline int count_wins(const LineBoard* board, int side, int* cell) noexcept nogil:
     # How many moves would win for this side now: 0, 1, or 2 for more. One of them goes in `cell`.
     cdef int column, count = 0
     if not lines_lacking(board, side, 1):
@@ -167,5 +167,5 @@ cdef inline int count_wins(const PatternBoard* board, int side, int* cell) noexc
     return min(count, 2)
 
 
-cdef inline int win_after(const PatternBoard* board, int plies) noexcept nogil:
+cdef inline int win_after(const LineBoard* board, int plies) noexcept nogil:
     return WIN - board.ply - plies

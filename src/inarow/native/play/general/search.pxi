@@ -14,7 +14,7 @@ cdef enum:
 
 cdef int selective(SearchState* search, int depth, int alpha, int beta) noexcept nogil:
     # Nobody has won. The result is a bound if it is not between alpha and beta.
-    cdef PatternBoard* board = &search.board
+    cdef LineBoard* board = &search.board
     cdef int side = board.ply & 1, cell, value, fork = NOWHERE
     cdef bint gravity = board.shape.gravity
     if tick(search.counters) or board.ply == board.shape.cells:
@@ -57,7 +57,7 @@ cdef int try_moves(
     SearchState* search, int depth, int alpha, int beta, int fork, int* best_cell
 ) noexcept nogil:
     # Tries `best_cell` first unless it is NO_CELL, and leaves the best move's cell there.
-    cdef PatternBoard* board = &search.board
+    cdef LineBoard* board = &search.board
     cdef int[MAX_CELLS] moves
     cdef int first = best_cell[0], best = -win_after(board, 2), tried = 0, count = 0, index = 0, cell, value
     cdef int width = width_at(board, depth), cost = PLY if fork == NOWHERE else DEFENCE_COST, reduced_by
@@ -111,7 +111,7 @@ cdef inline int value_of(SearchState* search, int cell, int depth, int alpha, in
 cdef inline int list_moves(const SearchState* search, int fork, int width, int* moves) noexcept nogil:
     # Every move not proven to lose, its cell in the low bits. The first `width` are the best by score, in
     # order.
-    cdef const PatternBoard* board = &search.board
+    cdef const LineBoard* board = &search.board
     cdef int side = board.ply & 1, count = 0, index, cell, above
     if fork != NOWHERE:
         count = list_defences(board, fork, moves)
@@ -136,7 +136,7 @@ cdef inline int list_moves(const SearchState* search, int fork, int width, int* 
     return count
 
 
-cdef inline int move_score(const PatternBoard* board, int cell) noexcept nogil:
+cdef inline int move_score(const LineBoard* board, int cell) noexcept nogil:
     cdef int side = board.ply & 1
     cdef int own = board.words[side][cell] >> SCORE_SHIFT
     cdef int opposing = board.words[1 - side][cell] >> SCORE_SHIFT
@@ -147,11 +147,11 @@ cdef inline int ranked(const SearchState* search, int cell, int score) noexcept 
     return -(score + KILLER_SCORE * (cell == search.killers[search.board.ply])) * (1 << CELL_BITS) + cell
 
 
-cdef inline int width_at(const PatternBoard* board, int depth) noexcept nogil:
+cdef inline int width_at(const LineBoard* board, int depth) noexcept nogil:
     return MAX_SIDE if board.shape.gravity else min(7 + max(depth, 0) // 2, 18)
 
 
-cdef inline int reduction(const PatternBoard* board, int tried, int depth) noexcept nogil:
+cdef inline int reduction(const LineBoard* board, int tried, int depth) noexcept nogil:
     # The later a move comes in the order, the less likely it is to be best.
     if depth < 2 * PLY or tried < 2:
         return 0
@@ -179,7 +179,7 @@ cdef inline int forced_win(SearchState* search, int threes, int budget) noexcept
 cdef int search_move(SearchState* search, int cell, int plies, int alpha) noexcept nogil:
     # The root's search of one move. Threat searches reach much deeper than alpha-beta, so they ask first
     # whether the move forces a win, and last, if it would be the best so far, whether it allows one.
-    cdef PatternBoard* board = &search.board
+    cdef LineBoard* board = &search.board
     cdef bint threats = search.sees_threats and not board.shape.gravity
     cdef int value, loss, budget = min(100 + search.nodes // 16, <uint64_t>1 << 30)
     if threats and alpha < MAX_ESTIMATE:

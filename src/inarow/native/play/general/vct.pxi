@@ -11,7 +11,7 @@ cdef enum:
 cdef int vct_attack(SearchState* search, int threes, int last, int earlier) noexcept nogil:
     # The mover may spend this many threes. Each threat must be in line with one of its last two, if it has
     # made any: unrelated threats can be played in any order, and are most of the tree.
-    cdef PatternBoard* board = &search.board
+    cdef LineBoard* board = &search.board
     cdef int side = board.ply & 1, cell, value = 0, count = 0, index
     cdef int[MAX_CELLS] moves
     cdef ValueEntry entry
@@ -57,7 +57,7 @@ cdef inline int threaten(SearchState* search, int cell, int threes, int last, in
 
 
 cdef int vct_defend(SearchState* search, int threes, int last, int earlier) noexcept nogil:
-    cdef PatternBoard* board = &search.board
+    cdef LineBoard* board = &search.board
     cdef int side = board.ply & 1, index, count, fork, value, longest
     cdef int[MAX_CELLS] moves
     if is_spent(search) or lines_lacking(board, side, 1):
@@ -80,7 +80,7 @@ cdef int vct_defend(SearchState* search, int threes, int last, int earlier) noex
     return longest
 
 
-cdef inline int list_defences(const PatternBoard* board, int fork, int* cells) noexcept nogil:
+cdef inline int list_defences(const LineBoard* board, int fork, int* cells) noexcept nogil:
     # Against the opponent's fork: its cell, its winning cells if there are only two, and then the mover's
     # own fours. After any other move the fork still makes two, and the mover has no win of its own to answer.
     cdef int side = board.ply & 1, cell
@@ -95,7 +95,7 @@ cdef inline int list_defences(const PatternBoard* board, int fork, int* cells) n
     return count
 
 
-cdef inline int find_fork(const PatternBoard* board, int side) noexcept nogil:
+cdef inline int find_fork(const LineBoard* board, int side) noexcept nogil:
     cdef int[3] cells
     cdef int cell = next_marked(board, side, MAKES_FOURS, 0) if lines_lacking(board, side, 2) > 1 else NOWHERE
     while cell != NOWHERE and winning_cells(board, side, cell, cells) < 2:
@@ -103,7 +103,7 @@ cdef inline int find_fork(const PatternBoard* board, int side) noexcept nogil:
     return cell
 
 
-cdef inline int winning_cells(const PatternBoard* board, int side, int cell, int* found) noexcept nogil:
+cdef inline int winning_cells(const LineBoard* board, int side, int cell, int* found) noexcept nogil:
     # Lists up to three different cells where this side could win after a stone on this one.
     cdef const Lines* lines = board.lines
     cdef int index, line, other, count = 0
@@ -127,7 +127,7 @@ cdef inline bint may_threaten(uint32_t word) noexcept nogil:
     return word & MAKES_FOUR or (word & MAKES_THREE) > 1 << 12
 
 
-cdef inline bint in_line(const PatternBoard* board, int cell, int other) noexcept nogil:
+cdef inline bint in_line(const LineBoard* board, int cell, int other) noexcept nogil:
     cdef int down = abs(board.rows[cell] - board.rows[other])
     cdef int across = abs(board.columns[cell] - board.columns[other])
     return max(down, across) < board.shape.k and (not down or not across or down == across)
@@ -138,6 +138,6 @@ cdef inline bint is_spent(SearchState* search) noexcept nogil:
     return search.budget <= 0
 
 
-cdef inline Key threat_key(const PatternBoard* board) noexcept nogil:
+cdef inline Key threat_key(const LineBoard* board) noexcept nogil:
     # These entries share the table with the selective search's. No key of up to 85 bits has this bit set.
     return Key(board.key.low, board.key.high ^ (<uint64_t>1 << 21))

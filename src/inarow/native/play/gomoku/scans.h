@@ -9,7 +9,8 @@ typedef uint32_t Words __attribute__((vector_size(32), aligned(4), may_alias));
 
 // The OR of the empty points' threats.
 INAROW_INLINE uint32_t threats_on(const uint32_t* threats, const uint32_t* vacant, int width, int height) {
-    auto own = reinterpret_cast<const Words*>(threats), open = reinterpret_cast<const Words*>(vacant);
+    // `auto` would drop the alignment from the type.
+    const Words *own = reinterpret_cast<const Words*>(threats), *open = reinterpret_cast<const Words*>(vacant);
     Words all = {};
     for (int i = 0; i < 4 * height; i += 4) all |= (own[i] & open[i]) | (own[i + 1] & open[i + 1]);
     if (width > 16)

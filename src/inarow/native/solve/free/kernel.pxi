@@ -30,14 +30,14 @@ cdef enum:
     DRAW_SHARE = 32
 
 
-cdef struct Question:  # Can this player win within the budget?
+cdef struct WinWithin:  # Can this player win within the budget?
     int player
     int budget
     int last_budget  # The budget grows to this, one move at a time.
     bint forcing
 
 
-cdef class Kernel(Solver):
+cdef class FreeSolver(Solver):
     cdef LineSets sets
     cdef Buckets buckets
     cdef int techniques
@@ -85,13 +85,13 @@ cdef Proof settle(SearchState* search, const Position* position, int guess) noex
     cdef int budget = moves_to_score(position.shape, position.ply, attacker, score)
     if score == 1:  # Any win will do, and answers that hold for ever serve later questions too.
         budget = UNLIMITED
-    cdef Question[5] questions
+    cdef WinWithin[5] questions
     cdef int i, player, count = 0
     for i in range(4 if search.techniques & SHORT_WINS else 0):
         player = mover ^ i & 1
-        questions[i] = Question(player, 2, budget - (i > 1) if player == attacker else UNLIMITED, i < 2)
+        questions[i] = WinWithin(player, 2, budget - (i > 1) if player == attacker else UNLIMITED, i < 2)
         count += 1
-    questions[count] = Question(attacker, budget, budget, False)
+    questions[count] = WinWithin(attacker, budget, budget, False)
 
     cdef Proof proof = Proof(-MAX_CELLS, MAX_CELLS, NO_MOVE)
     cdef uint64_t turn = 16, share = MAIN_SHARE
@@ -110,7 +110,7 @@ cdef Proof settle(SearchState* search, const Position* position, int guess) noex
         turn *= 4
 
 
-cdef void ask(SearchState* search, const Position* position, Question* question, Proof* proof) noexcept nogil:
+cdef void ask(SearchState* search, const Position* position, WinWithin* question, Proof* proof) noexcept nogil:
     # Unless the search halts, adds what it proves and moves the question on.
     cdef const Shape* shape = position.shape
     cdef int view = canonical_view(position) if search.techniques & SYMMETRY else 0

@@ -68,7 +68,7 @@ cdef object fitted_layout = lru_cache(maxsize=8)(
 )
 
 
-cdef class Kernel(Solver):
+cdef class GravitySolver(Solver):
     cdef Layout layout
     cdef Buckets buckets
     cdef uint64_t warm_up  # the nodes searched so far, until they pass WARM_UP_NODES
