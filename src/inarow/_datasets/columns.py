@@ -217,12 +217,8 @@ def _only_reading(
                 layout, cells = Boards(columns, reading, turns), reading.boards(found)
                 tried.append((layout, positions := layout.survey(cells, sample)))
                 # A stated turn allows any counts of stones, but the usual counts are likelier.
-                bad.append(
-                    int(
-                        2 * positions.bad.sum()
-                        + (~positions.bad & (positions.cells[:, 0] != cells[:, 0])).sum()
-                    )
-                )
+                unusual = ~positions.bad & (positions.cells[:, 0] != cells[:, 0])
+                bad.append(int(2 * positions.bad.sum() + unusual.sum()))
     if sample and all(positions.bad.all() for _, positions in tried):
         fault = tried[0][0].read(sample[:1])[1][0]
         raise DatasetError(f"none of the first rows is a position of {game} ({fault}): {_ADVICE}")
@@ -243,8 +239,7 @@ def _only_reading(
 
 def _readings(game: Game, rows: list[Any], hints: Hints, order: str, is_array: bool) -> Iterator[Reading]:
     if hints.cells:
-        empty, first, second = hints.cells
-        yield Reading(game, empty, first, second, order)
+        yield Reading(game, *hints.cells, order)
         return
     seen: Counter[str] = Counter()
     for value, count in Counter(cell for row in rows for cell in row).items():

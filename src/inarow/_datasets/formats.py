@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from importlib import import_module
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -33,9 +33,6 @@ from inarow._io.spreadsheets import csv_lines
 from inarow._io.text import Line
 from inarow.errors import InputError, brief
 from inarow.game import Game
-
-Record = tuple[int, Any, int, str | None]
-"""Its number, a JSON value, its size, and its fault."""
 
 _GAP = re.compile(r"[\s,]*")
 # A sheet's format for numbers: any zeros in quotes, then the digits, of which each 0 is always shown.
@@ -62,16 +59,17 @@ def _reading(kind: str) -> Iterator[None]:
         raise DatasetError(f"cannot read this as {kind}: {brief(str(error), 200)}") from None
 
 
-def json_lines(lines: Iterable[Line]) -> Iterator[Record]:
+def json_lines(lines: Iterable[Line]) -> Iterator[Row]:
+    """A row for each line, which holds its one JSON value."""
     for number, text, too_long, _ in lines:
         if text.lstrip()[:1] not in ("", "#"):
             try:
-                yield (number, None, 0, TOO_LONG) if too_long else (number, parse_json(text), len(text), None)
+                yield Row(number, [], 0, TOO_LONG) if too_long else Row(number, [parse_json(text)], len(text))
             except DatasetError as error:
-                yield number, None, 0, str(error)
+                yield Row(number, [], 0, str(error))
 
 
-def json_values(texts: Iterator[str]) -> Iterator[Record]:
+def json_values(texts: Iterator[str]) -> Iterator[Row]:
     """The items of an array, or objects that follow each other, however they are laid out in lines."""
     decoder, text, at, number, inside = json.JSONDecoder(), "", 0, 0, False
     while True:
@@ -91,33 +89,30 @@ def json_values(texts: Iterator[str]) -> Iterator[Record]:
             raise DatasetError(
                 f"record {number} is not JSON of at most {MAX_ROW:,} characters: {cause}"
             ) from None
-        deep = nests_deeper(text[at:end])
-        yield number, None if deep else value, end - at, "it is nested too deeply" if deep else None
+        fault = "it is nested too deeply" if nests_deeper(text[at:end]) else None
+        yield Row(number, [value], end - at, fault)
         at = end
 
 
-def json_table(records: Iterator[Record], sample: list[Record], unit: str) -> Table:
+def json_table(head: list[Row], rest: Iterator[Row], unit: str) -> Table:
     """A key joins the columns when it first appears. Bare text is moves, and a bare list is a board."""
-    columns: list[str] = []
+    columns = list(dict.fromkeys(key for row in head for key in _fields(row))) or ["moves"]
+    seen = set(columns)
 
-    def rows(records: Iterable[Record]) -> Iterator[Row]:
-        for number, value, size, fault in records:
-            if not isinstance(value, dict):
-                value = {} if fault else {"board" if isinstance(value, list) else "moves": value}
-            if not value.keys() <= seen:
-                columns.extend(key for key in value if key not in seen)
-                seen.update(value)
-                check_width(columns)
-            yield Row(number, [value.get(key, ABSENT) for key in columns], size, fault)
+    def spread(row: Row) -> Row:
+        fields = _fields(row)
+        if not fields.keys() <= seen:
+            columns.extend(key for key in fields if key not in seen)
+            seen.update(fields)
+            check_width(columns)
+        return Row(row.number, [fields.get(key, ABSENT) for key in columns], row.size, row.fault)
 
-    seen: set[str] = set()
-    list(rows(sample))
-    if not columns:
-        columns.append("moves")
-        seen.add("moves")
-    table = Table(columns, rows(records), rows(sample), unit)
-    table.may_grow = True
-    return table
+    return Table(columns, map(spread, chain(head, rest)), map(spread, head), unit, may_grow=True)
+
+
+def _fields(row: Row) -> dict[str, Any]:
+    value = {} if row.fault else row.values[0]
+    return value if isinstance(value, dict) else {"board" if isinstance(value, list) else "moves": value}
 
 
 def numpy_table(paths: dict[str, Path], game: Game) -> Table:
@@ -153,16 +148,13 @@ def numpy_table(paths: dict[str, Path], game: Game) -> Table:
     columns = names
     if len(names) == 1:
         kind, shape = mapped(names[0]).dtype.kind, mapped(names[0]).shape
-        columns = ["moves"] * (kind in "SU" and len(shape) == 1) + ["board"] * (
-            kind in "iuf" and 1 < len(shape) < 4
-        )
+        is_moves, is_boards = kind in "SU" and len(shape) == 1, kind in "iuf" and 1 < len(shape) < 4
+        columns = ["moves"] if is_moves else ["board"] if is_boards else []
     if not columns or size > MAX_ROW:
         raise DatasetError(
             "an array holds boards, in shape (n, height, width) or (n, cells), or n move strings"
         )
-    table = Table(columns, rows(), unit="row")
-    table.length = length
-    return table
+    return Table(columns, rows(), unit="row", length=length)
 
 
 def unpack_arrays(path: Path, folder: Path) -> dict[str, Path] | None:
@@ -191,9 +183,7 @@ def parquet_table(path: Path) -> Table:
 
     with _reading("Parquet"):
         file = library("pyarrow.parquet", "Parquet").ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
-    table = Table(file.schema_arrow.names, rows(), unit="row")
-    table.length = file.metadata.num_rows
-    return table
+    return Table(file.schema_arrow.names, rows(), unit="row", length=file.metadata.num_rows)
 
 
 def sheet_texts(path: Path, name: str | None, is_wanted: Callable[[list[str]], bool]) -> Iterator[str]:

@@ -9,10 +9,7 @@ import numpy as np
 
 from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word, is_diagram
-from inarow._datasets.cells import (
-    Reading,
-    flat_board,
-)
+from inarow._datasets.cells import Reading, flat_board
 from inarow._datasets.moves import joined_moves, moves_in, one_word
 from inarow._datasets.rows import DatasetError, Row
 from inarow._datasets.turns import Turns

@@ -7,7 +7,7 @@ from typing import Any
 
 from inarow._core.diagrams import diagram_word, is_diagram
 from inarow._datasets.cells import is_fen, parse_list
-from inarow._datasets.rows import ABSENT, DatasetError
+from inarow._datasets.rows import ABSENT, DatasetError, is_missing
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
@@ -82,7 +82,7 @@ def moves_in(game: Game, value: Any, base: int) -> str:
         return " ".join(value) if names else format_moves(game, Board(game, value).moves, base=base)
     if isinstance(value, dict):
         raise DatasetError('the moves are an object: pandas should save with orient="records"')
-    text = "" if value is ABSENT or value is None else str(value).partition(" #")[0].strip(" ='\"")
+    text = "" if is_missing(value) else str(value).partition(" #")[0].strip(" ='\"")
     if not text or (text.lower() in ("nan", "na", "n/a", "null") and game.width < 14):
         raise DatasetError("the moves are missing: the empty board is `start`")
     if not game.gravity or "/" in text:

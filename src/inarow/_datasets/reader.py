@@ -19,7 +19,6 @@ from inarow._datasets.drawings import drawn_row
 from inarow._datasets.layouts import Moves
 from inarow._datasets.moves import best_score, score_in
 from inarow._datasets.rows import (
-    ABSENT,
     BOARD_NAMES,
     CHUNK_CHARACTERS,
     CHUNK_ROWS,
@@ -29,6 +28,7 @@ from inarow._datasets.rows import (
     Hints,
     Table,
     find_columns,
+    is_missing,
 )
 from inarow._datasets.tables import HEAD_LINES, TextReader
 from inarow._datasets.totals import flag_totals
@@ -122,7 +122,7 @@ class Reader:
 
     def _known(self, value: object) -> int | None:
         score = score_in(value)
-        if value is ABSENT or value is None or not str(value).strip():
+        if is_missing(value) or not str(value).strip():
             return None
         if score is None or abs(score) > (self._largest or best_score(self._game)):
             raise DatasetError(f"the known score {brief(value)} is not one that {self._game} can have")
@@ -175,15 +175,13 @@ class Reader:
         line = start.partition("\n")[0]
         if _JSON_ARRAY.match(start) and not is_board(self._game, line) and not drawn_row(self._game, line):
             records = formats.json_values(chain([start], texts))
-            sample = list(islice(records, 500))
-            return formats.json_table(chain(sample, records), sample, "record")
+            return formats.json_table(list(islice(records, 500)), records, "record")
 
         reader, lines = self._text_reader, split_lines(chain([first], texts), MAX_ROW)
         head = _head(lines, None if whole or is_regular_file(self.stream) else reader.has_position)
         content = (line.text for line in head if line.text.lstrip()[:1] not in ("", "#"))
         if any(_is_json_row(self._game, text) for text in islice(content, 2)):
-            sample = list(formats.json_lines(head))
-            return formats.json_table(formats.json_lines(chain(head, lines)), sample, "line")
+            return formats.json_table(list(formats.json_lines(head)), formats.json_lines(lines), "line")
         return reader.table(head, lines)
 
 

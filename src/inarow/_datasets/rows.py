@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -49,25 +49,27 @@ class Row(NamedTuple):
     """A note for the user, if the row could have meant something else."""
 
 
+@dataclass
 class Table:
-    """`sample` is sound rows from the start, to judge by. `unit` is what a row's number counts."""
-
-    is_list = False
+    columns: list[str]
+    rows: Iterator[Row]
+    head: InitVar[Iterable[Row] | None] = None
+    """The rows at its start, by default the first chunk. The sound ones are the `sample` to judge by."""
+    unit: str = "line"
+    """What a row's number counts."""
+    is_list: bool = False
     """Is it a list of moves? Its columns are then `moves` and `known`."""
-    may_grow = False
+    may_grow: bool = False
     """May later rows add columns?"""
     length: int | None = None
     """The number of rows, where the file tells it."""
 
-    def __init__(
-        self, columns: list[str], rows: Iterator[Row], sample: Iterable[Row] | None = None, unit: str = "line"
-    ) -> None:
-        check_width(columns)
-        self.columns, self.rows, self.unit = columns, rows, unit
-        if sample is None:
-            sample = next(self.chunks(), [])
-            self.rows = chain(sample, rows)
-        self.sample = [row for row in sample if row.fault is None]
+    def __post_init__(self, head: Iterable[Row] | None) -> None:
+        check_width(self.columns)
+        if head is None:
+            head = next(self.chunks(), [])
+            self.rows = chain(head, self.rows)
+        self.sample = [row for row in head if row.fault is None]
 
     def note(self, doubt: str) -> None:
         """Gives the first row a doubt that concerns them all."""
@@ -86,6 +88,10 @@ class Table:
                 chunk, size = [], 0
         if chunk:
             yield chunk
+
+
+def is_missing(value: object) -> bool:
+    return value is ABSENT or value is None
 
 
 def check_width(columns: list[str]) -> None:

@@ -51,7 +51,7 @@ class TextReader:
     With None for `scored` no scores are expected, so `4,4` is two moves unless other lines have scores.
     """
 
-    def __init__(self, game: Game, hints: Hints, scored: bool | None, largest: int | None) -> None:
+    def __init__(self, game: Game, hints: Hints, scored: bool | None, largest: int) -> None:
         self._game, self._hints, self._scored = game, hints, scored
         self._best, self._largest = best_score(game), largest or best_score(game)
 
@@ -71,10 +71,9 @@ class TextReader:
         readings = [(mark, [row for row in _split(top, mark) if not row.fault]) for mark in _DELIMITERS]
         readings.sort(key=lambda reading: (reading[0] == " ", -_usual_width(reading[1])))
         found = self._headings(top, readings)
-        if (not found or len(found[1].values) == 1) and are_drawings(self._game, top, self._hints.base):
-            rows, sample = (
-                drawn_boards(self._game, each, self._hints.base) for each in (chain(head, rest), head)
-            )
+        lines, base = chain(head, rest), self._hints.base
+        if (not found or len(found[1].values) == 1) and are_drawings(self._game, top, base):
+            rows, sample = (drawn_boards(self._game, each, base) for each in (lines, head))
             return Table(["position"], rows, sample)
         found = found or self._cell_columns(readings) or self._move_columns(*readings[0])
         found = found or self._unnamed(top, *readings[0])
@@ -82,16 +81,14 @@ class TextReader:
             flush = [line for line in top if line.text[0] not in " \t,;"]
             with_score = [row for row in self._list(flush) if row.values[1] is not ABSENT]
             texts = {line.number: plain(line.text).partition("#")[0].rstrip(" \t,;") for line in flush}
-            sure = any(not only_moves(self._game, texts[row.number], self._hints.base) for row in with_score)
+            sure = any(not only_moves(self._game, texts[row.number], base) for row in with_score)
             rows, sample = (
-                self._list(each, sure, bool(self._scored or with_score)) for each in (chain(head, rest), head)
+                self._list(each, sure, bool(self._scored or with_score)) for each in (lines, head)
             )
-            table = Table(["moves", "known"], rows, sample)
-            table.is_list = True
-            return table
+            return Table(["moves", "known"], rows, sample, is_list=True)
         _, first, headed = found
         columns = first.values if headed else [f"column{n}" for n in range(1, len(first.values) + 1)]
-        return Table(columns, self._rows(chain(head, rest), *found), self._rows(head, *found))
+        return Table(columns, self._rows(lines, *found), self._rows(head, *found))
 
     def _is_position(self, cell: str) -> bool:
         return is_moves(self._game, cell, self._hints.base) or is_board(self._game, cell)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from inarow._datasets.cells import code_of
-from inarow._datasets.rows import ABSENT, DatasetError, Hints, Row, Table
+from inarow._datasets.rows import DatasetError, Hints, Row, Table, is_missing
 from inarow.errors import brief
 from inarow.game import Game
 
@@ -87,5 +87,5 @@ def _word(heading: str) -> str:
 
 
 def _code(value: Any) -> str:
-    code = "" if value is ABSENT or value is None else code_of(value).replace(" ", "")
+    code = "" if is_missing(value) else code_of(value).replace(" ", "")
     return "" if code == "nan" else code

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inarow._datasets.formats import library
-from inarow._datasets.rows import ABSENT, Row
+from inarow._datasets.rows import ABSENT, Row, is_missing
 from inarow._io.spreadsheets import csv_text
 from inarow.batch.positions import Mask, Scores
 from inarow.errors import OptionError
@@ -97,15 +97,13 @@ def writer_for(path: Path) -> Writer:
 _encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
-def _as_json(value: Any) -> str:
-    """Dates and the like, which Parquet can hold, are their text."""
-    return _encode(value) if isinstance(value, bool | int | float | list | dict) else str(value)
-
-
 def _text(value: Any) -> str:
+    """Dates and the like, which Parquet can hold, are their text."""
     if isinstance(value, str):
         return value
-    return "" if value is ABSENT or value is None else _as_json(value)
+    if isinstance(value, bool | int | float | list | dict):
+        return _encode(value)
+    return "" if is_missing(value) else str(value)
 
 
 def _csv_texts(headings: Headings, chunks: Iterable[Chunk], delimiter: str) -> Iterator[str]:
@@ -161,9 +159,7 @@ def _write_parquet(file: IO[bytes], headings: Headings, chunks: Iterable[Chunk])
     arrow = library("pyarrow", "Parquet")
 
     def as_text(values: Any) -> Any:
-        return arrow.array(
-            [None if value is ABSENT or value is None else _text(value) for value in values], "string"
-        )
+        return arrow.array([None if is_missing(value) else _text(value) for value in values], "string")
 
     def as_numbers(values: Any) -> Any:
         if isinstance(values, np.ndarray):

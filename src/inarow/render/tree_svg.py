@@ -178,8 +178,9 @@ class _Drawing:
         shapes = [f'<rect {frame} rx="{16 if box.kind == "chance" else 4}" fill="{fill}" {pen}/>']
         top += _PADDING
         above, below = _lines(box, self._numbered)
+        colour = FAINT if box.pruned else INK
         for line in above:
-            shapes.append(label(x, top + 9, line, size=10, fill=FAINT if box.pruned else INK))
+            shapes.append(label(x, top + 9, line, size=10, fill=colour))
             top += _LINE
         if box.board:
             game, cells, last = box.board
@@ -187,13 +188,8 @@ class _Drawing:
             shapes.append(board_shapes(game, cells, x - game.width * unit / 2, top, unit, last))
             top += game.height * unit + 3
         for row, line in enumerate(below):
-            colour = FAINT if box.pruned else INK
-            size = 11 if row else 13
-            shapes.append(
-                label(
-                    x, top + 11 + row * _LINE, line, size=size, fill=colour, bold=not row and not box.pruned
-                )
-            )
+            size, bold = (11, False) if row else (13, not box.pruned)
+            shapes.append(label(x, top + 11 + row * _LINE, line, size=size, fill=colour, bold=bold))
         return "".join(shapes)
 
 

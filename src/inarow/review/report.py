@@ -37,13 +37,12 @@ def marked_verdict(row: "ReviewedMove") -> str:
 def review_table(game: Game, rows: Sequence["ReviewedMove"], base: int = 1) -> str:
     lines = [f"ply  move   {'before':<18}{'after':<18}{'verdict':<13}best"]
     for row in rows:
-        said = record(game, row, base)
         before = _standing(game, row.ply - 1, row.before, row.bounds_before, row.expected_before)
         after = _standing(game, row.ply - 1, row.after, row.bounds_after, row.expected_after)
-        best = " ".join(said["best_names"][:_MOST_NAMED])
+        best = " ".join(format_move(game, move, base=base) for move in row.best[:_MOST_NAMED])
         if len(row.best) > _MOST_NAMED:
             best += f" and {len(row.best) - _MOST_NAMED} more"
-        move = f"{STONES[row.player]} {said['name']}"
+        move = f"{STONES[row.player]} {format_move(game, row.move, base=base)}"
         best += "?" if row.before is None else "" if row.all_best else " ..."
         lines.append(f"{row.ply:>3}  {move:<6} {before:<17} {after:<17} {marked_verdict(row):<13}{best}")
     blunders = [f"{row.ply}{'?' * (not row.exact)}" for row in rows if row.verdict == "blunder"]

@@ -17,7 +17,7 @@ from inarow.textbook._search import MAX_DEPTH, MAX_GAMES_PRUNED, Node, Result, R
 # node's minimax value, and one at or above beta a lower bound.
 
 
-def max_value(node: Node, alpha: float, beta: float) -> float:
+def max_value(node: Node, alpha: float = -inf, beta: float = inf) -> float:
     node.note_window(alpha, beta)
     if node.is_leaf:
         return node.back_up(node.score_for_max())
@@ -58,7 +58,7 @@ def alphabeta(
     """The value and move of `minimax`, without the branches that cannot change them."""
     search = Search(root, depth, evaluate, symmetry, trace)
     search.require_an_end(MAX_GAMES_PRUNED)
-    return _run(search)
+    return search.run(max_value)
 
 
 def iterative_deepening(
@@ -94,7 +94,7 @@ def iterative_deepening(
     while True:
         search.depth = min(search.depth + step, last_depth)
         try:
-            result = _run(search)
+            result = search.run(max_value)
         except _OutOfBudget:
             return replace(result, nodes=search.nodes, leaves=search.leaves)
         if progress:
@@ -106,8 +106,3 @@ def iterative_deepening(
 
 class _OutOfBudget(Exception):
     """Unwinds an iteration that cannot finish."""
-
-
-def _run(search: Search) -> Result:
-    node = search.root()
-    return search.result(node, max_value(node, -inf, inf))

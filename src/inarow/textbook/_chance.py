@@ -61,8 +61,7 @@ def expectiminimax(
     def value_of(node: Node) -> float:
         return expected_value(node, slips, value_of)
 
-    node = search.root()
-    return search.result(node, value_of(node))
+    return search.run(value_of)
 
 
 def read_slips(root: object, random_player: int | None, slip: float) -> Slips:

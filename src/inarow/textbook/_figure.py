@@ -96,15 +96,8 @@ class _Describer:
             return [Box("pruned", "pruned", notes=notes, edge=reason, pruned=True)]
         unseen = [node.position[move] for move in node.pruned]
         if not _is_small(unseen):
-            return [
-                Box(
-                    "pruned",
-                    "pruned",
-                    notes=[f"{len(unseen):,} of {len(node.position):,}"],
-                    edge=reason,
-                    pruned=True,
-                )
-            ]
+            notes = [f"{len(unseen):,} of {len(node.position):,}"]
+            return [Box("pruned", "pruned", notes=notes, edge=reason, pruned=True)]
         ghosts = [self._ghost(branch, node.kind != "max") for branch in unseen]
         ghosts[0].edge = reason
         return ghosts
@@ -135,13 +128,14 @@ def _caption(root: Visit) -> list[str]:
     nodes = list(root.walk())
     leaves, cutoffs = sum(not node.children for node in nodes), sum(bool(node.pruned) for node in nodes)
     counts = f"Nodes: {len(nodes):,}. Leaves: {leaves:,}."
+    if root.alpha is not None:
+        counts += f" Cutoffs: {cutoffs:,}."
     on_board = isinstance(root.position, BaseBoard)
     whose = "the side to move at each node" if root.kind == "negamax" else "MAX"
     if on_board and root.kind in ("max", "min"):
         whose += f", who plays {STONES[root.position.turn if root.kind == 'max' else 3 - root.position.turn]}"
     lines = [f"{counts} Values are for {whose}."]
     if root.alpha is not None:
-        lines = [f"{counts} Cutoffs: {cutoffs:,}. Values are for {whose}."]
         lines.append(
             f"{ALPHA} and {BETA} are the bounds passed down. ≤ and ≥ mark values that pruning left as bounds."
         )

@@ -52,8 +52,7 @@ def minimax(
     """Searches every node. MAX takes the largest of its children's values, and MIN the smallest."""
     search = Search(root, depth, evaluate, symmetry, trace)
     search.require_an_end()
-    node = search.root()
-    return search.result(node, max_value(node))
+    return search.run(max_value)
 
 
 def negamax(
@@ -67,5 +66,4 @@ def negamax(
     """The same nodes and result as `minimax`. In the trace, each value is for the side to move."""
     search = Search(root, depth, evaluate, symmetry, trace, negated=True)
     search.require_an_end()
-    node = search.root()
-    return search.result(node, mover_value(node))
+    return search.run(mover_value)

@@ -76,7 +76,10 @@ class Search:
         self.deepest, self.traced, self.estimated = 0, 0, False
         return Node(self, self.position, None, None)
 
-    def result(self, root: "Node", value: float) -> Result:
+    def run(self, value_of: Callable[["Node"], float]) -> Result:
+        """Searches from the root with an algorithm, which gives a node's value."""
+        root = self.root()
+        value = value_of(root)
         line, node = [], root.best
         while node:
             line.append(node.move)
