@@ -24,7 +24,7 @@ _ENTRY_CHARACTERS = 9000
 _LONGEST_ENTRY = CHUNK_ROWS  # rows from its first to its last
 
 
-class _Chunk(NamedTuple):
+class _BegunChunk(NamedTuple):
     start: int
     positions: Positions
     wanted: Rows
@@ -39,7 +39,7 @@ class Checkpoint:
         self._journal, self._runner, self._spool = journal, runner, spool
         self._index: list[tuple[int, int]] = []  # an entry's first row, and its place in the spool
         self._trusted = False
-        self._chunks: deque[_Chunk] = deque()
+        self._chunks: deque[_BegunChunk] = deque()
         width = runner.question.blank_scores(0).shape[1]
         for entry in journal.entries():
             try:
@@ -55,7 +55,7 @@ class Checkpoint:
         """Takes on the chunk that begins with row `start`. An executor may work on it ahead of its turn."""
         scores, wanted = self._restore(start, positions), positions.distinct
         wanted = wanted[positions.unproven(scores, self._runner.question.per_move)[wanted].any(axis=1)]
-        self._chunks.append(_Chunk(start, positions, wanted, scores, scores.copy()))
+        self._chunks.append(_BegunChunk(start, positions, wanted, scores, scores.copy()))
         self._runner.announce(positions.cells, wanted, scores)
 
     def finish(self, progress: Callable[[float], object]) -> Scores:

@@ -25,10 +25,10 @@ from inarow._datasets.moves import is_fraction, is_moves, score_in
 from inarow._datasets.rows import (
     BOARD_NAMES,
     MOVES_NAMES,
+    Dataset,
     DatasetError,
     Hints,
     Row,
-    Table,
     counted_columns,
     find_columns,
     numbered_moves,
@@ -43,7 +43,7 @@ _LABEL = re.compile(r"(inarow_)*(score|value)(s|_\w+)?|known")
 _ADVICE = "check --game, and say how the cells are written with --cells and --order"
 
 
-def find_layout(game: Game, table: Table, hints: Hints) -> Moves | Boards:
+def find_layout(game: Game, table: Dataset, hints: Hints) -> Moves | Boards:
     """Judges by the headings and by the table's sample."""
     if table.is_list and hints.column in (None, "1", "moves"):
         return Moves(game, 0, hints.base)
@@ -64,7 +64,7 @@ def find_layout(game: Game, table: Table, hints: Hints) -> Moves | Boards:
     return layout
 
 
-def _find_position(game: Game, table: Table, hints: Hints, turns: Turns | None) -> Moves | Boards:
+def _find_position(game: Game, table: Dataset, hints: Hints, turns: Turns | None) -> Moves | Boards:
     names, sample, rows = table.columns, table.sample, table.sample[:100]
 
     def mostly(test: Callable[[Any], bool], column: int) -> bool:
@@ -119,7 +119,7 @@ def _find_position(game: Game, table: Table, hints: Hints, turns: Turns | None) 
     )
 
 
-def _column_for_each_move(game: Game, table: Table, hints: Hints) -> list[int]:
+def _column_for_each_move(game: Game, table: Dataset, hints: Hints) -> list[int]:
     """Columns with numbered headings, or those without any after the one that is headed `moves`."""
     names = table.columns
     named = find_columns(names, *MOVES_NAMES)
@@ -158,7 +158,7 @@ def _are_counts(game: Game, rows: list[Row], column: int) -> bool:
     return all(score_in(row.values[column]) in range(game.cells + 1) for row in rows)
 
 
-def _only_moves(table: Table, rows: list[Row], wanted: list[Moves], rivals: list[Moves]) -> int:
+def _only_moves(table: Dataset, rows: list[Row], wanted: list[Moves], rivals: list[Moves]) -> int:
     """The one column of moves. Digits that count the moves of another column are legal moves too."""
     names, found = table.columns, {rival.column: rival.read(rows)[0] for rival in rivals}
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from inarow._datasets.cells import code_of
 from inarow._datasets.moves import is_moves, plain
 from inarow._datasets.rows import Row
-from inarow._io.text import Line
+from inarow._io.text import TextLine
 from inarow.game import MAX_SIDE, Game
 
 _MARKS = re.compile(rf"[0-9]{{0,2}}([.xo_-]{{2,{MAX_SIDE}}})[0-9]{{0,2}}")
@@ -17,7 +17,7 @@ _LABELS = "abcdefghijklmnopqrst", *("".join(map(str, range(base, base + MAX_SIDE
 _TO_MOVE = re.compile(r"\b(x|o|black|white) +to +(move|play)\b|\b(?:to move|turn):? +([xo])\b")
 
 
-def are_drawings(game: Game, lines: list[Line], base: int) -> bool:
+def are_drawings(game: Game, lines: list[TextLine], base: int) -> bool:
     """Does a drawing start in these lines, and not inside a table's quotes?"""
     for line, after in pairwise(text.partition("#")[0] for _, text, _, _ in lines):
         if '"' in line:
@@ -45,7 +45,7 @@ def drawn_row(game: Game, text: str) -> str | None:
     return re.sub("[-_]", ".", found[0])
 
 
-def drawn_boards(game: Game, lines: Iterable[Line], base: int) -> Iterator[Row]:
+def drawn_boards(game: Game, lines: Iterable[TextLine], base: int) -> Iterator[Row]:
     """A row for each board or line of moves. `O to move` goes with the board that it touches."""
     for group in _groups(game, lines, base):
         number, rows = group[0].number, [row for line in group if (row := drawn_row(game, line.text))]
@@ -58,9 +58,9 @@ def drawn_boards(game: Game, lines: Iterable[Line], base: int) -> Iterator[Row]:
         yield Row(number, [text], len(text), fault)
 
 
-def _groups(game: Game, lines: Iterable[Line], base: int) -> Iterator[list[Line]]:
+def _groups(game: Game, lines: Iterable[TextLine], base: int) -> Iterator[list[TextLine]]:
     """The lines of each board, and each line of moves alone. Frames, comments and captions are left out."""
-    group: list[Line] = []
+    group: list[TextLine] = []
     rows, stated = 0, False
     for line in lines:
         text = line.text.strip()

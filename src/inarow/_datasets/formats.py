@@ -22,15 +22,15 @@ from inarow._datasets.rows import (
     CHUNK_ROWS,
     MAX_ROW,
     TOO_LONG,
+    Dataset,
     DatasetError,
     Row,
-    Table,
     check_width,
     find_columns,
 )
 from inarow._io.nesting import nests_deeper
 from inarow._io.spreadsheets import csv_lines
-from inarow._io.text import Line
+from inarow._io.text import TextLine
 from inarow.errors import InputError, brief
 from inarow.game import Game
 
@@ -59,7 +59,7 @@ def _reading(kind: str) -> Iterator[None]:
         raise DatasetError(f"cannot read this as {kind}: {brief(str(error), 200)}") from None
 
 
-def json_lines(lines: Iterable[Line]) -> Iterator[Row]:
+def json_lines(lines: Iterable[TextLine]) -> Iterator[Row]:
     """A row for each line, which holds its one JSON value."""
     for number, text, too_long, _ in lines:
         if text.lstrip()[:1] not in ("", "#"):
@@ -94,7 +94,7 @@ def json_values(texts: Iterator[str]) -> Iterator[Row]:
         at = end
 
 
-def json_table(head: list[Row], rest: Iterator[Row], unit: str) -> Table:
+def json_table(head: list[Row], rest: Iterator[Row], unit: str) -> Dataset:
     """A key joins the columns when it first appears. Bare text is moves, and a bare list is a board."""
     columns = list(dict.fromkeys(key for row in head for key in _fields(row))) or ["moves"]
     seen = set(columns)
@@ -107,7 +107,7 @@ def json_table(head: list[Row], rest: Iterator[Row], unit: str) -> Table:
             check_width(columns)
         return Row(row.number, [fields.get(key, ABSENT) for key in columns], row.size, row.fault)
 
-    return Table(columns, map(spread, chain(head, rest)), map(spread, head), unit, may_grow=True)
+    return Dataset(columns, map(spread, chain(head, rest)), map(spread, head), unit, may_grow=True)
 
 
 def _fields(row: Row) -> dict[str, Any]:
@@ -115,7 +115,7 @@ def _fields(row: Row) -> dict[str, Any]:
     return value if isinstance(value, dict) else {"board" if isinstance(value, list) else "moves": value}
 
 
-def numpy_table(paths: dict[str, Path], game: Game) -> Table:
+def numpy_table(paths: dict[str, Path], game: Game) -> Dataset:
     """A column for each array of the usual length. One alone holds the positions, whatever its name."""
 
     def saved(name: str) -> Any:
@@ -154,7 +154,7 @@ def numpy_table(paths: dict[str, Path], game: Game) -> Table:
         raise DatasetError(
             "an array holds boards, in shape (n, height, width) or (n, cells), or n move strings"
         )
-    return Table(columns, rows(), unit="row", length=length)
+    return Dataset(columns, rows(), unit="row", length=length)
 
 
 def unpack_arrays(path: Path, folder: Path) -> dict[str, Path] | None:
@@ -171,7 +171,7 @@ def unpack_arrays(path: Path, folder: Path) -> dict[str, Path] | None:
         return paths
 
 
-def parquet_table(path: Path) -> Table:
+def parquet_table(path: Path) -> Dataset:
     def rows() -> Iterator[Row]:
         number = 0
         with _reading("Parquet"), closing(file):
@@ -183,7 +183,7 @@ def parquet_table(path: Path) -> Table:
 
     with _reading("Parquet"):
         file = library("pyarrow.parquet", "Parquet").ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
-    return Table(file.schema_arrow.names, rows(), unit="row", length=file.metadata.num_rows)
+    return Dataset(file.schema_arrow.names, rows(), unit="row", length=file.metadata.num_rows)
 
 
 def sheet_texts(path: Path, name: str | None, is_wanted: Callable[[list[str]], bool]) -> Iterator[str]:

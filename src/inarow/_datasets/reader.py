@@ -24,16 +24,16 @@ from inarow._datasets.rows import (
     CHUNK_ROWS,
     MAX_ROW,
     MOVES_NAMES,
+    Dataset,
     DatasetError,
     Hints,
-    Table,
     find_columns,
     is_missing,
 )
 from inarow._datasets.tables import HEAD_LINES, TextReader
 from inarow._datasets.totals import flag_totals
 from inarow._io.pipes import is_regular_file
-from inarow._io.text import Line, decode, open_binary, split_lines
+from inarow._io.text import TextLine, decode, open_binary, split_lines
 from inarow.errors import InputError, brief
 from inarow.game import Game
 from inarow.native import Board
@@ -128,7 +128,7 @@ class Reader:
             raise DatasetError(f"the known score {brief(value)} is not one that {self._game} can have")
         return score
 
-    def _open(self) -> Table:
+    def _open(self) -> Dataset:
         start = self.stream.read1(1 << 16)
         if not start.startswith((b"\x93NUMPY", b"PK\x03\x04", b"PAR1")):
             return self._text(self._texts(start))
@@ -150,7 +150,7 @@ class Reader:
 
     def _may_be_positions(self, cells: list[str]) -> bool:
         named = find_columns(cells, *MOVES_NAMES, *BOARD_NAMES, self._hints.column or "moves")
-        return bool(named) or self._text_reader.has_position(Line(0, "\t".join(cells)))
+        return bool(named) or self._text_reader.has_position(TextLine(0, "\t".join(cells)))
 
     def _texts(self, start: bytes) -> Iterator[str]:
         stream = _Rejoined(start, self.stream)
@@ -165,7 +165,7 @@ class Reader:
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
             raise DatasetError(f"the gzip file is damaged or cut short: {error}") from None
 
-    def _text(self, texts: Iterator[str], whole: bool = False) -> Table:
+    def _text(self, texts: Iterator[str], whole: bool = False) -> Dataset:
         first = start = ""
         for text in texts:
             first += text
@@ -191,7 +191,7 @@ def _is_json_row(game: Game, text: str) -> bool:
     )
 
 
-def _head(lines: Iterator[Line], has_position: Callable[[Line], bool] | None) -> list[Line]:
+def _head(lines: Iterator[TextLine], has_position: Callable[[TextLine], bool] | None) -> list[TextLine]:
     """The lines to judge by. A pipe, which has the test, gives those that came with its first row."""
     head, size, ready = [], 0, False
     for line in lines:

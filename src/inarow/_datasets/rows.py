@@ -50,7 +50,7 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Table:
+class Dataset:
     columns: list[str]
     rows: Iterator[Row]
     head: InitVar[Iterable[Row] | None] = None

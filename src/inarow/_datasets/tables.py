@@ -27,14 +27,14 @@ from inarow._datasets.rows import (
     BOARD_NAMES,
     MOVES_NAMES,
     TOO_LONG,
+    Dataset,
     Hints,
     Row,
-    Table,
     counted_columns,
     find_columns,
     numbered_moves,
 )
-from inarow._io.text import Line
+from inarow._io.text import TextLine
 from inarow.errors import InputError
 from inarow.game import Game
 
@@ -55,7 +55,7 @@ class TextReader:
         self._game, self._hints, self._scored = game, hints, scored
         self._best, self._largest = best_score(game), largest or best_score(game)
 
-    def has_position(self, line: Line) -> bool:
+    def has_position(self, line: TextLine) -> bool:
         """Is the line a row of data, in some reading? A pipe's writer may be waiting for its answer."""
         cells = [line.text, *re.split(r"[\t;,|]", line.text), *line.text.split()[-1:]]
         return not _is_comment(line.text) and (
@@ -65,7 +65,7 @@ class TextReader:
             or sum(map(is_code, re.split(r"[\s;,|]", line.text))) >= self._game.cells
         )
 
-    def table(self, head: list[Line], rest: Iterator[Line]) -> Table:
+    def table(self, head: list[TextLine], rest: Iterator[TextLine]) -> Dataset:
         """Judges by the lines that have arrived. Whatever stands above the headings is a title."""
         top = [line for line in head if line.text.strip() and not line.too_long][:HEAD_LINES]
         readings = [(mark, [row for row in _split(top, mark) if not row.fault]) for mark in _DELIMITERS]
@@ -74,7 +74,7 @@ class TextReader:
         lines, base = chain(head, rest), self._hints.base
         if (not found or len(found[1].values) == 1) and are_drawings(self._game, top, base):
             rows, sample = (drawn_boards(self._game, each, base) for each in (lines, head))
-            return Table(["position"], rows, sample)
+            return Dataset(["position"], rows, sample)
         found = found or self._cell_columns(readings) or self._move_columns(*readings[0])
         found = found or self._unnamed(top, *readings[0])
         if found is None:
@@ -85,10 +85,10 @@ class TextReader:
             rows, sample = (
                 self._list(each, sure, bool(self._scored or with_score)) for each in (lines, head)
             )
-            return Table(["moves", "known"], rows, sample, is_list=True)
+            return Dataset(["moves", "known"], rows, sample, is_list=True)
         _, first, headed = found
         columns = first.values if headed else [f"column{n}" for n in range(1, len(first.values) + 1)]
-        return Table(columns, self._rows(lines, *found), self._rows(head, *found))
+        return Dataset(columns, self._rows(lines, *found), self._rows(head, *found))
 
     def _is_position(self, cell: str) -> bool:
         return is_moves(self._game, cell, self._hints.base) or is_board(self._game, cell)
@@ -101,12 +101,12 @@ class TextReader:
             known <= self._largest and not 100 <= known <= MAX_ESTIMATE and not self._is_position(str(known))
         )
 
-    def _is_listed(self, line: Line) -> bool:
+    def _is_listed(self, line: TextLine) -> bool:
         row = next(self._list([line]), None)
         return row is not None and not row.fault and is_moves(self._game, row.values[0], self._hints.base)
 
     def _headings(
-        self, top: list[Line], readings: list[tuple[str, list[Row]]]
+        self, top: list[TextLine], readings: list[tuple[str, list[Row]]]
     ) -> tuple[str, Row, bool] | None:
         wanted = [*MOVES_NAMES, *BOARD_NAMES, *filter(None, [self._hints.column])]
         if (self._hints.column or "").isdigit():
@@ -157,7 +157,7 @@ class TextReader:
                 games += self._is_position(moves)
         return (mark, rows[0], True) if 2 * games >= len(rows) else None
 
-    def _unnamed(self, top: list[Line], mark: str, rows: list[Row]) -> tuple[str, Row, bool] | None:
+    def _unnamed(self, top: list[TextLine], mark: str, rows: list[Row]) -> tuple[str, Row, bool] | None:
         """A table without any heading that we know, unless its lines read as a list."""
         rows = [row for row in rows if not _is_comment(row.values[0])]
         if _usual_width(rows) < 2 and mark != " ":
@@ -182,7 +182,7 @@ class TextReader:
         return None
 
     def _list(
-        self, lines: Iterable[Line], has_scores: bool = False, empty_board: bool = False
+        self, lines: Iterable[TextLine], has_scores: bool = False, empty_board: bool = False
     ) -> Iterator[Row]:
         """With `empty_board`, a score that follows a separator alone is that board's, as Pons writes it."""
         for number, text, too_long, _ in lines:
@@ -222,7 +222,7 @@ class TextReader:
             return moves, None, None
         return split_line(game, text, base, bool(self._scored))
 
-    def _rows(self, lines: Iterable[Line], mark: str, first: Row, headed: bool) -> Iterator[Row]:
+    def _rows(self, lines: Iterable[TextLine], mark: str, first: Row, headed: bool) -> Iterator[Row]:
         width = len(first.values)
         leads = width == 1 or find_columns(first.values[:1], *MOVES_NAMES, *BOARD_NAMES)
         for row in _split(dropwhile(lambda line: line.number < first.number, lines), mark):
@@ -273,9 +273,9 @@ def _filled(row: Row) -> int:
     return sum(1 for value in row.values if value.strip())
 
 
-def _split(lines: Iterable[Line], mark: str) -> Iterator[Row]:
+def _split(lines: Iterable[TextLine], mark: str) -> Iterator[Row]:
     """The rows that are not empty. One in quotes may span lines."""
-    spanned: list[Line] = []
+    spanned: list[TextLine] = []
 
     def texts() -> Iterator[str]:
         for line in lines:

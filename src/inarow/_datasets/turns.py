@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from inarow._datasets.cells import code_of
-from inarow._datasets.rows import DatasetError, Hints, Row, Table, is_missing
+from inarow._datasets.rows import Dataset, DatasetError, Hints, Row, is_missing
 from inarow.errors import brief
 from inarow.game import Game
 
@@ -51,7 +51,7 @@ def is_turn_heading(heading: str) -> bool:
     return any(pattern.fullmatch(_word(heading)) for pattern in (_SURE, _YES_OR_NO, _LOOSE))
 
 
-def find_turns(game: Game, table: Table, hints: Hints) -> Turns | None:
+def find_turns(game: Game, table: Dataset, hints: Hints) -> Turns | None:
     """The column that names a side in most rows. One that may be meant so, and is not used, gets a note."""
     stones, names = hints.cells[1:] if hints.cells else (), [_word(name) for name in table.columns]
     headed = [at for at, name in enumerate(names) if is_turn_heading(name)]
@@ -72,7 +72,7 @@ def find_turns(game: Game, table: Table, hints: Hints) -> Turns | None:
     return None
 
 
-def note_unknown_turns(table: Table, used: list[int]) -> None:
+def note_unknown_turns(table: Dataset, used: list[int]) -> None:
     """A column of x and o, under no heading that we know, may be the side to move or the winner."""
     for column, name in enumerate(table.columns):
         if column in used or _OUTCOME.search(_word(name)):

@@ -12,7 +12,7 @@ from threading import Thread
 from time import perf_counter
 from typing import cast
 
-from inarow._io.text import TOO_LONG, Line, read_lines
+from inarow._io.text import TOO_LONG, TextLine, read_lines
 from inarow.errors import OptionError, brief
 
 _WAKE_SECONDS = 0.1  # On Windows, Ctrl-C does not end a wait.
@@ -70,7 +70,7 @@ class LineProcess:
 
     def receive(self, deadline: float) -> str:
         line = self._within(deadline, lambda: next(self._lines, None))
-        if not isinstance(line, Line):
+        if not isinstance(line, TextLine):
             raise self._ended()
         if line.too_long:
             raise ProcessError(f"wrote too much: {TOO_LONG}")

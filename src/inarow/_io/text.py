@@ -25,7 +25,7 @@ _MOST_HELD = 4 << 20
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     number: int
     text: str
     """Without its line end. If `too_long`, only its start."""
@@ -48,11 +48,11 @@ def open_binary(path: str | Path | io.BytesIO) -> Iterator[io.BufferedIOBase]:
         yield cast(io.BufferedIOBase, sys.stdin.buffer)
 
 
-def read_lines(stream: io.BufferedIOBase | io.RawIOBase) -> Iterator[Line]:
+def read_lines(stream: io.BufferedIOBase | io.RawIOBase) -> Iterator[TextLine]:
     return split_lines(decode(stream))
 
 
-def split_lines(texts: Iterable[str], limit: int = MAX_LINE) -> Iterator[Line]:
+def split_lines(texts: Iterable[str], limit: int = MAX_LINE) -> Iterator[TextLine]:
     """Each line as soon as it has arrived, so the writer of a pipe may wait for an answer to it.
 
     A line past the limit comes as soon as it passes it, and the rest of it is dropped.
@@ -74,9 +74,9 @@ def split_lines(texts: Iterable[str], limit: int = MAX_LINE) -> Iterator[Line]:
         yield _line(number, pending, limit, False)
 
 
-def _line(number: int, text: str, limit: int, more: bool) -> Line:
+def _line(number: int, text: str, limit: int, more: bool) -> TextLine:
     # Files that were joined carry a byte-order mark at each seam, and DOS tools end theirs with Ctrl-Z.
-    return Line(number, text[:limit].strip("\ufeff\x1a"), len(text) > limit, more)
+    return TextLine(number, text[:limit].strip("\ufeff\x1a"), len(text) > limit, more)
 
 
 def decode(stream: io.BufferedIOBase | io.RawIOBase) -> Iterator[str]:

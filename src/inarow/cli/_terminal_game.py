@@ -12,7 +12,7 @@ from inarow._core.board import refusal
 from inarow._core.diagrams import write_fen
 from inarow._core.engine import ranking
 from inarow._core.requests import Request
-from inarow._io.text import TOO_LONG, Line
+from inarow._io.text import TOO_LONG, TextLine
 from inarow.cli._ranking import hint
 from inarow.errors import InputError, NotationError
 from inarow.native import Board
@@ -40,7 +40,7 @@ class TerminalGame:
     level: str
     seed: int | None
 
-    def run(self, lines: Iterator[Line]) -> None:
+    def run(self, lines: Iterator[TextLine]) -> None:
         """Plays until the game, the input or the user's patience ends."""
         if self.humans:
             self._help()
@@ -58,7 +58,7 @@ class TerminalGame:
         set_up = f"{write_fen(start.game, start.cells, start.turn)} moves " * (start != Board(start.game))
         click.echo(f"Moves: {set_up}{moves}")
 
-    def _obey(self, line: Line) -> bool:
+    def _obey(self, line: TextLine) -> bool:
         """Carries out one line, and says whether to ask for another."""
         text = line.text.strip().lower()
         game = self.board.game

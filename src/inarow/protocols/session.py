@@ -9,7 +9,7 @@ from typing import Any
 
 from inarow import native
 from inarow._backends import AnyEngine, Settings
-from inarow._io.text import TOO_LONG, Line
+from inarow._io.text import TOO_LONG, TextLine
 from inarow.errors import InputError, NotationError, brief
 from inarow.game import Game
 
@@ -45,7 +45,7 @@ class Session(ABC):
     def refuse(self, error: InputError) -> None:
         """Tells the manager."""
 
-    def run(self, lines: Iterable[Line]) -> None:
+    def run(self, lines: Iterable[TextLine]) -> None:
         """Serves until told to end, or to the end of the input."""
         try:
             for line in lines:

@@ -35,7 +35,7 @@ class Transcript:
     """Does the format record the illegal move by which a game was lost?"""
 
 
-class _Reading(NamedTuple):
+class _Playthrough(NamedTuple):
     record: Record
     explains_end: bool
     """Do the moves themselves end the game, and as the file says?"""
@@ -45,7 +45,7 @@ def replayed(transcript: Transcript, given: Game | None) -> Record:
     """The record under the first rule that explains the game's end, or else that allows its moves."""
     games = _possible_games(transcript, given)
     has_end = transcript.played_out or transcript.result is not None
-    readings: list[_Reading] = []
+    readings: list[_Playthrough] = []
     errors: list[InputError] = []
     for game in games:
         try:
@@ -82,7 +82,7 @@ def _possible_games(transcript: Transcript, given: Game | None) -> list[Game]:
     return [game, replace(game, rule="caro-exact")] if game.rule == stated.rule == "caro" else [game]
 
 
-def _played(transcript: Transcript, game: Game) -> _Reading:
+def _played(transcript: Transcript, game: Game) -> _Playthrough:
     start = transcript.set_up(game) if transcript.set_up else None
     board, notes = Board(game) if start is None else start.copy(), [*transcript.notes]
     try:
@@ -98,7 +98,7 @@ def _played(transcript: Transcript, game: Game) -> _Reading:
     record = Record(
         game, board.moves, transcript.players, ending or stated, start, transcript.opening_plies, tuple(notes)
     )
-    return _Reading(record, ending is not None and stated in (None, ending))
+    return _Playthrough(record, ending is not None and stated in (None, ending))
 
 
 def _illegal_move(transcript: Transcript, board: Board) -> tuple[Result | None, str]:

@@ -11,7 +11,7 @@ from inarow.game import Game
 from inarow.native import Board
 from inarow.records._record import Record, RecordError, Result, win_of
 from inarow.records._replay import Transcript, five_in_a_row, replayed
-from inarow.records._sgf_syntax import MainLine, Node
+from inarow.records._sgf_syntax import MainLine, Properties
 
 _RULE_NUMBERS = {"0": "freestyle", "1": "standard", "4": "renju", "8": "caro", "9": "caro-exact"}
 # The first that matches counts. Renju also goes by the names of its opening rules.
@@ -149,22 +149,22 @@ def _variations(count: int) -> Iterator[str]:
         yield f"only the main line is read, which leaves out {count} variation{'s' * (count > 1)}"
 
 
-def _mover(node: Node) -> str:
+def _mover(node: Properties) -> str:
     return "B" if "B" in node else "W" if "W" in node else ""
 
 
-def _is_pass(game: Game, node: Node) -> bool:
+def _is_pass(game: Game, node: Properties) -> bool:
     point = node[_mover(node)][0].lower()
     return point in ("", "pass") or (point == "tt" and max(game.width, game.height) < 20)
 
 
-def _at_first_move(game: Game, nodes: list[Node]) -> tuple[list[Node], list[Node]]:
+def _at_first_move(game: Game, nodes: list[Properties]) -> tuple[list[Properties], list[Properties]]:
     """The nodes before the first stone is played, and the others."""
     before = list(takewhile(lambda node: not _mover(node) or _is_pass(game, node), nodes))
     return before, nodes[len(before) :]
 
 
-def _moves(game: Game, nodes: list[Node], turn: int) -> tuple[list[int], int, list[str]]:
+def _moves(game: Game, nodes: list[Properties], turn: int) -> tuple[list[int], int, list[str]]:
     """The moves for as long as they alternate, how many of them were given, and a note on the rest."""
     moves: list[int] = []
     opening_plies, passed, notes = 0, False, []
@@ -189,7 +189,7 @@ def _moves(game: Game, nodes: list[Node], turn: int) -> tuple[list[int], int, li
     return moves, opening_plies, notes
 
 
-def _set_up(game: Game, nodes: list[Node], turn: int | None) -> Callable[[Game], Board] | None:
+def _set_up(game: Game, nodes: list[Properties], turn: int | None) -> Callable[[Game], Board] | None:
     cells = [0] * game.cells
     edits = ((name, value) for node in nodes for name in _SET_UP for value in node.get(name, ()) if value)
     for name, value in edits:

@@ -31,12 +31,12 @@ _EXTENSIONS = {
 }
 _ALIASES = {"windows-31j": "cp932", "x-sjis": "cp932", "x-gbk": "gbk"}
 
-Node = dict[str, list[str]]
+Properties = dict[str, list[str]]
 """The values of each property, by its short name."""
 
 
 class MainLine(NamedTuple):
-    nodes: list[Node]
+    nodes: list[Properties]
     variations: int
     """How many other lines the game has."""
 
@@ -63,7 +63,7 @@ def split(text: str) -> Iterator[MainLine | RecordError]:
     """Each game's main line. A fault of syntax ends the file."""
     at = 0
     while tree := _TREE.search(text, at):
-        nodes: list[Node] = [{}]
+        nodes: list[Properties] = [{}]
         at, depth, on_main_line, variations, previous = tree.end(), 1, True, 0, ";"
         while depth:
             token = _TOKEN.match(text, at)

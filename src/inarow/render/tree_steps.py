@@ -6,7 +6,7 @@ from typing import NamedTuple
 from inarow.render.tree import Box, numbers
 
 
-class Step(NamedTuple):
+class ReplayStep(NamedTuple):
     words: str
     active: Box
     """Where the search is."""
@@ -15,7 +15,7 @@ class Step(NamedTuple):
     finished: set[Box]
 
 
-def steps(root: Box) -> Iterator[Step]:
+def steps(root: Box) -> Iterator[ReplayStep]:
     """One on entering a node, one as each child's value comes up to it, and one for a cutoff."""
     labels: dict[Box, list[str]] = {}
     finished: set[Box] = set()
@@ -25,12 +25,12 @@ def steps(root: Box) -> Iterator[Step]:
         for child in box.children:
             reveal(child)
 
-    def search(box: Box, parent: Box | None) -> Iterator[Step]:
+    def search(box: Box, parent: Box | None) -> Iterator[ReplayStep]:
         name = f"#{box.number}"
         if box.children:
             labels[box] = ["?", *box.notes]
             window = f" with {' and '.join(box.notes)}" if box.notes else ""
-            yield Step(f"Enter {name}{window}.", box, labels, finished)
+            yield ReplayStep(f"Enter {name}{window}.", box, labels, finished)
             for child in box.children:
                 if not child.pruned:
                     yield from search(child, box)
@@ -38,7 +38,7 @@ def steps(root: Box) -> Iterator[Step]:
                 for child in pruned:
                     reveal(child)
                 words = f"{pruned[0].edge[0]}, so the other moves of {name} are pruned."
-                yield Step(words, box, labels, finished)
+                yield ReplayStep(words, box, labels, finished)
             labels[box][0] = box.value
         else:
             reveal(box)
@@ -53,6 +53,6 @@ def steps(root: Box) -> Iterator[Step]:
             changes = [now for now, old in zip(box.update, was, strict=True) if now != old]
             if changes:
                 words += f" Now #{parent.number} has {' and '.join(changes)}."
-        yield Step(words, box, labels, finished)
+        yield ReplayStep(words, box, labels, finished)
 
     return search(root, None)

@@ -7,7 +7,7 @@ from inarow.game import Game
 from inarow.render.svg import FAINT, INK, PAPER, board_shapes, document, label
 from inarow.render.tree import ALPHA, BETA, FILLS, Box, Figure, numbers, title
 from inarow.render.tree_fold import fold
-from inarow.render.tree_steps import Step, steps
+from inarow.render.tree_steps import ReplayStep, steps
 
 SLIDE = 1600, 900
 """The most pixels that a folded picture takes."""
@@ -67,7 +67,9 @@ def _top(caption_lines: int) -> int:
     return _MARGIN + caption_lines * (_LINE + 2) + _GAP
 
 
-def _picture(drawing: "_Drawing", caption: Sequence[str], step: Step | None = None, least: int = 0) -> str:
+def _picture(
+    drawing: "_Drawing", caption: Sequence[str], step: ReplayStep | None = None, least: int = 0
+) -> str:
     width = max(least, drawing.width, *(_text_width(line, 11) for line in caption))
     top = _top(len(caption))
     parts = [label(_MARGIN, _MARGIN + 14, step.words, size=16, anchor="start")] if step else []
@@ -108,7 +110,7 @@ class _Drawing:
         words += [f"+ marks the nodes that are folded away: {folded:,} in all."] * bool(folded)
         return [" ".join(words)] if words else []
 
-    def shapes(self, step: Step | None) -> list[str]:
+    def shapes(self, step: ReplayStep | None) -> list[str]:
         """The whole tree, or as much as the search has reached at a step."""
         places = [place for place in self._places if not step or place.box in step.labels]
         edges = [
@@ -166,7 +168,7 @@ class _Drawing:
                 shapes.append(label(x, top + 11 + row * _LINE, line, size=11))
         return "".join(shapes)
 
-    def _box(self, place: _Place, step: Step | None) -> str:
+    def _box(self, place: _Place, step: ReplayStep | None) -> str:
         box, pen = place.box, _pen(place.box)
         if step:
             pen = f'stroke="{_ACTIVE}" stroke-width="3"' if box is step.active else pen

@@ -7,7 +7,7 @@ from time import perf_counter
 
 from inarow import _checks
 from inarow.textbook._games import Evaluation
-from inarow.textbook._search import MAX_DEPTH, MAX_GAMES_PRUNED, Node, Result, Root, Search
+from inarow.textbook._search import MAX_DEPTH, MAX_GAMES_PRUNED, Result, Root, Search, SearchNode
 
 # Bounds go down the tree and values come up. Alpha is the most that MAX is already sure of, somewhere on
 # the path from the root, and beta the least that MIN is. Once alpha >= beta, one of them does at least as
@@ -17,7 +17,7 @@ from inarow.textbook._search import MAX_DEPTH, MAX_GAMES_PRUNED, Node, Result, R
 # node's minimax value, and one at or above beta a lower bound.
 
 
-def max_value(node: Node, alpha: float = -inf, beta: float = inf) -> float:
+def max_value(node: SearchNode, alpha: float = -inf, beta: float = inf) -> float:
     node.note_window(alpha, beta)
     if node.is_leaf:
         return node.back_up(node.score_for_max())
@@ -32,7 +32,7 @@ def max_value(node: Node, alpha: float = -inf, beta: float = inf) -> float:
     return node.back_up(value)
 
 
-def min_value(node: Node, alpha: float, beta: float) -> float:
+def min_value(node: SearchNode, alpha: float, beta: float) -> float:
     node.note_window(alpha, beta)
     if node.is_leaf:
         return node.back_up(node.score_for_max())

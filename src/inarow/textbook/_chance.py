@@ -7,13 +7,13 @@ from inarow import _checks
 from inarow._core.board import BaseBoard
 from inarow.errors import OptionError, brief
 from inarow.textbook._games import Evaluation, TreeError, is_number
-from inarow.textbook._search import Node, Result, Root, Search
+from inarow.textbook._search import Result, Root, Search, SearchNode
 
 Slips = tuple[float, float]
 """For MAX and for MIN, the probability that a move is replaced by a random legal one."""
 
 
-def expected_value(node: Node, slips: Slips, value_of: Callable[[Node], float]) -> float:
+def expected_value(node: SearchNode, slips: Slips, value_of: Callable[[SearchNode], float]) -> float:
     """The node's value for MAX. `value_of` gives a child's, by recursion or from a table."""
     if node.is_leaf:
         return node.back_up(node.score_for_max())
@@ -58,7 +58,7 @@ def expectiminimax(
     slips = read_slips(search.position, random_player, slip)
     search.require_an_end()
 
-    def value_of(node: Node) -> float:
+    def value_of(node: SearchNode) -> float:
         return expected_value(node, slips, value_of)
 
     return search.run(value_of)
@@ -74,7 +74,7 @@ def read_slips(root: object, random_player: int | None, slip: float) -> Slips:
     return (1, slip) if _checks.whole("random_player", random_player, 1, 2) == mover else (slip, 1)
 
 
-def _average(children: Sequence[Node], values: Sequence[float], odds: Sequence[float]) -> float:
+def _average(children: Sequence[SearchNode], values: Sequence[float], odds: Sequence[float]) -> float:
     for child, probability in zip(children, odds, strict=True):
         if child.trace:
             child.trace.probability = probability

@@ -61,7 +61,10 @@ def is_number(value: object) -> bool:
 
 
 class Rules:
-    """A game as the algorithms see it. This class serves a GameState; boards and lists have subclasses."""
+    """A game as the algorithms see it. This class serves a GameState; boards and lists have subclasses.
+
+    A pickled policy names it, so its name and its module must stay.
+    """
 
     def __init__(self, evaluate: Evaluation | None) -> None:
         self.evaluate = evaluate

@@ -3,10 +3,10 @@
 from math import inf
 
 from inarow.textbook._games import Evaluation
-from inarow.textbook._search import Node, Result, Root, Search
+from inarow.textbook._search import Result, Root, Search, SearchNode
 
 
-def max_value(node: Node) -> float:
+def max_value(node: SearchNode) -> float:
     if node.is_leaf:
         return node.back_up(node.score_for_max())
     value = -inf
@@ -17,7 +17,7 @@ def max_value(node: Node) -> float:
     return node.back_up(value)
 
 
-def min_value(node: Node) -> float:
+def min_value(node: SearchNode) -> float:
     if node.is_leaf:
         return node.back_up(node.score_for_max())
     value = inf
@@ -28,7 +28,7 @@ def min_value(node: Node) -> float:
     return node.back_up(value)
 
 
-def mover_value(node: Node) -> float:
+def mover_value(node: SearchNode) -> float:
     # min(a, b) == -max(-a, -b), so both players maximise if every value is for the side to move. That goes
     # for the leaves too: scoring them for MAX gives the right answer only when all lie at even depths.
     if node.is_leaf:

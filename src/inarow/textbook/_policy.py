@@ -9,7 +9,7 @@ from inarow.textbook._boards import BoardRules
 from inarow.textbook._chance import expected_value, read_slips
 from inarow.textbook._games import Chance, GameState, Rules, TreeError
 from inarow.textbook._lists import ListRules
-from inarow.textbook._search import Node, Search
+from inarow.textbook._search import Search, SearchNode
 
 MAX_POSITIONS = 500_000
 
@@ -45,7 +45,7 @@ def policy(
     values: dict[tuple[Hashable, bool], float] = {}
     choices: dict[Hashable, Choice] = {}
 
-    def value_of(node: Node) -> float:
+    def value_of(node: SearchNode) -> float:
         if node.is_chance:
             return expected_value(node, slips, value_of)
         key = rules.key(node.position)

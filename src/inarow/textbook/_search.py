@@ -72,11 +72,11 @@ class Search:
         if self.depth == math.inf and self.rules.count_games(self.position) > most:
             raise TreeError(f"give a depth: without one, the tree may have at most {most:,} leaves")
 
-    def root(self) -> "Node":
+    def root(self) -> "SearchNode":
         self.deepest, self.traced, self.estimated = 0, 0, False
-        return Node(self, self.position, None, None)
+        return SearchNode(self, self.position, None, None)
 
-    def run(self, value_of: Callable[["Node"], float]) -> Result:
+    def run(self, value_of: Callable[["SearchNode"], float]) -> Result:
         """Searches from the root with an algorithm, which gives a node's value."""
         root = self.root()
         value = value_of(root)
@@ -88,19 +88,19 @@ class Search:
         return Result(value, move, line, self.deepest, self.nodes, self.leaves, root.trace)
 
 
-class Node:
+class SearchNode:
     """A position that the search has entered."""
 
     __slots__ = "best", "guided", "level", "move", "moves", "ply", "position", "search", "trace", "twins"
 
-    def __init__(self, search: Search, position: Any, parent: "Node | None", move: Any) -> None:
+    def __init__(self, search: Search, position: Any, parent: "SearchNode | None", move: Any) -> None:
         if search.before_node:
             search.before_node()
         self.search, self.position, self.move = search, position, move
         self.ply: int = parent.ply + (not parent.is_chance) if parent else 0
         self.level: int = parent.level + 1 if parent else 0
         self.guided: bool = not parent or (parent.guided and move in search.guide[parent.ply : self.ply])
-        self.best: Node | None = None
+        self.best: SearchNode | None = None
         self.twins: Sequence[Any] = ()  # the other moves that this node stands for, by symmetry
         self.moves = range(len(position.outcomes)) if self.is_chance else search.rules.moves(position)
         search.nodes += 1
@@ -123,14 +123,14 @@ class Node:
     def is_leaf(self) -> bool:
         return not self.moves or (self.ply >= self.search.depth and not self.is_chance)
 
-    def children(self) -> Iterator["Node"]:
+    def children(self) -> Iterator["SearchNode"]:
         """Enters each child in turn. Those that are never asked for have been pruned."""
         search = self.search
         for move, *twins in self._choices():
             after = (
                 self.position.outcomes[move][1] if self.is_chance else search.rules.after(self.position, move)
             )
-            child = Node(search, after, self, move)
+            child = SearchNode(search, after, self, move)
             child.twins = twins
             if child.trace:
                 child.trace.twins = twins
@@ -174,7 +174,7 @@ class Node:
             alike.setdefault(search.rules.after(self.position, move).canonical_key, []).append(move)
         return list(alike.values())
 
-    def _start_trace(self, parent: "Node | None") -> Trace:
+    def _start_trace(self, parent: "SearchNode | None") -> Trace:
         self.search.traced += 1
         if self.search.traced > MAX_TRACE:
             raise TreeError(f"a trace holds at most {MAX_TRACE:,} nodes: search less deeply")
