@@ -183,15 +183,24 @@ def a_table_and_threads_that_the_system_refuses():
     assert solves_right(large)
 
 
-@scenario
-def the_deepest_searches_on_a_small_stack():
-    threading.stack_size((32 if UNDER_ASAN else 4) << 20)  # AddressSanitizer pads every frame.
+def search_deeply(stack_mb, *allowed):
+    threading.stack_size(stack_mb * (8 if UNDER_ASAN else 1) << 20)  # AddressSanitizer pads every frame.
     with ThreadPoolExecutor(1) as pool:
         for game in "connect:20x20:20", "connect:20x20:9", "mnk:20x20:20", "mnk:20x20:7":
             for name in SEARCHES:
                 options = {"weak": True} if name == "solve" else {}
-                with suppress(SearchStopped):
+                with suppress(SearchStopped, *allowed):
                     pool.submit(getattr(Engine(threads=2), name), Board(game), time=0.05, **options).result()
+
+
+@scenario
+def the_deepest_searches_on_the_stack_that_the_manual_asks_for():
+    search_deeply(8)
+
+
+@scenario
+def the_deepest_searches_on_a_small_stack():
+    search_deeply(4, RecursionError)  # Whether a search gets that deep in its time depends on the machine.
 
 
 @scenario

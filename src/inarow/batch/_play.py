@@ -13,7 +13,7 @@ from inarow._core.requests import FULL_STRENGTH, Handicap, any_seed, handicap_of
 from inarow.batch.positions import Positions, Scores
 from inarow.batch.runners import Runner
 from inarow.errors import OptionError, brief
-from inarow.native.bulk import ILLEGAL, BestMoves, Choice, Question
+from inarow.native.bulk import ILLEGAL, BestMoves, PlayedMove, Question
 
 _UNSOLVED = Handicap(nodes=300_000)
 """Full strength, where the solver is out of its depth."""
@@ -48,7 +48,7 @@ def choose_moves(
     searched, moves = np.flatnonzero(playable & ~exact), np.full((len(playable), 1), ILLEGAL, np.int16)
     if len(searched):
         handicap = _UNSOLVED if style.handicap is FULL_STRENGTH else style.handicap
-        choice = Choice(game, request=play_request(math.inf, handicap, style.seed))
+        choice = PlayedMove(game, request=play_request(math.inf, handicap, style.seed))
         runner.asking(choice).run(positions.cells, searched, moves, report)
     if exact.any():
         question = Question(game, per_move=True) if style.temperature else BestMoves(game)

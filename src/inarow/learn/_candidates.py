@@ -9,7 +9,7 @@ from inarow._core.requests import Handicap, play_request
 from inarow.batch.positions import Cells, Positions
 from inarow.batch.runners import Runner
 from inarow.game import Game
-from inarow.native.bulk import Choice
+from inarow.native.bulk import PlayedMove
 
 _GOOD = Handicap(depth=3, nodes=1_000, blur=24, slips=0, sees_threats=False)
 _POOR = Handicap(depth=1, nodes=500, blur=1_000, slips=0.05, sees_threats=False)
@@ -48,7 +48,7 @@ def self_play(
         positions, skills = Positions.survey(game, cells[rows]), skills[rows]
         good, moves = rng.random(games) < skills, np.zeros((games, 1), np.int16)
         for handicap, movers in (_GOOD, good), (_POOR, ~good):
-            choice = Choice(game, request=play_request(inf, handicap, int(rng.integers(1 << 63))))
+            choice = PlayedMove(game, request=play_request(inf, handicap, int(rng.integers(1 << 63))))
             runner.asking(choice).run(positions.cells, np.flatnonzero(movers), moves, tick)
         positions = positions.after(np.arange(games), moves[:, 0])
         going = positions.playable

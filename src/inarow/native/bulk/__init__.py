@@ -1,6 +1,6 @@
 """What `batch` and the data sets use of the native core: checking rows of cells, and scoring them."""
 
-from inarow.native.bulk.questions import BestMoves, Choice, Matters
+from inarow.native.bulk.questions import BestMoves, Matters, PlayedMove
 from inarow.native.bulk.rows import STONE_MASK, TURN_SHIFT, digit_reader, drop_forbidden, find_firsts, survey
 from inarow.native.bulk.scorer import ILLEGAL, Question, Scorer
 
@@ -9,8 +9,8 @@ __all__ = [
     "STONE_MASK",
     "TURN_SHIFT",
     "BestMoves",
-    "Choice",
     "Matters",
+    "PlayedMove",
     "Question",
     "Scorer",
     "digit_reader",

@@ -32,7 +32,7 @@ class Matters(Question):
 
 
 @dataclass(frozen=True)
-class Choice(Question):
+class PlayedMove(Question):
     """The move that `play` chooses under a node limit."""
 
     request: Request = field(kw_only=True)
