@@ -155,9 +155,9 @@ def route_names():
     pytest.importorskip("fastapi", reason="the web extra is not installed")
     from inarow import Engine
     from inarow.web.app import create_app
-    from inarow.web.service import Settings
+    from inarow.web.service import ServerSettings
 
-    schema = create_app(Settings(Engine, "connect4", 1, 1, 1.0)).openapi()
+    schema = create_app(ServerSettings(Engine, "connect4", 1, 1, 1.0)).openapi()
 
     def fields(part):
         name = part["content"]["application/json"]["schema"]["$ref"].rpartition("/")[2]

@@ -13,7 +13,7 @@ def engine_class(backend: str) -> type[AnyEngine]:
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class EngineSettings:
     """How the engine plays, until a manager says otherwise."""
 
     time: float = 1.0

@@ -103,7 +103,7 @@ def test_a_search_that_runs_out_of_time_has_no_figures():
 
 
 def test_a_wrong_value_is_reported():
-    task = search.Task.up_to(random_board(Game(), 0, None), 1)
+    task = search.Workload.up_to(random_board(Game(), 0, None), 1)
     rows = list(search.measure(task, [Backend("native")], math.inf))
     assert search.disagreements(rows) == []
     assert "minimax 7, native 8" in search.disagreements([rows[0], replace(rows[1], value=8)])[0]
@@ -128,8 +128,8 @@ def test_compare(tmp_path, saved, change, fault):
 
 @pytest.mark.parametrize(("seconds", "regressions"), [(0.5, 0), (1.2, 0), (1.3, 1), (None, 1)])
 def test_a_time_regresses_past_the_tolerance(seconds, regressions):
-    row = search.Row("connect4", "start", 1, "native", 7, 7, value=7, nodes=8, seconds=seconds)
-    old = {("connect4", "start", 1, "native"): compare.Figures(7, 8, 1.0)}
+    row = search.SearchRow("connect4", "start", 1, "native", 7, 7, value=7, nodes=8, seconds=seconds)
+    old = {("connect4", "start", 1, "native"): compare.Baseline(7, 8, 1.0)}
     assert compare.compare([row], old, 0.25)[1] == regressions
     with pytest.raises(OptionError, match="nothing to compare"):
         compare.compare([replace(row, depth=2)], old, 0.25)

@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from inarow import Board, Engine, Game, __version__
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._checks import MAX_THREADS
 from inarow.protocols.gomocup import Gomocup
 from inarow.results import SearchResult, Stats
@@ -123,7 +123,7 @@ def judging(monkeypatch, value_of):
 
     monkeypatch.setattr(Engine, "play", play)
     heard = []
-    session = Gomocup(heard.append, Settings(hash_mb=1))
+    session = Gomocup(heard.append, EngineSettings(hash_mb=1))
 
     def ask(*lines):
         for line in lines:
@@ -239,7 +239,7 @@ def test_the_managers_limits_reach_the_engine(monkeypatch, infos, time, clock):
     asked = {}
     monkeypatch.setattr(Engine, "play", lambda self, board, **limits: asked.update(limits) or 0)
     monkeypatch.setattr("inarow.protocols.gomocup.perf_counter", lambda: 0)
-    session = Gomocup(lambda reply: None, Settings(hash_mb=1))
+    session = Gomocup(lambda reply: None, EngineSettings(hash_mb=1))
     for line in ["START 15", *(f"INFO {info}" for info in infos), "BEGIN"]:
         session.handle(line)
     session.wait()
@@ -265,7 +265,7 @@ def test_max_depth_and_max_node_limit_the_engine_that_plays(monkeypatch, request
         return play(self, board, progress=reports.append, **limits)
 
     def last_report(info):
-        session = Gomocup(lambda reply: None, Settings(hash_mb=1))
+        session = Gomocup(lambda reply: None, EngineSettings(hash_mb=1))
         for line in ["START 15", f"INFO {info}", *request_]:
             session.handle(line)
         session.wait()
@@ -278,14 +278,14 @@ def test_max_depth_and_max_node_limit_the_engine_that_plays(monkeypatch, request
 
 
 def test_thread_num_sets_the_threads():
-    session = Gomocup(print, Settings(hash_mb=1, threads=2))
+    session = Gomocup(print, EngineSettings(hash_mb=1, threads=2))
     for number, threads in (3, 3), (1, 1), (0, 2), (10**9, MAX_THREADS):
         session.handle(f"INFO thread_num {number}")
         assert session.engine._options[1] == threads
 
 
 def test_a_replaced_engine_gives_up_its_tables():
-    session = Gomocup(lambda reply: None, Settings(time=0, hash_mb=1))
+    session = Gomocup(lambda reply: None, EngineSettings(time=0, hash_mb=1))
     session.handle("START 15")
     session.handle("BEGIN")
     session.wait()
@@ -356,7 +356,7 @@ def test_start_takes_a_width_and_then_a_height():
 
 
 def test_max_memory_shrinks_the_table():
-    session = Gomocup(print, Settings(hash_mb=64))
+    session = Gomocup(print, EngineSettings(hash_mb=64))
     session.handle(f"INFO max_memory {80 << 20}")
     assert session.settings.hash_mb == 10
     session.handle("INFO thread_num 5")

@@ -19,7 +19,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from inarow import _checks
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._core.board import BaseBoard, as_board
 from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
@@ -95,7 +95,7 @@ def gauntlet(
     game, games = Game.parse(game), _checks.whole("games", games, 1, _MAX_GAMES)
     scale, forfeits = level_ratings(game), Forfeits()
     first = _pairing(game, player, 1, time, seed, grace, base, letters, concurrency)
-    entrant, settings = first.players[0], (first.settings[0], Settings(math.inf))
+    entrant, settings = first.players[0], (first.settings[0], EngineSettings(math.inf))
     matches: dict[str, MatchResult] = {}
     with reporting("playing", progress) as report:
         for number, level in enumerate(scale):
@@ -122,7 +122,7 @@ def _pairing(
     letters: bool,
     concurrency: int,
 ) -> Pairing:
-    settings = Settings(_checks.seconds(time), letters=_checks.flag("letters", letters))
+    settings = EngineSettings(_checks.seconds(time), letters=_checks.flag("letters", letters))
     if math.isinf(settings.time):
         raise OptionError("a match needs a time limit")
     return Pairing(

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow.arena.players import name_of, open_player
 from inarow.arena.referee import GameRecord, Player, play_openings
 from inarow.arena.sprt import Sprt
@@ -14,7 +14,7 @@ from inarow.native import Board
 @dataclass(frozen=True)
 class Pairing:
     players: tuple[Player | str, Player | str]
-    settings: tuple[Settings, Settings]
+    settings: tuple[EngineSettings, EngineSettings]
     seed: int
     grace: float
     base: int

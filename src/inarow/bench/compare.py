@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from inarow._io.nesting import nests_deeper
-from inarow.bench.search import Row
+from inarow.bench.search import SearchRow
 from inarow.bench.searchers import IDEAS
 from inarow.bench.tables import aligned
 from inarow.errors import OptionError, brief
@@ -27,13 +27,13 @@ _FIGURES: dict[str, Any] = {"value": int, "nodes": int, "seconds": int | float}
 Key = tuple[str, str, int, str]
 
 
-class Figures(NamedTuple):
+class Baseline(NamedTuple):
     value: int
     nodes: int
     seconds: float
 
 
-def load(path: str) -> dict[Key, Figures]:
+def load(path: str) -> dict[Key, Baseline]:
     """The finished searches in the file."""
     with Path(path).open("rb") as stream:
         data = stream.read(MAX_BYTES + 1)
@@ -58,7 +58,7 @@ def _records(text: str) -> Iterator[object]:
         yield from value if isinstance(value, list) else [value]
 
 
-def _entry(record: object) -> tuple[Key, Figures | None]:
+def _entry(record: object) -> tuple[Key, Baseline | None]:
     if not isinstance(record, dict):
         raise ValueError(f"{brief(record)} is not an object")
     finished = record.get("nodes", True) is not None
@@ -69,10 +69,10 @@ def _entry(record: object) -> tuple[Key, Figures | None]:
         if name in ("nodes", "seconds") and not 1e-12 < value < 1e18:
             raise ValueError(f"a row's {name} is {brief(value)}")
     key = record["game"], record["moves"], record["depth"], record["search"]
-    return key, Figures(*(record[name] for name in _FIGURES)) if finished else None
+    return key, Baseline(*(record[name] for name in _FIGURES)) if finished else None
 
 
-def compare(rows: Sequence[Row], old: Mapping[Key, Figures], tolerance: float) -> tuple[str, int]:
+def compare(rows: Sequence[SearchRow], old: Mapping[Key, Baseline], tolerance: float) -> tuple[str, int]:
     """A table of the changes in our own searches, and how many of them are regressions.
 
     Node counts repeat exactly, so any rise counts. A time may rise by the share `tolerance`.
@@ -89,7 +89,7 @@ def compare(rows: Sequence[Row], old: Mapping[Key, Figures], tolerance: float) -
     return f"{table}\n\n{regressions} of {len(lines)} searches regressed", regressions
 
 
-def _changes(row: Row, before: Figures, tolerance: float) -> list[str]:
+def _changes(row: SearchRow, before: Baseline, tolerance: float) -> list[str]:
     if row.nodes is None or row.seconds is None:
         return ["-", "-", "out of time"]
     faults = {

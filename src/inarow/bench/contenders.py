@@ -27,7 +27,7 @@ class Solved(NamedTuple):
     nodes: int | None
 
 
-class Contender(Protocol):
+class TimedSolver(Protocol):
     name: str
 
     def clear(self) -> None:
@@ -72,7 +72,7 @@ class Inarow:
         pass
 
 
-class _Program:
+class _SolverProgram:
     def __init__(self, words: list[str], time: float | None) -> None:
         self._words, self._time = words, math.inf if time is None else time
         self._process: LineProcess | None = None
@@ -83,7 +83,7 @@ class _Program:
             self._process = None
 
 
-class BitBully(_Program):
+class BitBully(_SolverProgram):
     """BitBully without its book. It times its own Python call, in a process that Ctrl-C can end."""
 
     def __init__(self, *, weak: bool, time: float | None) -> None:
@@ -111,7 +111,7 @@ class BitBully(_Program):
         return [Solved(int(score), float(seconds), int(nodes)) for score, seconds, nodes in rows]
 
 
-class Peer(_Program):
+class Peer(_SolverProgram):
     """A program that answers each line of moves with `<moves> <score>`. Its time includes the pipe's."""
 
     def __init__(self, command: str, game: Game, *, base: int, time: float | None) -> None:

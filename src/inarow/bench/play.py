@@ -38,7 +38,7 @@ print(time.perf_counter() - start - limit)
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class TrialResult:
     trial: str
     subject: str
     share: float | None
@@ -62,7 +62,7 @@ class Trials:
     seed: int = 0
     progress: Callable[[str], object] = lambda text: None
 
-    def first(self) -> Iterator[Result]:
+    def first(self) -> Iterator[TrialResult]:
         """Connect Four is a first-player win, so a perfect first player wins every game."""
         seconds, games = self.pace, self._scaled(20)
         ours, defender = partial(Engine().play, time=seconds), Engine()
@@ -76,7 +76,7 @@ class Trials:
         subject = f"connect4 as first player against levels 4 to 6, {words.duration(seconds)} a move"
         yield self._scored("first", subject, records, 1.0)
 
-    def accuracy(self, cases: Sequence[Case] | None = None) -> Iterator[Result]:
+    def accuracy(self, cases: Sequence[Case] | None = None) -> Iterator[TrialResult]:
         """The share of moves that keep the exact score. Each starts from an empty table."""
         cases = self._solved_cases() if cases is None else cases
         engine = Engine()
@@ -91,18 +91,18 @@ class Trials:
                 perfect += score == best
                 sound += _sign(score) == _sign(best)
             detail = f"{perfect} of {len(cases)}; {sound} keep the outcome"
-            yield Result("accuracy", subject, perfect / len(cases), len(cases), target, detail)
+            yield TrialResult("accuracy", subject, perfect / len(cases), len(cases), target, detail)
 
-    def mcts(self) -> Iterator[Result]:
+    def mcts(self) -> Iterator[TrialResult]:
         for game in map(Game.parse, ("connect:9x7", "gomoku")):
             rival = partial(opponents.openspiel_mcts, game, 0.1 * self.pace, self.seed % 2**31)
             yield self._against("mcts", game, "OpenSpiel's MCTS", "pyspiel", rival)
 
-    def negamax(self) -> Iterator[Result]:
+    def negamax(self) -> Iterator[TrialResult]:
         rival = opponents.kaggle_negamax
         yield self._against("negamax", Game(), "Kaggle's negamax", "kaggle_environments", rival)
 
-    def levels(self) -> Iterator[Result]:
+    def levels(self) -> Iterator[TrialResult]:
         """Each level against the one below. Only the top level uses its time."""
         games = self._scaled(40, even=True)
         for game, level in product(("connect4", "gomoku"), range(2, len(LEVELS) + 1)):
@@ -119,7 +119,7 @@ class Trials:
             subject = f"{game}, {LEVELS[level - 1]} against {LEVELS[level - 2]}"
             yield self._scored("levels", subject, records, (games + 1) / (2 * games))
 
-    def clock(self) -> Iterator[Result]:
+    def clock(self) -> Iterator[TrialResult]:
         """Moves in self-play, and one in every _MOVES_A_PROCESS as the first of a new process."""
         moves, rng = self._scaled(1000), Random(self.seed)
         settings = [(game, limit * self.pace) for limit in _CLOCK_LIMITS for game in _CLOCK_GAMES]
@@ -147,17 +147,19 @@ class Trials:
             cases.append((board, judge.analyse(board)))
         return cases
 
-    def _against(self, trial: str, game: Game, name: str, module: str, rival: Callable[[], Player]) -> Result:
+    def _against(
+        self, trial: str, game: Game, name: str, module: str, rival: Callable[[], Player]
+    ) -> TrialResult:
         seconds = 0.1 * self.pace
         subject = f"{game} against {name}, {words.duration(seconds)} a move"
         if not find_spec(module):
-            return Result(trial, subject, None, 0, 0.95, f"{module} is not installed")
+            return TrialResult(trial, subject, None, 0, 0.95, f"{module} is not installed")
         ours, games = partial(Engine().play, time=seconds), self._scaled(40, even=True)
         return self._scored(
             trial, subject, play_match(game, ours, rival(), games=games, seed=self.seed), 0.95
         )
 
-    def _scored(self, trial: str, subject: str, records: Iterator[GameRecord], target: float) -> Result:
+    def _scored(self, trial: str, subject: str, records: Iterator[GameRecord], target: float) -> TrialResult:
         played = []
         for record in records:
             if record.forfeit:  # A point won so would say nothing about strength.
@@ -166,7 +168,7 @@ class Trials:
             self.progress(f"{subject}: {len(played)} played")
         score = MatchScore.of(played)
         detail = f"{score.wins} won, {score.draws} drawn, {score.losses} lost"
-        return Result(trial, subject, score.share, score.games, target, detail)
+        return TrialResult(trial, subject, score.share, score.games, target, detail)
 
 
 def _sign(score: int) -> int:
@@ -194,13 +196,13 @@ def _first_overrun(game: str, limit: float, rng: Random) -> float:
     return float(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def _punctuality(subject: str, overruns: Sequence[float], target: float | None) -> Result:
+def _punctuality(subject: str, overruns: Sequence[float], target: float | None) -> TrialResult:
     punctual = sum(overrun <= _GRACE for overrun in overruns)
     detail = f"{punctual:,} of {len(overruns):,}; the latest at {1000 * max(overruns):+.1f} ms"
-    return Result("clock", subject, punctual / len(overruns), len(overruns), target, detail)
+    return TrialResult("clock", subject, punctual / len(overruns), len(overruns), target, detail)
 
 
-def describe(result: Result) -> str:
+def describe(result: TrialResult) -> str:
     share = "-" if result.share is None else f"{result.share:.1%}"
     target = "" if result.target is None else f"{100 * result.target:.3g}%"
     verdict = {None: "", True: "met", False: "missed"}[result.met]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from inarow.bench.search import Row
+from inarow.bench.search import SearchRow
 from inarow.errors import OptionError, brief
 
 _MARKERS = "os^Dv*"
@@ -22,7 +22,7 @@ def checked_path(name: str) -> Path:
     return path
 
 
-def draw(rows: Sequence[Row], path: Path) -> None:
+def draw(rows: Sequence[SearchRow], path: Path) -> None:
     from matplotlib.figure import Figure
 
     games = list(dict.fromkeys(row.game for row in rows))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from inarow._core import words
 from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
-from inarow.bench.searchers import Backend, Contender, Ideas, Searched
+from inarow.bench.searchers import Backend, Ideas, Searched, TimedSearch
 from inarow.bench.tables import aligned
 from inarow.native import Board
 from inarow.notation import format_moves
@@ -21,12 +21,12 @@ _REPEAT_SECONDS = 0.3
 _LARGEST_TREE = 5 * 10**9  # b**d at the deepest default depth
 
 
-class Task(NamedTuple):
+class Workload(NamedTuple):
     board: Board
     depths: Sequence[int]
 
     @classmethod
-    def up_to(cls, board: Board, deepest: int | None) -> "Task":
+    def up_to(cls, board: Board, deepest: int | None) -> "Workload":
         """Every depth if there are few, and otherwise every second. By default, to the edge of minimax."""
         if deepest is None:
             width = len(board.legal_moves())
@@ -36,7 +36,7 @@ class Task(NamedTuple):
 
 
 @dataclass(slots=True)
-class Row:
+class SearchRow:
     """One search at one depth. What was not measured is None: everything, if the time ran out."""
 
     game: str
@@ -72,16 +72,16 @@ def branching_factor(nodes: int, depth: int) -> float:
     return round(high, 4)
 
 
-def backends() -> list[Contender]:
+def backends() -> list[TimedSearch]:
     return [Backend("native"), Backend("reference")]
 
 
 def measure(
-    task: Task,
-    contenders: Sequence[Contender],
+    task: Workload,
+    contenders: Sequence[TimedSearch],
     seconds: float,
     progress: Callable[[str], object] = lambda text: None,
-) -> Iterator[Row]:
+) -> Iterator[SearchRow]:
     """Plain minimax and then the contenders, at each depth. One that runs out of time goes no deeper."""
     board, width = task.board, len(task.board.legal_moves())
     place = str(board.game), format_moves(board.game, board.moves)
@@ -90,7 +90,7 @@ def measure(
     everyone, dropped = [Ideas("minimax", board.game), *contenders], set()
     for depth in task.depths:
         for contender in everyone:
-            row = Row(*place, depth, contender.name, width**depth, knuth_moore(width, depth))
+            row = SearchRow(*place, depth, contender.name, width**depth, knuth_moore(width, depth))
             if contender is everyone[0]:
                 minimax = row
             progress(f"{row.game}, depth {depth}, {row.search}")
@@ -102,7 +102,7 @@ def measure(
             yield row
 
 
-def _timed(contender: Contender, board: Board, depth: int, seconds: float) -> tuple[Searched, float] | None:
+def _timed(contender: TimedSearch, board: Board, depth: int, seconds: float) -> tuple[Searched, float] | None:
     """A quick search is repeated, and its time is the median."""
     times: list[float] = []
     while len(times) < _MOST_ROUNDS and sum(times) < _REPEAT_SECONDS:
@@ -115,7 +115,7 @@ def _timed(contender: Contender, board: Board, depth: int, seconds: float) -> tu
     return searched and (searched, median(times))
 
 
-def _fill(row: Row, searched: Searched, seconds: float, minimax: Row) -> None:
+def _fill(row: SearchRow, searched: Searched, seconds: float, minimax: SearchRow) -> None:
     stats = searched.stats
     row.value, row.nodes, row.leaves = searched.value, stats.nodes, stats.leaves
     row.seconds, row.nodes_per_second = seconds, stats.nodes / seconds
@@ -128,7 +128,7 @@ def _fill(row: Row, searched: Searched, seconds: float, minimax: Row) -> None:
         row.table_hit_rate = stats.table_hits / stats.table_probes
 
 
-def disagreements(rows: Sequence[Row]) -> list[str]:
+def disagreements(rows: Sequence[SearchRow]) -> list[str]:
     """Each depth at which the searches did not all find the same value."""
     faults = []
     for (game, depth), group in groupby(rows, lambda row: (row.game, row.depth)):
@@ -157,7 +157,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[Any], str]]] = {
 }
 
 
-def describe(rows: Sequence[Row]) -> str:
+def describe(rows: Sequence[SearchRow]) -> str:
     """One position's rows as a table."""
     lines = [["depth", "search", *(title for title, _ in _COLUMNS.values())]]
     for depth, group in groupby(rows, lambda row: row.depth):
@@ -173,7 +173,7 @@ def describe(rows: Sequence[Row]) -> str:
     return "\n".join([f"{rows[0].game}: {rows[0].moves}", "", aligned(lines, left={1}), *_speed_ups(rows)])
 
 
-def _speed_ups(rows: Sequence[Row]) -> list[str]:
+def _speed_ups(rows: Sequence[SearchRow]) -> list[str]:
     """Native against each other program, at the deepest search that both finished."""
     ours = {row.depth: row for row in rows if row.search == "native" and row.nodes}
     deepest = {row.search: row for row in rows if row.nodes and row.depth in ours}

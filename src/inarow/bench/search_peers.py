@@ -10,13 +10,13 @@ from time import perf_counter
 from typing import Any
 
 from inarow.bench.opponents import spiel_game
-from inarow.bench.searchers import Contender, Searched
+from inarow.bench.searchers import Searched, TimedSearch
 from inarow.native import Board
 from inarow.results import WIN, Stats
 
 
-def installed_peers() -> list[Contender]:
-    peers: dict[str, Contender] = {"easyAI": EasyAI(), "pyspiel": OpenSpiel()}
+def installed_peers() -> list[TimedSearch]:
+    peers: dict[str, TimedSearch] = {"easyAI": EasyAI(), "pyspiel": OpenSpiel()}
     return [peer for module, peer in peers.items() if find_spec(module)]
 
 

@@ -24,7 +24,7 @@ class Searched(NamedTuple):
     stats: Stats
 
 
-class Contender(Protocol):
+class TimedSearch(Protocol):
     name: str
 
     def prepare(self, board: Board, depth: int, seconds: float) -> Callable[[], Searched | None]:

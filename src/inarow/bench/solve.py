@@ -9,7 +9,7 @@ from time import perf_counter
 from inarow._core import words
 from inarow._datasets.reader import Position
 from inarow._io.process import ProcessError
-from inarow.bench.contenders import Contender, Inarow, Solved
+from inarow.bench.contenders import Inarow, Solved, TimedSolver
 from inarow.bench.solve_sets import PositionSet
 from inarow.errors import SearchStopped
 
@@ -22,7 +22,7 @@ _REPEAT_SECONDS = 3.0
 
 
 @dataclass(slots=True)
-class Figures:
+class SolverFigures:
     """One contender on one set. Times and nodes are means for a position, and medians over the rounds."""
 
     name: str
@@ -42,12 +42,12 @@ class SetReport:
     checked: int
     """Positions whose score had a witness: the file, another contender, or a second search."""
     rounds: int
-    contenders: list[Figures]
+    contenders: list[SolverFigures]
 
 
 @dataclass(slots=True)
 class _Entry:
-    contender: Contender
+    contender: TimedSolver
     rounds: list[list[Solved]] = field(default_factory=list)
     failure: str | None = None
 
@@ -55,7 +55,7 @@ class _Entry:
 def measure(
     chosen: PositionSet,
     ours: Inarow,
-    others: Sequence[Contender] = (),
+    others: Sequence[TimedSolver] = (),
     *,
     weak: bool = False,
     clear_each: bool = False,
@@ -120,7 +120,9 @@ def _expected_scores(
     return expected, sum(known is not None for known in expected) if finished else 0
 
 
-def _figures(entry: _Entry, positions: list[Position], expected: list[int | None], weak: bool) -> Figures:
+def _figures(
+    entry: _Entry, positions: list[Position], expected: list[int | None], weak: bool
+) -> SolverFigures:
     def meaning(score: int) -> int:
         return max(-1, min(1, score)) if weak else score
 
@@ -130,7 +132,7 @@ def _figures(entry: _Entry, positions: list[Position], expected: list[int | None
         for position, score, solved in zip(positions, expected, results, strict=False)
         if score is not None and meaning(solved.score) != meaning(score)
     }
-    figures = Figures(entry.contender.name, wrong=list(wrong.values()), failure=entry.failure)
+    figures = SolverFigures(entry.contender.name, wrong=list(wrong.values()), failure=entry.failure)
     if not entry.failure:
         figures.seconds = median(sum(each.seconds for each in run) for run in entry.rounds) / len(positions)
         if entry.rounds[0][0].nodes is not None:

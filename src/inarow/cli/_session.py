@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._io.text import open_binary, read_lines
 from inarow.cli import _options
 from inarow.protocols.session import Session
@@ -23,7 +23,7 @@ def serves(make_session: Callable[..., Session]) -> Callable[..., None]:
     @functools.wraps(make_session)
     def run(*, no_book: bool, book: Any, **options: Any) -> None:
         own = {name: options.pop(name) for name in ("time", "level", "threads", "hash_mb", "backend")}
-        settings = Settings(book=_options.book_option(no_book, book), **own)
+        settings = EngineSettings(book=_options.book_option(no_book, book), **own)
         with open_binary("-") as stream:
             make_session(settings=settings, **options).run(read_lines(stream))
 

@@ -3,14 +3,14 @@
 import click
 from click.core import ParameterSource
 
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow.cli._session import serves
 from inarow.protocols.gomocup import Gomocup
 
 
 @click.command("gomocup")
 @serves
-def command(*, settings: Settings) -> Gomocup:
+def command(*, settings: EngineSettings) -> Gomocup:
     """Speak the Gomocup (Piskvork) protocol on standard input and output.
 
     It plays freestyle, standard, renju and caro, and Swap2 openings, on boards up to 20x20. The same

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 import click
 
 from inarow import _checks
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._core.book import Book
 from inarow._datasets.rows import Hints
 from inarow._io.spreadsheets import csv_text
@@ -140,7 +140,9 @@ def command(
     """
     if math.isinf(time):
         raise click.BadParameter("a match needs a limit", param_hint="--time")
-    settings = Settings(time, None, hash_mb, threads, _options.book_option(no_book, book), backend, letters)
+    settings = EngineSettings(
+        time, None, hash_mb, threads, _options.book_option(no_book, book), backend, letters
+    )
     pairing = Pairing((player, opponent), (settings, settings), seed, grace, base, concurrency)
     names, forfeits = pairing.names, Forfeits()
     records: list[GameRecord] = []

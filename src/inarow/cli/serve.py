@@ -56,10 +56,10 @@ def command(
     if not (find_spec("fastapi") and find_spec("uvicorn")):
         raise click.ClickException("serving needs FastAPI and Uvicorn: install inarow with its web extra")
     from inarow.web.app import serve
-    from inarow.web.service import Settings
+    from inarow.web.service import ServerSettings
 
     make_engine = partial(_options.make_engine, **engine)
-    settings = Settings(make_engine, str(game), workers, queue, time, (host, *allow_host), allow_origin)
+    settings = ServerSettings(make_engine, str(game), workers, queue, time, (host, *allow_host), allow_origin)
     serve(
         settings,
         host,

@@ -2,7 +2,7 @@
 
 import click
 
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow.arena.players.ugi_dialect import Dialect
 from inarow.cli import _options
 from inarow.cli._session import serves
@@ -15,6 +15,6 @@ from inarow.protocols.ugi import Ugi
 @_options.base
 @_options.letters
 @serves
-def command(*, settings: Settings, game: Game, base: int, letters: bool) -> Ugi:
+def command(*, settings: EngineSettings, game: Game, base: int, letters: bool) -> Ugi:
     """Speak the Universal Game Interface on standard input and output."""
     return Ugi(click.echo, settings, game, Dialect(base, letters))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from inarow import _checks
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
 from inarow.arena.players import checked_player, open_player
@@ -46,7 +46,7 @@ def grade(
     """
     game, worst = Game.parse(game), _checks.whole("worst", worst, 0, 1_000_000)
     runner = Runner(Question(game, seconds=_checks.seconds(time)), threads, hash_mb, True)
-    settings, seed = Settings(_checks.seconds(move_time, "move_time")), any_seed(seed)
+    settings, seed = EngineSettings(_checks.seconds(move_time, "move_time")), any_seed(seed)
     if math.isinf(settings.time):
         raise OptionError("move_time must be a limit")
     rows = read(game, positions, base)

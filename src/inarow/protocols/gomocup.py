@@ -10,7 +10,7 @@ from random import Random
 from time import perf_counter
 
 from inarow import __version__
-from inarow._backends import AnyEngine, Settings
+from inarow._backends import AnyEngine, EngineSettings
 from inarow._core.board import unchecked
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
 from inarow.game import Game
@@ -55,7 +55,9 @@ class _Position:
 
 
 class Gomocup(Session):
-    def __init__(self, write: Callable[[str], object], settings: Settings, time_given: bool = False) -> None:
+    def __init__(
+        self, write: Callable[[str], object], settings: EngineSettings, time_given: bool = False
+    ) -> None:
         """With `time_given`, the time of the settings holds even beside a match clock."""
         super().__init__(write, settings)
         self._info = Info(settings, time_given)

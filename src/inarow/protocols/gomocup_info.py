@@ -3,7 +3,7 @@
 from math import inf
 
 from inarow import _checks
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._core.limits import MAX_NODES, MAX_PLAY_DEPTH
 from inarow.errors import OptionError
 from inarow.game import RULE_NUMBERS
@@ -22,7 +22,7 @@ _RESERVE_SHARE = 0.1
 
 
 class Info:
-    def __init__(self, settings: Settings, time_given: bool) -> None:
+    def __init__(self, settings: EngineSettings, time_given: bool) -> None:
         self._settings, self._time_given = settings, time_given
         self._values: dict[str, int] = {}
         self.spent = 0.0

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from inarow import native
-from inarow._backends import AnyEngine, Settings
+from inarow._backends import AnyEngine, EngineSettings
 from inarow._io.text import TOO_LONG, TextLine
 from inarow.errors import InputError, NotationError, brief
 from inarow.game import Game
@@ -28,7 +28,7 @@ class _Search:
 
 
 class Session(ABC):
-    def __init__(self, write: Callable[[str], object], settings: Settings) -> None:
+    def __init__(self, write: Callable[[str], object], settings: EngineSettings) -> None:
         self.settings = settings
         self.engine = settings.engine()
         self.finished = False

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 
 from inarow import __version__, _checks
-from inarow._backends import AnyEngine, Settings
+from inarow._backends import AnyEngine, EngineSettings
 from inarow._core.board import refusal
 from inarow.arena.players.ugi_dialect import Dialect
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
@@ -23,7 +23,7 @@ _FULL_STRENGTH = "none"
 
 class Ugi(Session):
     def __init__(
-        self, write: Callable[[str], object], settings: Settings, game: Game, dialect: Dialect
+        self, write: Callable[[str], object], settings: EngineSettings, game: Game, dialect: Dialect
     ) -> None:
         super().__init__(write, settings)
         self._board = Board(game)

@@ -19,7 +19,7 @@ from inarow.levels import LEVELS
 from inarow.web import answers, models
 from inarow.web.guard import MAX_BODY, Guard
 from inarow.web.lanes import BusyError
-from inarow.web.service import Service, Settings
+from inarow.web.service import ServerSettings, Service
 
 MAX_CONNECTIONS = 512
 
@@ -35,7 +35,7 @@ _REFUSALS = {
 }
 
 
-def _api(settings: Settings, service: Service) -> APIRouter:
+def _api(settings: ServerSettings, service: Service) -> APIRouter:
     api = APIRouter(
         prefix="/api",
         responses={code: {"model": models.Refusal, "description": why} for code, why in _REFUSALS.items()},
@@ -108,7 +108,7 @@ def _api(settings: Settings, service: Service) -> APIRouter:
     return api
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: ServerSettings) -> FastAPI:
     # FastAPI's documentation pages load their scripts from elsewhere, so only /openapi.json is served.
     app = FastAPI(title="inarow", version=__version__, docs_url=None, redoc_url=None)
     app.state.service = Service(settings)
@@ -142,7 +142,7 @@ async def _refuse(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": detail}, 422)
 
 
-def serve(settings: Settings, host: str, port: int, announce: Callable[[str], object]) -> None:
+def serve(settings: ServerSettings, host: str, port: int, announce: Callable[[str], object]) -> None:
     """Serves until interrupted. `announce` gets the page's address once it can be opened."""
     app = create_app(settings)
 

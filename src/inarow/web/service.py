@@ -21,7 +21,7 @@ _LONGEST_TRIAL = 3.0
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class ServerSettings:
     make_engine: Callable[[], AnyEngine]
     game: str
     workers: int
@@ -35,7 +35,7 @@ class Service:
     """Long searches share the workers. One more engine takes only short turns, so easy requests never wait
     for hard ones to end."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: ServerSettings) -> None:
         self._max_time = settings.max_time
         patience = settings.max_time + 5
         self._quick = Lane([settings.make_engine()], settings.queue, patience)

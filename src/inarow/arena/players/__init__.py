@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from random import Random
 
-from inarow._backends import Settings
+from inarow._backends import EngineSettings
 from inarow._checks import as_int
 from inarow._core.board import stated_turn
 from inarow._io.process import split_command
@@ -52,7 +52,7 @@ def name_of(player: Player | str) -> str:
 
 @contextmanager
 def open_player(
-    name: Player | str, settings: Settings, *, seed: str, grace: float, base: int = 1
+    name: Player | str, settings: EngineSettings, *, seed: str, grace: float, base: int = 1
 ) -> Iterator[Player]:
     rng = Random(seed)
     if not isinstance(name, str):
@@ -104,7 +104,7 @@ def _level(name: str) -> str | None:
 
 
 class EnginePlayer:
-    def __init__(self, settings: Settings, level: str | None, rng: Random) -> None:
+    def __init__(self, settings: EngineSettings, level: str | None, rng: Random) -> None:
         self._engine, self._time, self._level, self._rng = settings.engine(), settings.time, level, rng
 
     def new_game(self, game: Game) -> None:

@@ -11,7 +11,7 @@ from inarow import __version__
 from inarow.bench import compare as comparison
 from inarow.bench import plots, search
 from inarow.bench.machine import cpu_name
-from inarow.bench.searchers import Contender
+from inarow.bench.searchers import TimedSearch
 from inarow.bench.tables import record_line
 from inarow.cli import _options
 from inarow.cli._status import Status
@@ -72,7 +72,7 @@ def options(command: _Command) -> _Command:
 
 
 def run(
-    contenders_for: Callable[[Game], Sequence[Contender]],
+    contenders_for: Callable[[Game], Sequence[TimedSearch]],
     *,
     games: list[Game],
     moves: str | None,
@@ -81,7 +81,7 @@ def run(
     time: float,
     format: str,
     plot: Path | None,
-    compare: Mapping[comparison.Key, comparison.Figures] | None,
+    compare: Mapping[comparison.Key, comparison.Baseline] | None,
     tolerance: int,
 ) -> None:
     usual = ["connect4", "tictactoe", "gomoku"] if moves is None else ["connect4"]
@@ -89,12 +89,12 @@ def run(
     if any(board.is_over for board in boards):
         raise PositionError("the game is over, so there is nothing to search")
     machine = {"version": __version__, "cpu": cpu_name()}
-    rows: list[search.Row] = []
+    rows: list[search.SearchRow] = []
     with Status() as status:
         if format == "text":
             status.echo(f"inarow {__version__} on {machine['cpu']}; every search starts from an empty table")
         for board in boards:
-            task, first = search.Task.up_to(board, depth), len(rows)
+            task, first = search.Workload.up_to(board, depth), len(rows)
             for row in search.measure(task, contenders_for(board.game), time, status.show):
                 if format != "text":
                     status.echo(record_line(asdict(row) | machine, format, first=not rows))

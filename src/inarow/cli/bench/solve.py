@@ -9,7 +9,7 @@ import click
 
 from inarow import __version__, _checks
 from inarow.bench import solve, solve_sets
-from inarow.bench.contenders import BitBully, Contender, Inarow, Peer
+from inarow.bench.contenders import BitBully, Inarow, Peer, TimedSolver
 from inarow.bench.machine import cpu_name
 from inarow.cli import _options, _positions
 from inarow.cli._status import Status
@@ -96,7 +96,7 @@ def command(
 
         engine = _options.make_engine(backend=backend, hash_mb=hash_mb, threads=threads, no_book=True)
         ours = Inarow(engine, game, weak=weak, time=time)
-        others: list[Contender] = [Peer(text, game, base=base, time=time) for text in peer]
+        others: list[TimedSolver] = [Peer(text, game, base=base, time=time) for text in peer]
         if not no_bitbully and BitBully.serves(game):
             others.insert(0, BitBully(weak=weak, time=time))
         for other in others:
