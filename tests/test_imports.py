@@ -51,8 +51,8 @@ def module_of(name):
 
 
 @pytest.fixture(scope="module")
-def imports():
-    """(importer, imported) for every import within the package."""
+def imported_names():
+    """(importer, dotted name) for every import within the package."""
     found = set()
     for path in ROOT.rglob("*"):
         if path.suffix in (".py", ".pyx", ".pxd", ".pxi"):
@@ -61,7 +61,14 @@ def imports():
                 assert not getattr(node, "level", 0), f"{importer} has a relative import"
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 names = [prefix + alias.name for alias in node.names]
-                found |= {(importer, module_of(name)) for name in names if name.split(".")[0] == "inarow"}
+                found |= {(importer, name) for name in names if name.split(".")[0] == "inarow"}
+    return found
+
+
+@pytest.fixture(scope="module")
+def imports(imported_names):
+    """(importer, imported module) for each of those."""
+    found = {(importer, module_of(name)) for importer, name in imported_names}
     assert ("native.engine", "native.solve.driver") in found
     return found
 
@@ -104,6 +111,13 @@ def test_every_part_has_its_place():
 def test_native_is_used_through_its_interfaces(imports):
     used = {used for user, used in imports if used.startswith("native") and not user.startswith("native")}
     assert used == {"native", "native.bulk", "native.measure"}
+
+
+def test_no_part_imports_what_is_private_to_another(imported_names):
+    """A private part such as `_core` is open to all the others. An underscore inside a part is not."""
+    private = {(user, name) for user, name in imported_names if "._" in name.removeprefix("inarow.")}
+    assert ("arena", "inarow.arena._results.Rating") in private
+    assert {(user, name) for user, name in private if user.split(".")[0] != name.split(".")[1]} == set()
 
 
 def test_there_is_no_circle_of_parts(imports):

@@ -60,7 +60,7 @@ def format_move(game: Game | str, move: int, *, base: int = 1) -> str:
         raise IllegalMoveError(
             f"a move of {game} is an int from 0 to {game.move_count - 1}, not {brief(move)}"
         )
-    return str(index + base) if game.gravity else _cell_name(game, index)
+    return str(index + base) if game.gravity else cell_name(game, index)
 
 
 def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> str:
@@ -74,7 +74,7 @@ def format_moves(game: Game | str, moves: Iterable[int], *, base: int = 1) -> st
     return ("," if names == list("start") else "").join(names) or "start"
 
 
-def _cell_name(game: Game, cell: int) -> str:
+def cell_name(game: Game, cell: int) -> str:
     """A column letter, and the row counted from 1 at the bottom."""
     row, column = divmod(cell, game.width)
     return f"{_LETTERS[column]}{game.height - row}"

@@ -16,7 +16,7 @@ from inarow._io.nesting import MAX_NESTING, nests_deeper
 from inarow.batch.positions import BAD_CELL, Cells
 from inarow.errors import NotationError, OptionError, brief
 from inarow.game import Game
-from inarow.notation import _cell_name
+from inarow.notation import cell_name
 
 ORDERS = ("rows", "rows-up", "columns", "columns-up")
 """Row by row from the top or the bottom, or column by column from the left, down or up each."""
@@ -112,7 +112,7 @@ def named_cells(game: Game, headings: Iterable[str]) -> list[int] | None:
     columns = {plain_name(heading): index for index, heading in enumerate(headings)}
     if len(columns) < game.cells:
         return None
-    names = [_cell_name(game, cell) for cell in range(game.cells)]
+    names = [cell_name(game, cell) for cell in range(game.cells)]
     return [columns[name] for name in names] if all(name in columns for name in names) else None
 
 

@@ -6,6 +6,7 @@ An engine takes one as `Engine(book=...)`. It gives the same scores with any boo
 import os
 
 from inarow._core.book import Book, book_for
+from inarow.book._build import Unfinished as Unfinished
 from inarow.book._build import build
 from inarow.book._inspect import PlyCounts, counts, verify
 from inarow.game import Game

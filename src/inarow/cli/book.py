@@ -8,8 +8,7 @@ import click
 
 from inarow import book
 from inarow._io.journal import is_journal, resume_path
-from inarow.batch._cluster import cluster_executor
-from inarow.book._build import Unfinished
+from inarow.batch.cluster import cluster_executor
 from inarow.cli import _bulk, _options
 from inarow.game import Game
 
@@ -59,7 +58,7 @@ def info(file: Path | None) -> None:
     if file is not None and not file.exists() and resume_path(file).exists():
         file = resume_path(file)
     if file is not None and is_journal(file):
-        click.echo(_progress(Unfinished.read(file)))
+        click.echo(_progress(book.Unfinished.read(file)))
         return
     opened = _open(file)
     click.echo(f"{_summary(opened)}\n\nPositions by the first player's result, mirror images counted apart:")
@@ -104,7 +103,7 @@ def _summary(opened: book.Book) -> str:
     return f"{opened.game} through ply {opened.depth}, {len(opened):,} positions"
 
 
-def _progress(build: Unfinished) -> str:
+def _progress(build: book.Unfinished) -> str:
     text = (
         f"{build.game} through ply {build.depth}, unfinished: "
         f"{build.done:,} of {build.total:,} positions solved in {timedelta(seconds=round(build.seconds))}"

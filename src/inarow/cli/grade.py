@@ -22,7 +22,6 @@ from inarow.bench.plots import checked_path
 from inarow.cli import _options, _positions
 from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.learn._report import mistake_text
 from inarow.native import Board
 from inarow.notation import format_move
 
@@ -121,7 +120,7 @@ def command(
         click.echo(json.dumps({"player": player, "game": str(game), **_record(grade, base)}))
     else:
         heading = ["The worst mistakes:"] * bool(grade.worst)
-        mistakes = (mistake_text(mistake, base) for mistake in grade.worst)
+        mistakes = (learn.mistake_text(mistake, base) for mistake in grade.worst)
         click.echo("\n\n".join([f"{player} at {game}", str(grade), *heading, *mistakes]))
     if plot:
         grade.plot(plot)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from inarow.bots._submission import build_tag, write_submission
+from inarow.bots.submission import build_tag, write_submission
 from inarow.cli import _options
 
 

@@ -13,7 +13,7 @@ from inarow._datasets.job import label
 from inarow._datasets.rows import Hints
 from inarow._datasets.writers import writer_for
 from inarow._io.pipes import as_regular_file
-from inarow.batch._cluster import cluster_executor
+from inarow.batch.cluster import cluster_executor
 from inarow.batch.runners import Runner
 from inarow.cli import _bulk, _options, _positions
 from inarow.game import Game

@@ -25,7 +25,7 @@ from inarow.cli._output import FORMATS
 from inarow.cli._status import Status
 from inarow.errors import OptionError, brief
 from inarow.game import Game
-from inarow.records import _json, _sgf
+from inarow.records.saving import record_writer
 
 
 def _hypotheses(text: str) -> Sprt:
@@ -148,10 +148,7 @@ def command(
     records: list[GameRecord] = []
     check_game(player, game)
     check_game(opponent, game)
-    write = _json.write
-    if save and save.suffix.lower() == ".sgf":
-        _sgf.check_game(game)
-        write = _sgf.write
+    write = record_writer(save, game) if save else None
     if openings:
         starts = read_openings(openings, game, Hints(base, **hints), (games + 1) // 2, (player, opponent))
     else:
@@ -162,7 +159,7 @@ def command(
         try:
             for record in stack.enter_context(closing(pairing.play(starts, games, sprt))):
                 records.append(record)
-                if file:
+                if file and write:
                     print(write(record.saved(names), record.forfeit), file=file, flush=True)
                 if format == "text":
                     status.echo(game_line(len(records), record, names))

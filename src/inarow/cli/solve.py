@@ -9,7 +9,7 @@ from inarow._core import words
 from inarow._datasets.reader import Position
 from inarow._io.journal import read_entries
 from inarow._proofs.journal import total_work
-from inarow.batch._cluster import cluster_executor
+from inarow.batch.cluster import cluster_executor
 from inarow.cli import _bulk, _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status, effort

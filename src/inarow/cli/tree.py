@@ -7,8 +7,6 @@ import click
 
 from inarow import Board, Game, textbook
 from inarow.cli import _options
-from inarow.textbook._lists import parse_tree
-from inarow.textbook._search import MAX_DEPTH
 
 _FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 
@@ -18,7 +16,9 @@ _FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 @_options.game
 @_options.base
 @click.option(
-    "--depth", type=click.IntRange(0, MAX_DEPTH), help="Plies to search.  [default: 2; all of a list]"
+    "--depth",
+    type=click.IntRange(0, textbook.MAX_DEPTH),
+    help="Plies to search.  [default: 2; all of a list]",
 )
 @click.option(
     "--algorithm",
@@ -64,7 +64,7 @@ def command(
     """
     text = " ".join(position)
     if text.lstrip().startswith(("[", "{")):
-        root = parse_tree(text)
+        root = textbook.parse_tree(text)
     else:
         root, depth = Board.from_text(game, text, base=base), 2 if depth is None else depth
     chance = {name: value for name, value in chance.items() if value is not None}

@@ -11,6 +11,7 @@ The functions that solve share their options:
 from inarow.learn._arrays import Targets, augment, planes, targets
 from inarow.learn._grade import grade
 from inarow.learn._report import Grade, Mistake, Rates
+from inarow.learn._report import mistake_text as mistake_text
 from inarow.learn._sample import sample
 
 __all__ = ["Grade", "Mistake", "Rates", "Targets", "augment", "grade", "planes", "sample", "targets"]

@@ -12,8 +12,10 @@ moves at the root, and the result's value is MAX's. They share these options:
 from inarow.textbook._alphabeta import alphabeta, iterative_deepening
 from inarow.textbook._chance import expectiminimax
 from inarow.textbook._games import Chance, GameState, TreeError
+from inarow.textbook._lists import parse_tree as parse_tree
 from inarow.textbook._minimax import minimax, negamax
 from inarow.textbook._policy import Choice, policy
+from inarow.textbook._search import MAX_DEPTH as MAX_DEPTH
 from inarow.textbook._search import Result
 from inarow.textbook._trace import Trace
 
