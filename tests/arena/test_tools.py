@@ -121,6 +121,7 @@ def test_the_sprt_seldom_accepts_a_gain_that_is_not_there():
     [
         ("44\n48\n", [], "line 2: move 2"),
         ("1212121\n", [], "not over"),
+        ('[\n{"moves": "44"},\n{"moves": "1212121"}\n]', [], "record 2: an opening is a position of a game"),
         ("", [], "no openings"),
         ("0,0\n0,8\n", ["--game", "gomoku"], "line 2: an offset is off the board"),
         ("44\n", ["--sprt", "5,0"], "the lower first"),

@@ -18,48 +18,55 @@ from inarow.native import Board
 _OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
 _CELLS = re.compile(r"\s*[0-9]+,[0-9]+(\s+[0-9]+,[0-9]+)+\s*")  # Piskvork puts a comma between pairs.
 
+_Opening = tuple[str, Board]
+"""Its place in the file, for messages, and its board."""
+
 
 def read_openings(path: str, game: Game, hints: Hints, most: int, players: Sequence[str]) -> list[Board]:
     """The first `most` of any file of positions, or of Piskvork's `x,y` offsets from the centre."""
-    doubted = False
     with as_regular_file(path) as file:
         found = _offsets(str(file), path, game, most) if not game.gravity else []
-        if not found:
-            with Reader(str(file), game, hints, scored=None) as reader:
-                for entry in islice(reader.positions(), most):
-                    if isinstance(entry, BadRow):
-                        raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {entry.error}")
-                    if entry.doubt and not doubted:
-                        doubted = True
-                        click.echo(
-                            f"Note: {path}, {reader.table.unit} {entry.number}: {entry.doubt}", err=True
-                        )
-                    found.append((entry.number, entry.board))
-    for number, board in found:
+        found = found or _positions(str(file), path, game, hints, most)
+    for place, board in found:
         try:
             if board.is_over:
                 raise OptionError("an opening is a position of a game that is not over")
             for player in players:
                 check_opening(player, board)
         except OptionError as error:
-            raise OptionError(f"{path}, line {number}: {error}") from None
+            raise OptionError(f"{place}: {error}") from None
     if not found:
         raise OptionError(f"{path} has no openings")
     return [board for _, board in found]
 
 
-def _offsets(path: str, name: str, game: Game, most: int) -> list[tuple[int, Board]]:
+def _positions(path: str, name: str, game: Game, hints: Hints, most: int) -> list[_Opening]:
+    found, doubted = [], False
+    with Reader(path, game, hints, scored=None) as reader:
+        for entry in islice(reader.positions(), most):
+            place = f"{name}, {reader.table.unit} {entry.number}"
+            if isinstance(entry, BadRow):
+                raise OptionError(f"{place}: {entry.error}")
+            if entry.doubt and not doubted:
+                doubted = True
+                click.echo(f"Note: {place}: {entry.doubt}", err=True)
+            found.append((place, entry.board))
+    return found
+
+
+def _offsets(path: str, name: str, game: Game, most: int) -> list[_Opening]:
     """Nothing, unless the first line is in that form."""
-    found: list[tuple[int, Board]] = []
+    found: list[_Opening] = []
     with open_binary(path) as stream:
         lines = (line for line in read_lines(stream) if line.text.strip()[:1] not in ("", "#"))
         for line in islice(lines, most):
             if not found and (not _OFFSETS.fullmatch(line.text) or _CELLS.fullmatch(line.text)):
                 break
+            place = f"{name}, line {line.number}"
             try:
-                found.append((line.number, _board_at(game, line.text)))
+                found.append((place, _board_at(game, line.text)))
             except InputError as error:
-                raise OptionError(f"{name}, line {line.number}: {error}") from None
+                raise OptionError(f"{place}: {error}") from None
     return found
 
 
