@@ -14,7 +14,7 @@ def engine_class(backend: str) -> type[AnyEngine]:
 
 @dataclass(frozen=True, slots=True)
 class EngineSettings:
-    """How the engine plays, until a manager says otherwise."""
+    """Which engine to make, and how it plays."""
 
     time: float = 1.0
     level: str | None = None
@@ -22,8 +22,6 @@ class EngineSettings:
     threads: int = 1
     book: BookOption = True
     backend: str = "native"
-    letters: bool = False
-    """In a match, are UGI programs sent columns as letters?"""
 
     def engine(self) -> AnyEngine:
         return engine_class(self.backend)(self.hash_mb, self.threads, self.book)

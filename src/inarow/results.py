@@ -6,6 +6,11 @@ WIN = 30_000
 """The search value of a win at the root. A win p plies away is worth `WIN - p`."""
 
 
+def weakened(score: int, weak: bool = True) -> int:
+    """The score as a weak solve gives it: 1, 0 or -1. Unless `weak`, the score itself."""
+    return max(-1, min(1, score)) if weak else score
+
+
 @dataclass(slots=True)
 class Stats:
     """The work that one call did. A node is a position that the search entered, the root included."""

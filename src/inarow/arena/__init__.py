@@ -122,7 +122,7 @@ def _pairing(
     letters: bool,
     concurrency: int,
 ) -> Pairing:
-    settings = EngineSettings(_checks.seconds(time), letters=_checks.flag("letters", letters))
+    settings = EngineSettings(_checks.seconds(time))
     if math.isinf(settings.time):
         raise OptionError("a match needs a time limit")
     return Pairing(
@@ -131,6 +131,7 @@ def _pairing(
         any_seed(seed),
         _checks.seconds(grace, "grace"),
         _checks.whole("base", base, 0, 1),
+        _checks.flag("letters", letters),
         _checks.whole("concurrency", concurrency, 1, _checks.MAX_THREADS),
     )
 

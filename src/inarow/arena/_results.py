@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from inarow.arena.referee import GameRecord, MatchScore
-from inarow.arena.report import sprt_text, summary_text
+from inarow.arena.report import summary_text
 from inarow.arena.sprt import Sprt
 from inarow.records import Record
 
@@ -59,7 +59,7 @@ def result_of(games: Sequence[GameRecord], names: tuple[str, str], sprt: Sprt | 
         sprt.accepted if sprt else None,
         [game.saved(names) for game in games],
         forfeits,
-        summary_text(games, names) + (f"\n{sprt_text(sprt)}" if sprt else ""),
+        summary_text(games, names, sprt),
     )
 
 

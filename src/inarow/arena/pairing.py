@@ -18,6 +18,8 @@ class Pairing:
     seed: int
     grace: float
     base: int
+    letters: bool
+    """Are UGI programs sent columns as letters?"""
     concurrency: int
 
     @property
@@ -32,10 +34,15 @@ class Pairing:
         with ExitStack() as stack:
 
             def seat(number: int) -> Player:
-                player, settings, seed = self.players[number % 2], self.settings[number % 2], self.seed
-                return stack.enter_context(
-                    open_player(player, settings, seed=f"{seed} {number}", grace=self.grace, base=self.base)
+                player = open_player(
+                    self.players[number % 2],
+                    self.settings[number % 2],
+                    seed=f"{self.seed} {number}",
+                    grace=self.grace,
+                    base=self.base,
+                    letters=self.letters,
                 )
+                return stack.enter_context(player)
 
             boards = [(seat(2 * at), seat(2 * at + 1)) for at in range(min(self.concurrency, games))]
             pair: list[GameRecord] = []

@@ -146,6 +146,9 @@ class MatchScore:
         winners = [record.winner for record in records]
         return cls(winners.count(0), winners.count(None), winners.count(1))
 
+    def __str__(self) -> str:
+        return f"{self.wins} won, {self.draws} drawn, {self.losses} lost"
+
     @property
     def games(self) -> int:
         return self.wins + self.draws + self.losses

@@ -39,22 +39,29 @@ def _places(traceback: str | None) -> tuple[str, ...]:
     return tuple(re.findall(r"^ +File .*", traceback or "", re.MULTILINE))
 
 
-def summary_record(records: Sequence[GameRecord], names: tuple[str, str]) -> dict[str, object]:
-    """Results are the first-named player's. JSON has no infinity, so an unbounded Elo is null."""
+def elo_record(elo: float, low: float, high: float) -> dict[str, object]:
+    """JSON has no infinity, so an unbounded Elo is null."""
+    figures = {"elo": elo, "elo_low": low, "elo_high": high}
+    return {name: round(value, 1) if math.isfinite(value) else None for name, value in figures.items()}
+
+
+def summary_record(
+    records: Sequence[GameRecord], names: tuple[str, str], sprt: Sprt | None
+) -> dict[str, object]:
+    """Results are the first-named player's."""
     score = MatchScore.of(records)
-    elo, low, high = (round(value, 1) if math.isfinite(value) else None for value in score.elo())
     counts = {"games": score.games, "wins": score.wins, "draws": score.draws, "losses": score.losses}
-    rating = {"share": score.share, "elo": elo, "elo_low": low, "elo_high": high}
+    rating = {"share": score.share, **elo_record(*score.elo())}
     forfeits = dict(zip(("forfeits", "opponent_forfeits"), _forfeits(records), strict=True))
-    return {"player": names[0], "opponent": names[1], **counts, **rating, **forfeits}
+    test = {"sprt_llr": round(sprt.ratio, 3), "sprt_accepted": sprt.accepted} if sprt else {}
+    return {"player": names[0], "opponent": names[1], **counts, **rating, **forfeits, **test}
 
 
-def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
+def summary_text(records: Sequence[GameRecord], names: tuple[str, str], sprt: Sprt | None) -> str:
     score = MatchScore.of(records)
     elo, low, high = score.elo()
     lines = [
-        f"{names[0]} against {names[1]}: {score.wins} won, {score.draws} drawn, {score.losses} lost "
-        f"({score.share:.1%} of the points)",
+        f"{names[0]} against {names[1]}: {score} ({score.share:.1%} of the points)",
         f"Elo difference {elo:+.0f}, 95% interval {low:+.0f} to {high:+.0f}",
     ]
     lines += [f"{name} forfeited {n}" for name, n in zip(names, _forfeits(records), strict=True) if n]
@@ -64,14 +71,12 @@ def summary_text(records: Sequence[GameRecord], names: tuple[str, str]) -> str:
             f"With only {openings} different opening{'s' * (openings > 1)}, games may repeat "
             "and the interval may be too narrow: use longer or more openings"
         )
+    if sprt:
+        lines.append(_sprt_text(sprt))
     return "\n".join(lines)
 
 
-def sprt_record(sprt: Sprt) -> dict[str, object]:
-    return {"sprt_llr": round(sprt.ratio, 3), "sprt_accepted": sprt.accepted}
-
-
-def sprt_text(sprt: Sprt) -> str:
+def _sprt_text(sprt: Sprt) -> str:
     verdict = "undecided" if sprt.accepted is None else f"accepts {sprt.accepted:+g} Elo"
     return (
         f"SPRT of {sprt.elo0:+g} against {sprt.elo1:+g}: {verdict}, with a log-likelihood ratio of "

@@ -10,7 +10,7 @@ from random import Random
 from time import perf_counter
 from typing import NamedTuple, Protocol
 
-from inarow import native, reference
+from inarow._backends import AnyEngine
 from inarow._datasets.reader import Position
 from inarow._io.process import LineProcess, ProcessError, split_command
 from inarow.errors import brief
@@ -43,9 +43,7 @@ class Inarow:
 
     name = "inarow"
 
-    def __init__(
-        self, engine: native.Engine | reference.Engine, game: Game, *, weak: bool, time: float | None
-    ) -> None:
+    def __init__(self, engine: AnyEngine, game: Game, *, weak: bool, time: float | None) -> None:
         self._engine, self._weak, self._time = engine, weak, time
         self._warm_up = _nearly_over(game)
 

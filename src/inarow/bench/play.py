@@ -20,6 +20,7 @@ from inarow.game import Game
 from inarow.levels import LEVELS
 from inarow.native import Board, Engine
 from inarow.notation import format_moves
+from inarow.results import weakened
 
 Case = tuple[Board, Mapping[int, int]]
 """A position, and the exact score of each of its moves."""
@@ -89,7 +90,7 @@ class Trials:
                 engine.clear()
                 score, best = scores[engine.play(board, time=limit * self.pace)], max(scores.values())
                 perfect += score == best
-                sound += _sign(score) == _sign(best)
+                sound += weakened(score) == weakened(best)
             detail = f"{perfect} of {len(cases)}; {sound} keep the outcome"
             yield TrialResult("accuracy", subject, perfect / len(cases), len(cases), target, detail)
 
@@ -167,12 +168,7 @@ class Trials:
             played.append(record)
             self.progress(f"{subject}: {len(played)} played")
         score = MatchScore.of(played)
-        detail = f"{score.wins} won, {score.draws} drawn, {score.losses} lost"
-        return TrialResult(trial, subject, score.share, score.games, target, detail)
-
-
-def _sign(score: int) -> int:
-    return max(-1, min(1, score))
+        return TrialResult(trial, subject, score.share, score.games, target, str(score))
 
 
 def _opening(game: str, rng: Random) -> Board:

@@ -1,25 +1,11 @@
 """Plots of a search benchmark: leaves and time by depth, a column for each game."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from inarow.bench.search import SearchRow
-from inarow.errors import OptionError, brief
 
 _MARKERS = "os^Dv*"
-
-
-def checked_path(name: str) -> Path:
-    """Refuses, before a long run, what `draw` would fail on after it."""
-    path = Path(name)
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise OptionError(f"a plot's name ends in .png, .svg or .pdf, unlike {brief(name)}")
-    if not path.parent.is_dir():
-        raise OptionError(f"there is no folder {path.parent}")
-    if not find_spec("matplotlib"):
-        raise OptionError("plots need Matplotlib: pip install 'inarow[plot]'")
-    return path
 
 
 def draw(rows: Sequence[SearchRow], path: Path) -> None:

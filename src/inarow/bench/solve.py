@@ -12,6 +12,7 @@ from inarow._io.process import ProcessError
 from inarow.bench.contenders import Inarow, Solved, TimedSolver
 from inarow.bench.solve_sets import PositionSet
 from inarow.errors import SearchStopped
+from inarow.results import weakened
 
 # Contenders take turns at blocks of a set, so that a slow spell of the machine falls on all alike.
 # Turns at single positions would time little but cache misses on the easy sets.
@@ -123,15 +124,12 @@ def _expected_scores(
 def _figures(
     entry: _Entry, positions: list[Position], expected: list[int | None], weak: bool
 ) -> SolverFigures:
-    def meaning(score: int) -> int:
-        return max(-1, min(1, score)) if weak else score
-
-    wrong = {
-        position.number: f"{position.moves} scored {meaning(solved.score)}, not {meaning(score)}"
-        for results in entry.rounds
-        for position, score, solved in zip(positions, expected, results, strict=False)
-        if score is not None and meaning(solved.score) != meaning(score)
-    }
+    wrong: dict[int, str] = {}
+    for results in entry.rounds:
+        for position, score, solved in zip(positions, expected, results, strict=False):
+            found = weakened(solved.score, weak)
+            if score is not None and found != weakened(score, weak):
+                wrong[position.number] = f"{position.moves} scored {found}, not {weakened(score, weak)}"
     figures = SolverFigures(entry.contender.name, wrong=list(wrong.values()), failure=entry.failure)
     if not entry.failure:
         figures.seconds = median(sum(each.seconds for each in run) for run in entry.rounds) / len(positions)

@@ -1,10 +1,7 @@
-"""A benchmark's results as a table, as JSON and as CSV."""
+"""A benchmark's results as a table."""
 
-import json
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Sequence
 from itertools import zip_longest
-
-from inarow._io.spreadsheets import csv_text
 
 
 def aligned(rows: Sequence[Sequence[str]], left: Container[int] = ()) -> str:
@@ -17,10 +14,3 @@ def aligned(rows: Sequence[Sequence[str]], left: Container[int] = ()) -> str:
         ).rstrip()
         for row in rows
     )
-
-
-def record_line(record: Mapping[str, object], format: str, first: bool) -> str:
-    """A JSON object or a CSV row. The first row comes with the header."""
-    if format == "json":
-        return json.dumps(record)
-    return csv_text([record.keys()] * first + [record.values()])

@@ -4,11 +4,12 @@ import click
 
 from inarow import _checks
 from inarow._io.progress import progress_bar as progress_bar
+from inarow.cli import _options
 
-threads = click.option(
+threads = _options.integer(
     "--threads",
-    type=click.IntRange(1, _checks.MAX_THREADS),
-    metavar="N",
+    least=1,
+    most=_checks.MAX_THREADS,
     help="Solving threads.  [default: all cores; with --scheduler, 1 a task]",
 )
 scheduler = click.option(

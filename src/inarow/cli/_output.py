@@ -1,4 +1,4 @@
-"""An answer about one position, and the four formats that it is printed in."""
+"""The four formats that results are printed in, and an answer about one position."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -28,21 +28,35 @@ class Answer:
     """Why the answer is incomplete, if it is."""
 
 
-class Formatter:
-    def __init__(self, format: str, base: int) -> None:
-        self._format, self._base = format, base
+class Printer:
+    """Words a command's results one after another, each without its final newline."""
+
+    def __init__(self, format: str) -> None:
+        self.format = format
         self._first = True
 
-    def __call__(self, position: Position, answer: Answer) -> str:
-        """The answer as it is printed, without a final newline."""
+    def paragraph(self, text: str) -> str:
+        """After a blank line, unless it is the first."""
         first, self._first = self._first, False
-        if self._format == "plain":
-            return " ".join([position.moves, *map(str, answer.plain)])
-        if self._format == "json":
-            return json.dumps({"moves": position.moves, **answer.record})
-        if self._format == "csv":
-            rows = [{"moves": position.moves, **row} for row in answer.rows or [answer.record]]
-            return csv_text([*[rows[0].keys()] * first, *(row.values() for row in rows)])
-        board = position.board
-        picture = board_text(board.game, board.cells, self._base)
-        return "\n" * (not first) + f"{board.game}: {position.moves}\n\n{picture}\n\n{answer.text()}"
+        return text if first else f"\n{text}"
+
+    def records(self, *records: Mapping[str, object]) -> str:
+        """A JSON object or a CSV row for each. The first row comes with the header."""
+        if self.format == "json":
+            return "\n".join(map(json.dumps, records))
+        first, self._first = self._first, False
+        return csv_text([*[records[0].keys()] * first, *(map(_cell, each.values()) for each in records)])
+
+    def answer(self, position: Position, answer: Answer, base: int) -> str:
+        moves, board = position.moves, position.board
+        if self.format == "plain":
+            return " ".join([moves, *map(str, answer.plain)])
+        if self.format == "text":
+            picture = board_text(board.game, board.cells, base)
+            return self.paragraph(f"{board.game}: {moves}\n\n{picture}\n\n{answer.text()}")
+        rows = answer.rows if answer.rows and self.format == "csv" else [answer.record]
+        return self.records(*({"moves": moves, **row} for row in rows))
+
+
+def _cell(value: object) -> object:
+    return " ".join(map(str, value)) if isinstance(value, list | tuple) else value

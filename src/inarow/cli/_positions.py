@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -13,53 +13,51 @@ from inarow._datasets.moves import one_word
 from inarow._datasets.reader import BadRow, Position, Reader
 from inarow._datasets.rows import Hints
 from inarow.cli import _options
-from inarow.cli._output import FORMATS, Answer, Formatter
+from inarow.cli._output import FORMATS, Answer, Printer
 from inarow.cli._status import CtrlC, Status
 from inarow.errors import InputError, SearchStopped
 from inarow.game import Game
 from inarow.native import Board
+from inarow.results import weakened
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
 _FILE_NAME = re.compile(r"^-$|[./][^\W\dxory]|[^\W\dxory][./]", re.IGNORECASE)
 
-
-def reading(command: _Command) -> _Command:
-    """Adds the options that say how a file is written: the fields of `Hints` beside `base`."""
-    command = click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several.")(
-        command
-    )
-    command = click.option(
-        "--order",
-        type=click.Choice(ORDERS),
-        help="The order of the cells: row by row or column by column, from the top or up from the bottom.",
-    )(command)
-    command = click.option(
+reading = _options.together(
+    click.option(
+        "--column",
+        metavar="NAME",
+        help="The column of the moves, the board or its first cell: a name or a number.",
+    ),
+    click.option(
         "--cells",
         metavar="EMPTY,FIRST,SECOND",
         callback=_options.checked(parse_codes),
         help="The codes of an empty cell and of each player's stones.",
-    )(command)
-    return click.option(
-        "--column",
-        metavar="NAME",
-        help="The column of the moves, the board or its first cell: a name or a number.",
-    )(command)
+    ),
+    click.option(
+        "--order",
+        type=click.Choice(ORDERS),
+        help="The order of the cells: row by row or column by column, from the top or up from the bottom.",
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook that has several."),
+)
+"""The options that say how a file is written: the fields of `Hints` beside `base`."""
 
-
-def options(command: _Command) -> _Command:
-    """Adds what `answer_each` takes: `positions`, `input`, `format` and the options of `reading`."""
-    command = click.option(
-        "--format",
-        type=click.Choice(FORMATS),
-        help="[default: text for arguments, plain for a file or a pipe]",
-    )(command)
-    command = click.option(
+options = _options.together(
+    click.argument("positions", nargs=-1),
+    click.option(
         "--input",
         type=click.Path(exists=True, dir_okay=False, allow_dash=True),
         help="Read the positions of this file. A pipe is read without it.",
-    )(reading(command))
-    return click.argument("positions", nargs=-1)(command)
-
+    ),
+    reading,
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS),
+        help="[default: text for arguments, plain for a file or a pipe]",
+    ),
+)
+"""What `answer_each` takes."""
 
 check = click.option("--check", is_flag=True, help="Compare with each row's known score, or its bounds.")
 weak = click.option("--weak", is_flag=True, help="Find only win, draw or loss: 1, 0 or -1.")
@@ -81,7 +79,7 @@ def answer_each(
     """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
     _require_one_source(positions, input, check)
     format = format_for(format, positions)
-    formatter, positions = Formatter(format, base), with_turns_joined(positions)
+    printer, positions = Printer(format), with_turns_joined(positions)
     entries, place = _arguments(positions, game, base), "position {}" * (len(positions) > 1)
     checks = _CheckCounts(weak)
     failed = doubted = False
@@ -100,7 +98,7 @@ def answer_each(
                     status.echo(f"Note: {where}{entry.doubt}", err=True)
                 result = answer(entry, status)
                 if not (result.stopped and format == "plain"):  # Its lines have room only for a score.
-                    status.echo(formatter(entry, result))
+                    status.echo(printer.answer(entry, result, base))
                 if result.stopped:
                     raise result.stopped
                 fault = checks.compare(entry, result.score) if check else None
@@ -168,18 +166,15 @@ class _CheckCounts:
         if score is None or (lower is None and upper is None):
             self.unknown += 1
             return None
-        if lower is not None and score < self._comparable(lower):
+        if lower is not None and score < weakened(lower, self._weak):
             claim = f"at least {lower}"
-        elif upper is not None and score > self._comparable(upper):
+        elif upper is not None and score > weakened(upper, self._weak):
             claim = f"at most {upper}"
         else:
             self.right += 1
             return None
         self.wrong += 1
         return f"the score is {score}, but the line says {claim if position.known is None else lower}"
-
-    def _comparable(self, known: int) -> int:
-        return max(-1, min(1, known)) if self._weak else known
 
     def summary(self) -> str:
         checked = self.right + self.wrong

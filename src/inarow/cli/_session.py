@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from inarow._backends import EngineSettings
@@ -15,15 +16,10 @@ def serves(make_session: Callable[..., Session]) -> Callable[..., None]:
 
     @_options.time("The time for a move, when the manager gives no limit.", default=1.0)
     @_options.level
-    @_options.threads
-    @_options.hash_mb
-    @_options.no_book
-    @_options.book
-    @_options.backend
+    @_options.settings
     @functools.wraps(make_session)
-    def run(*, no_book: bool, book: Any, **options: Any) -> None:
-        own = {name: options.pop(name) for name in ("time", "level", "threads", "hash_mb", "backend")}
-        settings = EngineSettings(book=_options.book_option(no_book, book), **own)
+    def run(*, settings: EngineSettings, time: float, level: str, **options: Any) -> None:
+        settings = replace(settings, time=time, level=level)
         with open_binary("-") as stream:
             make_session(settings=settings, **options).run(read_lines(stream))
 

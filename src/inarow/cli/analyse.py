@@ -15,7 +15,7 @@ from inarow.cli._status import CtrlC, Status
 from inarow.errors import SearchStopped
 from inarow.native import Board
 from inarow.notation import format_move
-from inarow.results import Candidate
+from inarow.results import Candidate, weakened
 
 _ILLEGAL = -1000
 _RANKING_SHARE = 0.3
@@ -56,7 +56,7 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
                 record, row = _fields(board, base, stop.lower, stop.upper, None, stop.scores)
                 return Answer(lambda: verdict, [], record, [row], stopped=stop)
             ranked = _rank_after(stop, engine, board, weak, ranking_time)
-            bounds = {each.move: (_signed(each.lower, weak), _signed(each.upper, weak)) for each in ranked}
+            bounds = {each.move: (weakened(each.lower, weak), weakened(each.upper, weak)) for each in ranked}
             if any(lower < upper for lower, upper in bounds.values()):
                 stopped = SearchStopped(*map(max, zip(*bounds.values(), strict=True)))
                 return Answer(
@@ -92,10 +92,6 @@ def _fields(
     by_move = {f"score_{name}": scores.get(move) for move, name in enumerate(names)}
     bounds = {"lower": lower, "upper": upper}
     return {**summary, "scores": list(by_move.values()), **bounds}, {**summary, **by_move, **bounds}
-
-
-def _signed(score: int, weak: bool) -> int:
-    return max(-1, min(1, score)) if weak else score
 
 
 def _rank_after(

@@ -12,8 +12,6 @@ from inarow.batch.cluster import cluster_executor
 from inarow.cli import _bulk, _options
 from inarow.game import Game
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.group("book")
 def command() -> None:
@@ -28,8 +26,8 @@ def command() -> None:
 
 @command.command()
 @_options.game
-@click.option("--depth", type=click.IntRange(0), metavar="PLIES", required=True, help="The most stones.")
-@click.option("-o", "--output", type=_FILE, required=True, help="Where to save the book.")
+@_options.integer("--depth", 0, metavar="PLIES", required=True, help="The most stones.")
+@click.option("-o", "--output", type=_options.FILE, required=True, help="Where to save the book.")
 @click.option(
     "--format-version",
     "version",
@@ -52,7 +50,7 @@ def build(game: Game, depth: int, output: Path, scheduler: str | None, **options
 
 
 @command.command()
-@click.argument("file", type=_FILE, required=False)
+@click.argument("file", type=_options.FILE, required=False)
 def info(file: Path | None) -> None:
     """Describe a book, or a build under way. Without FILE, the Connect Four book that comes with inarow."""
     if file is not None and not file.exists() and resume_path(file).exists():
@@ -67,17 +65,10 @@ def info(file: Path | None) -> None:
 
 
 @command.command()
-@click.argument("file", type=_FILE, required=False)
-@click.option(
-    "--sample",
-    type=click.IntRange(0),
-    default=100,
-    show_default=True,
-    metavar="N",
-    help="How many of the deepest positions to solve afresh.",
-)
+@click.argument("file", type=_options.FILE, required=False)
+@_options.integer("--sample", 0, default=100, help="How many of the deepest positions to solve afresh.")
 @click.option("--all", "everything", is_flag=True, help="Solve them all, which takes as long as a build.")
-@click.option("--seed", type=click.IntRange(0), metavar="N", help="Repeat the same sample.")
+@_options.integer("--seed", 0, help="Repeat the same sample.")
 @_bulk.threads
 @_options.hash_mb
 @_bulk.scheduler

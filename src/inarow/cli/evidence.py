@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from inarow import evidence
+from inarow._backends import EngineSettings
 from inarow._core import words
 from inarow._io.spreadsheets import csv_text
 from inarow._proofs.evidence import position_word
@@ -21,14 +22,7 @@ def command() -> None:
 
 @command.command()
 @_file
-@click.option(
-    "--sample",
-    type=click.IntRange(0),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="Solve this many leaves.",
-)
+@_options.integer("--sample", 0, default=20, help="Solve this many leaves.")
 @click.option("--all", "everything", is_flag=True, help="Solve every leaf.")
 @click.option("--strict", is_flag=True, help="Exit with status 1 unless the result is proven.")
 @click.option("--seed", type=int, help="Choose the same leaves each time.")
@@ -49,7 +43,7 @@ def check(
     backend: str,
 ) -> None:
     """Check each step of the tree by the reference's rules, and solve some leaves afresh, with no book."""
-    engine = _options.make_engine(backend=backend, hash_mb=hash_mb, threads=threads, no_book=True)
+    engine = EngineSettings(hash_mb=hash_mb, threads=threads, book=False, backend=backend).engine()
     with _bulk.progress_bar("solving") as progress:
         report = evidence.check(
             file,

@@ -1,12 +1,12 @@
 """`inarow gauntlet`."""
 
 import json
-import math
 
 import click
 
 from inarow import arena
 from inarow.arena.players import check_player
+from inarow.arena.report import elo_record
 from inarow.cli import _options
 from inarow.game import Game
 
@@ -15,13 +15,11 @@ from inarow.game import Game
 @click.argument("player", callback=_options.checked(check_player))
 @click.option("--games", type=int, default=20, show_default=True, metavar="N", help="Against each level.")
 @_options.time("PLAYER's time for a move.", default=0.1)
-@click.option(
-    "--seed", type=int, default=0, show_default=True, help="The seed of the openings and the levels."
-)
+@_options.seed("The seed of the openings and the levels.")
 @_options.game
 @_options.base
 @_options.letters
-@click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@_options.formats("text", "json")
 def command(
     *, player: str, games: int, time: float, seed: int, game: Game, base: int, letters: bool, format: str
 ) -> None:
@@ -34,7 +32,6 @@ def command(
     inarow gauntlet gomocup:./pbrain-mine --game gomoku --games 40
     """
     rating = arena.gauntlet(player, game, games=games, time=time, seed=seed, base=base, letters=letters)
-    elos = (round(value, 1) if math.isfinite(value) else None for value in (rating.elo, *rating.interval))
     levels = {
         level: {
             "wins": match.won,
@@ -44,5 +41,5 @@ def command(
         }
         for level, match in rating.matches.items()
     }
-    record = {"player": player, **dict(zip(("elo", "elo_low", "elo_high"), elos, strict=True))}
-    click.echo(json.dumps(record | {"levels": levels}) if format == "json" else str(rating))
+    record = {"player": player, **elo_record(rating.elo, *rating.interval), "levels": levels}
+    click.echo(json.dumps(record) if format == "json" else str(rating))

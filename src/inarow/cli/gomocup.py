@@ -1,9 +1,9 @@
 """`inarow gomocup`."""
 
 import click
-from click.core import ParameterSource
 
 from inarow._backends import EngineSettings
+from inarow.cli import _options
 from inarow.cli._session import serves
 from inarow.protocols.gomocup import Gomocup
 
@@ -17,5 +17,4 @@ def command(*, settings: EngineSettings) -> Gomocup:
     program is installed as pbrain-inarow. Under a match clock alone, a move takes a share of what is left,
     and at most --time if you give it.
     """
-    source = click.get_current_context().get_parameter_source("time")
-    return Gomocup(click.echo, settings, time_given=source is not ParameterSource.DEFAULT)
+    return Gomocup(click.echo, settings, time_given=_options.is_given("time"))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from inarow import _checks, learn
+from inarow import learn
 from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
 from inarow._core.limits import solvable_cells
@@ -18,7 +18,6 @@ from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
 from inarow.arena.players import check_game, check_player
 from inarow.arena.referee import own_traceback
-from inarow.bench.plots import checked_path
 from inarow.cli import _options, _positions
 from inarow.errors import OptionError, brief
 from inarow.game import Game
@@ -35,16 +34,9 @@ def _plies(text: str) -> range:
 
 @click.command("grade")
 @click.argument("player", callback=_options.checked(check_player))
-@click.option(
-    "--positions",
-    type=click.IntRange(1),
-    default=1000,
-    show_default=True,
-    metavar="N",
-    help="How many to sample.",
-)
+@_options.integer("--positions", 1, default=1000, help="How many to sample.")
 @click.option("--plies", metavar="A-B", callback=_options.checked(_plies), help="Sample only at these plies.")
-@click.option("--seed", type=int, default=0, show_default=True, help="The seed of the sample and the player.")
+@_options.seed("The seed of the sample and the player.")
 @click.option(
     "--input",
     "source",
@@ -52,23 +44,13 @@ def _plies(text: str) -> range:
     help="Grade on the positions of this file, and not on a sample.",
 )
 @_positions.reading
-@click.option(
-    "--worst", type=click.IntRange(0), default=3, show_default=True, metavar="N", help="Mistakes to show."
-)
-@click.option(
-    "--plot", metavar="FILE", callback=_options.checked(checked_path), help="Draw the rates by ply."
-)
+@_options.integer("--worst", 0, default=3, help="Mistakes to show.")
+@_options.plot("Draw the rates by ply.")
 @_options.time("The time for a move of inarow or a program.", default=0.1)
-@click.option(
-    "--solve-time",
-    type=float,
-    metavar="SECONDS",
-    callback=_options.checked(_checks.seconds),
-    help="Leave out the positions that take longer to solve.",
-)
+@_options.seconds("--solve-time", "Leave out the positions that take longer to solve.")
 @_options.game
 @_options.base
-@click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@_options.formats("text", "json")
 def command(
     *,
     player: str,

@@ -9,7 +9,7 @@ from inarow.cli import _options
 
 
 @click.command("kaggle")
-@click.argument("archive", type=click.Path(dir_okay=False, path_type=Path), default="submission.tar.gz")
+@click.argument("archive", type=_options.FILE, default="submission.tar.gz")
 @_options.time("The most time for a move.  [default: four fifths of Kaggle's limit]")
 @_options.level
 @_options.threads

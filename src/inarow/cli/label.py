@@ -32,7 +32,7 @@ def _output(path: Path) -> Path:
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.FILE,
     required=True,
     callback=_options.checked(_output),
     help="A .csv, .tsv, .jsonl, .npz or .parquet file.",
@@ -40,9 +40,7 @@ def _output(path: Path) -> Path:
 @_options.game
 @click.option("--per-move", is_flag=True, help="Score every move too.")
 @_positions.weak
-@click.option(
-    "--depth", type=click.IntRange(1, MAX_DEPTH), metavar="PLIES", help="Search this deep, and do not solve."
-)
+@_options.integer("--depth", 1, MAX_DEPTH, metavar="PLIES", help="Search this deep, and do not solve.")
 @_options.time("Leave a position blank after this long. A later run keeps what this one proves.")
 @_positions.reading
 @_options.base

@@ -1,9 +1,9 @@
 """`inarow match`."""
 
-import json
 import math
 import os
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -11,17 +11,15 @@ import click
 
 from inarow import _checks
 from inarow._backends import EngineSettings
-from inarow._core.book import Book
 from inarow._datasets.rows import Hints
-from inarow._io.spreadsheets import csv_text
 from inarow.arena.pairing import Pairing
 from inarow.arena.players import check_game, check_player
 from inarow.arena.referee import GameRecord, random_openings
-from inarow.arena.report import Forfeits, game_line, sprt_record, sprt_text, summary_record, summary_text
+from inarow.arena.report import Forfeits, game_line, summary_record, summary_text
 from inarow.arena.sprt import Sprt
 from inarow.cli import _options, _positions
 from inarow.cli._openings import read_openings
-from inarow.cli._output import FORMATS
+from inarow.cli._output import FORMATS, Printer
 from inarow.cli._status import Status
 from inarow.errors import OptionError, brief
 from inarow.game import Game
@@ -39,69 +37,34 @@ def _hypotheses(text: str) -> Sprt:
 @click.command("match")
 @click.argument("player", callback=_options.checked(check_player))
 @click.argument("opponent", callback=_options.checked(check_player))
-@click.option(
-    "--games",
-    type=click.IntRange(1, 100_000),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="Two for each opening.",
-)
+@_options.integer("--games", 1, 100_000, default=20, help="Two for each opening.")
 @_options.time("The time for a move.", default=0.1)
-@click.option(
-    "--grace",
-    type=float,
-    default=1.0,
-    show_default=True,
-    metavar="SECONDS",
-    callback=_options.checked(_checks.seconds),
-    help="How late a program's move may be before it forfeits the game.",
-)
-@click.option(
-    "--opening-plies",
-    type=click.IntRange(0, 400),
-    default=2,
-    show_default=True,
-    metavar="N",
-    help="Random moves that start each pair of games.",
-)
+@_options.seconds("--grace", "How late a program's move may be before it forfeits the game.", default=1.0)
+@_options.integer("--opening-plies", 0, 400, default=2, help="Random moves that start each pair of games.")
 @click.option(
     "--openings",
     type=click.Path(exists=True, dir_okay=False),
     help="Start the pairs of games from the positions of this file, in order, and not at random.",
 )
-@click.option(
-    "--concurrency",
-    type=click.IntRange(1, _checks.MAX_THREADS),
-    default=1,
-    show_default=True,
-    metavar="N",
-    help="Games to play side by side.",
-)
+@_options.integer("--concurrency", 1, _checks.MAX_THREADS, default=1, help="Games to play side by side.")
 @click.option(
     "--sprt",
     metavar="ELO0,ELO1",
     callback=_options.checked(_hypotheses),
     help="Stop once PLAYER is shown to be stronger by ELO1 or only by ELO0, or else after --games.",
 )
-@click.option(
-    "--seed", type=int, default=0, show_default=True, help="The seed of the openings and the players."
-)
+@_options.seed("The seed of the openings and the players.")
 @click.option(
     "--save",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=_options.FILE,
     help="Add each game to this file as it ends: SGF if the name ends in .sgf, and else a line of JSON.",
 )
 @_positions.reading
 @_options.game
 @_options.base
 @_options.letters
-@_options.threads
-@_options.hash_mb
-@_options.no_book
-@_options.book
-@_options.backend
-@click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True)
+@_options.settings
+@_options.formats(*FORMATS)
 def command(
     *,
     player: str,
@@ -118,11 +81,7 @@ def command(
     game: Game,
     base: int,
     letters: bool,
-    threads: int,
-    hash_mb: float,
-    no_book: bool,
-    book: Book | None,
-    backend: str,
+    settings: EngineSettings,
     format: str,
     **hints: Any,
 ) -> None:
@@ -140,10 +99,8 @@ def command(
     """
     if math.isinf(time):
         raise click.BadParameter("a match needs a limit", param_hint="--time")
-    settings = EngineSettings(
-        time, None, hash_mb, threads, _options.book_option(no_book, book), backend, letters
-    )
-    pairing = Pairing((player, opponent), (settings, settings), seed, grace, base, concurrency)
+    settings = replace(settings, time=time)
+    pairing = Pairing((player, opponent), (settings, settings), seed, grace, base, letters, concurrency)
     names, forfeits = pairing.names, Forfeits()
     records: list[GameRecord] = []
     check_game(player, game)
@@ -185,8 +142,8 @@ def _open_to_add(path: Path) -> TextIO:
 
 def _summary(records: list[GameRecord], names: tuple[str, str], sprt: Sprt | None, format: str) -> str:
     if format == "text":
-        return f"\n{summary_text(records, names)}" + (f"\n{sprt_text(sprt)}" if sprt else "")
-    record = summary_record(records, names) | (sprt_record(sprt) if sprt else {})
+        return f"\n{summary_text(records, names, sprt)}"
+    record = summary_record(records, names, sprt)
     if format == "plain":
         return "{wins} {draws} {losses}".format_map(record)
-    return json.dumps(record) if format == "json" else csv_text([record.keys(), record.values()])
+    return Printer(format).records(record)

@@ -3,7 +3,6 @@
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from inarow._core import words
 from inarow._core.limits import MAX_NODES
@@ -21,18 +20,18 @@ _COLUMNS = "name", "expected", "score", "lower", "upper", "line", "depth"
 
 @click.command("rank")
 @_positions.options
-@click.option(
+@_options.integer(
     "--top",
-    type=click.IntRange(1, MAX_TOP),
-    metavar="N",
+    least=1,
+    most=MAX_TOP,
     help=f"How many moves. Fewer are searched deeper.  [default: all with gravity, else {_USUAL_TOP}]",
 )
 @click.option("--all", "every", is_flag=True, help="List every move.")
 @_options.time("The time for each position.", 1.0)
-@click.option(
+@_options.integer(
     "--nodes",
-    type=click.IntRange(0, MAX_NODES),
-    metavar="N",
+    least=0,
+    most=MAX_NODES,
     help="Stop after this many nodes. Without --time, the result is then the same on every run.",
 )
 @_options.game
@@ -58,10 +57,7 @@ def command(
     """
     if top and every:
         raise click.UsageError("give --top or --all, not both")
-    if (
-        nodes is not None
-        and click.get_current_context().get_parameter_source("time") is ParameterSource.DEFAULT
-    ):
+    if nodes is not None and not _options.is_given("time"):
         time = None
 
     def answer(position: Position, status: Status) -> Answer:

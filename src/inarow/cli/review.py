@@ -1,17 +1,13 @@
 """`inarow review`."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import click
-from click.core import ParameterSource
 
 from inarow import Board, Game, InputError
 from inarow._core.board import start_of
-from inarow._io.spreadsheets import csv_text
-from inarow.bench.plots import checked_path
 from inarow.cli import _bulk, _options, _output
 from inarow.cli._status import Status
 from inarow.notation import format_move
@@ -36,13 +32,8 @@ from inarow.review.report import marked_verdict, record, review_table, save_grap
 @_options.game
 @_options.base
 @_options.time("The time for each game. What is unproven by then is estimated.", 20.0)
-@click.option("--format", type=click.Choice(_output.FORMATS), default="text", show_default=True)
-@click.option(
-    "--plot",
-    metavar="FILE",
-    callback=_options.checked(checked_path),
-    help="Save a graph of the score as .png, .svg or .pdf.",
-)
+@_options.formats(*_output.FORMATS)
+@_options.plot("Save a graph of the score as .png, .svg or .pdf.")
 @_options.engine
 def command(
     *,
@@ -69,15 +60,14 @@ def command(
     if bool(moves) == bool(inputs):
         raise click.UsageError("give either the moves of a game, such as 4453, or --input FILE")
     if inputs:
-        stated = click.get_current_context().get_parameter_source("game") is not ParameterSource.DEFAULT
-        games, failed = _read(inputs, game if stated else None, base)
+        games, failed = _read(inputs, game if _options.is_given("game") else None, base)
     else:
         games, failed = [(1, _typed(moves, game, base))], False
     if not failed and not any(each.moves for _, each in games):
         raise click.UsageError("there are no moves to review")
     if plot and len(games) > 1:
         raise click.UsageError(f"--plot draws one game, and there are {len(games)}")
-    players, printer = Players(), _Printer(format, base, numbered=bool(inputs))
+    players, printer = Players(), _ReviewPrinter(format, base, numbered=bool(inputs))
     with Status() as status:
         try:
             for number, each in games:
@@ -132,51 +122,36 @@ def _read(paths: Sequence[str], game: Game | None, base: int) -> tuple[list[tupl
     return sound(), None in entries
 
 
-class _Printer:
+class _ReviewPrinter(_output.Printer):
     """The games of a file are `numbered`, and so each row says which game and player it is from."""
 
     def __init__(self, format: str, base: int, numbered: bool) -> None:
-        self._format, self._base, self._numbered = format, base, numbered
-        self._first = True
+        super().__init__(format)
+        self._base, self._numbered = base, numbered
 
     def game(self, number: int, played: Record, rows: Sequence[ReviewedMove]) -> str:
         game, base = played.game, self._base
-        if self._format == "text":
+        if self.format == "text":
             parts = [heading(number, played)] * self._numbered
             parts += [board_text(game, played.board().cells, base), review_table(game, rows, base)]
-            return self._paragraph("\n\n".join(parts))
-        if self._format == "plain":
+            return self.paragraph("\n\n".join(parts))
+        if self.format == "plain":
             return "\n".join(f"{number} " * self._numbered + _plain(game, row, base) for row in rows)
         records = [record(game, row, base) for row in rows]
         if self._numbered:
             for fields in records:
                 fields.update(game_number=number, player_name=names(played)[fields["player"] - 1])
-        return self._records(records)
+        return self.records(*records)
 
     def players(self, players: Players) -> str:
-        if self._format == "text":
-            return self._paragraph(players.table())
-        if self._format == "plain":
+        if self.format == "text":
+            return self.paragraph(players.table())
+        if self.format == "plain":
             line = "{games} {moves} {inaccuracies} {blunders} {points_lost} {player}"
             return "\n".join(printable(line.format_map(fields)) for fields in players.records())
-        return self._records(players.records())
-
-    def _paragraph(self, text: str) -> str:
-        first, self._first = self._first, False
-        return text if first else f"\n{text}"
-
-    def _records(self, records: Sequence[Mapping[str, object]]) -> str:
-        if self._format == "json":
-            return "\n".join(map(json.dumps, records))
-        first, self._first = self._first, False
-        table = [[_cell(value) for value in fields.values()] for fields in records]
-        return csv_text([*[records[0].keys()] * first, *table])
+        return self.records(*players.records())
 
 
 def _plain(game: Game, row: ReviewedMove, base: int) -> str:
     scores = ("?" if score is None else score for score in (row.before, row.after))
     return " ".join(map(str, [row.ply, format_move(game, row.move, base=base), *scores, marked_verdict(row)]))
-
-
-def _cell(value: object) -> object:
-    return " ".join(map(str, value)) if isinstance(value, list | tuple) else value

@@ -18,8 +18,6 @@ from inarow.native import Board
 from inarow.notation import format_move
 from inarow.results import Solution
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("solve")
 @_positions.options
@@ -28,9 +26,13 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @_options.game
 @_options.base
 @_options.time("Give up on a position after this long.")
-@click.option("--resume", type=_FILE, help="Keep the work in this file, and carry on from what it holds.")
+@click.option(
+    "--resume", type=_options.FILE, help="Keep the work in this file, and carry on from what it holds."
+)
 @_bulk.scheduler
-@click.option("--evidence", type=_FILE, help="Write the top of the proof here, for `inarow evidence`.")
+@click.option(
+    "--evidence", type=_options.FILE, help="Write the top of the proof here, for `inarow evidence`."
+)
 @_options.engine
 def command(
     *,

@@ -15,10 +15,8 @@ _FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 @click.argument("position", nargs=-1)
 @_options.game
 @_options.base
-@click.option(
-    "--depth",
-    type=click.IntRange(0, textbook.MAX_DEPTH),
-    help="Plies to search.  [default: 2; all of a list]",
+@_options.integer(
+    "--depth", 0, textbook.MAX_DEPTH, metavar=None, help="Plies to search.  [default: 2; all of a list]"
 )
 @click.option(
     "--algorithm",
@@ -31,9 +29,7 @@ _FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot"}
 @click.option(
     "--format", type=click.Choice(["text", "dot", "svg"]), help="[default: by --output's suffix, or text]"
 )
-@click.option(
-    "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to a file, not to stdout."
-)
+@click.option("--output", "-o", type=_options.FILE, help="Write to a file, not to stdout.")
 @click.option("--numbers/--no-numbers", default=None, help="Number nodes as visited.  [default: in pictures]")
 @click.option("--no-fold", is_flag=True, help="Draw every node in SVG, even if that overflows a slide.")
 @click.option("--steps", is_flag=True, help="Step by step: a line of text each, or a numbered SVG file each.")

@@ -52,7 +52,13 @@ def name_of(player: Player | str) -> str:
 
 @contextmanager
 def open_player(
-    name: Player | str, settings: EngineSettings, *, seed: str, grace: float, base: int = 1
+    name: Player | str,
+    settings: EngineSettings,
+    *,
+    seed: str,
+    grace: float,
+    base: int = 1,
+    letters: bool = False,
 ) -> Iterator[Player]:
     rng = Random(seed)
     if not isinstance(name, str):
@@ -66,7 +72,7 @@ def open_player(
     else:
         protocol, command = _program(name)
         with closing(
-            protocol(command, time=settings.time, grace=grace, base=base, letters=settings.letters)
+            protocol(command, time=settings.time, grace=grace, base=base, letters=letters)
         ) as player:
             yield player
 

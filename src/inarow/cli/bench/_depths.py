@@ -3,25 +3,22 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
 
 import click
 
 from inarow import __version__
 from inarow.bench import compare as comparison
 from inarow.bench import plots, search
-from inarow.bench.machine import cpu_name
+from inarow.bench.machine import this_machine
 from inarow.bench.searchers import TimedSearch
-from inarow.bench.tables import record_line
 from inarow.cli import _options
+from inarow.cli._output import Printer
 from inarow.cli._status import Status
 from inarow.errors import PositionError
 from inarow.game import Game
 from inarow.native import Board
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
-
-_OPTIONS = [
+options = _options.together(
     click.option(
         "--game",
         "games",
@@ -32,20 +29,16 @@ _OPTIONS = [
     ),
     click.option("--moves", help="Search this position, of Connect Four unless --game is given."),
     _options.base,
-    click.option(
+    _options.integer(
         "--depth",
-        type=click.IntRange(1, 100),
+        least=1,
+        most=100,
         metavar="PLIES",
         help="The deepest search, up to 100.  [default: 10, or less on a wide board]",
     ),
     _options.time("Drop a search that takes this long, at this depth and beyond.", default=15),
-    click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text", show_default=True),
-    click.option(
-        "--plot",
-        metavar="FILE",
-        callback=_options.checked(plots.checked_path),
-        help="Also draw leaves and time by depth, as PNG, SVG or PDF.",
-    ),
+    _options.formats("text", "json", "csv"),
+    _options.plot("Also draw leaves and time by depth, as PNG, SVG or PDF."),
     click.option(
         "--compare",
         type=click.Path(exists=True, dir_okay=False),
@@ -53,22 +46,16 @@ _OPTIONS = [
         callback=_options.checked(comparison.load),
         help="Show the changes since this earlier --format json output. After a regression, exit with 1.",
     ),
-    click.option(
+    _options.integer(
         "--tolerance",
-        type=click.IntRange(0, 10**9),
+        least=0,
+        most=10**9,
         default=25,
-        show_default=True,
         metavar="PERCENT",
         help="How much slower a search may be before --compare calls it a regression.",
     ),
-]
-
-
-def options(command: _Command) -> _Command:
-    """Adds the options that `run` takes."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
+)
+"""Those that `run` takes."""
 
 
 def run(
@@ -88,7 +75,7 @@ def run(
     boards = [Board.from_text(game, moves or "", base=base) for game in games or map(Game.parse, usual)]
     if any(board.is_over for board in boards):
         raise PositionError("the game is over, so there is nothing to search")
-    machine = {"version": __version__, "cpu": cpu_name()}
+    machine, printer = this_machine(), Printer(format)
     rows: list[search.SearchRow] = []
     with Status() as status:
         if format == "text":
@@ -97,7 +84,7 @@ def run(
             task, first = search.Workload.up_to(board, depth), len(rows)
             for row in search.measure(task, contenders_for(board.game), time, status.show):
                 if format != "text":
-                    status.echo(record_line(asdict(row) | machine, format, first=not rows))
+                    status.echo(printer.records(asdict(row) | machine))
                 rows.append(row)
             if format == "text":
                 status.echo(f"\n{search.describe(rows[first:])}")

@@ -1,15 +1,16 @@
 """`inarow bench play`."""
 
 from dataclasses import asdict
+from functools import partial
 
 import click
 
 from inarow import __version__
 from inarow._io.process import ProcessError
 from inarow.bench import play
-from inarow.bench.machine import cpu_name
-from inarow.bench.tables import record_line
+from inarow.bench.machine import this_machine
 from inarow.cli import _options
+from inarow.cli._output import Printer
 from inarow.cli._status import Status
 from inarow.errors import OptionError
 
@@ -22,24 +23,15 @@ def _factor(value: float) -> float:
     return value
 
 
+_factor_option = partial(click.option, default=1.0, metavar="FACTOR", callback=_options.checked(_factor))
+
+
 @click.command("play")
 @click.argument("trials", nargs=-1, type=click.Choice(_TRIALS), metavar="[TRIALS]...")
-@click.option(
-    "--size",
-    default=1.0,
-    metavar="FACTOR",
-    callback=_options.checked(_factor),
-    help="Multiply the numbers of games and moves by this.",
-)
-@click.option(
-    "--pace",
-    default=1.0,
-    metavar="FACTOR",
-    callback=_options.checked(_factor),
-    help="Multiply every time limit by this.",
-)
-@click.option("--seed", type=int, default=0, show_default=True, help="The seed of openings and positions.")
-@click.option("--format", type=click.Choice(["text", "json", "csv"]), default="text", show_default=True)
+@_factor_option("--size", help="Multiply the numbers of games and moves by this.")
+@_factor_option("--pace", help="Multiply every time limit by this.")
+@_options.seed("The seed of openings and positions.")
+@_options.formats("text", "json", "csv")
 def command(*, trials: tuple[str, ...], size: float, pace: float, seed: int, format: str) -> None:
     """Measure how strongly and how punctually the engine plays. All the trials take some minutes.
 
@@ -55,17 +47,15 @@ def command(*, trials: tuple[str, ...], size: float, pace: float, seed: int, for
     inarow bench play
     inarow bench play levels clock --size 0.2
     """
-    machine = {"version": __version__, "cpu": cpu_name()}
+    machine, printer = this_machine(), Printer(format)
     with Status() as status:
         if format == "text":
             status.echo(f"inarow {__version__} on {machine['cpu']}\n\n share  target")
         runner = play.Trials(size, pace, seed, status.show)
         results = (result for name in dict.fromkeys(trials or _TRIALS) for result in getattr(runner, name)())
         try:
-            for number, result in enumerate(results):
+            for result in results:
                 record = asdict(result) | {"met": result.met} | machine
-                status.echo(
-                    play.describe(result) if format == "text" else record_line(record, format, not number)
-                )
+                status.echo(play.describe(result) if format == "text" else printer.records(record))
         except ProcessError as error:
             raise click.ClickException(str(error)) from None

@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from inarow import __version__, _checks
+from inarow._backends import EngineSettings
 from inarow.bench import solve, solve_sets
 from inarow.bench.contenders import BitBully, Inarow, Peer, TimedSolver
-from inarow.bench.machine import cpu_name
+from inarow.bench.machine import this_machine
 from inarow.cli import _options, _positions
 from inarow.cli._status import Status
 from inarow.game import Game
@@ -20,13 +21,8 @@ from inarow.native.measure import kernel_name
 @click.command("solve")
 @click.argument("sets", nargs=-1)
 @click.option("--input", multiple=True, metavar="FILE", help="A position file, as among SETS.")
-@click.option(
-    "--first",
-    type=click.IntRange(1, solve_sets.MAX_POSITIONS),
-    metavar="N",
-    help="Take only the first N positions of each set.",
-)
-@click.option("--seed", type=int, default=0, show_default=True, help="The seed of the built-in sets.")
+@_options.integer("--first", 1, solve_sets.MAX_POSITIONS, help="Take only the first N positions of each set.")
+@_options.seed("The seed of the built-in sets.")
 @click.option(
     "--peer",
     multiple=True,
@@ -41,11 +37,8 @@ from inarow.native.measure import kernel_name
     show_default=True,
     help="Empty the tables before each pass over a set, or before each position.",
 )
-@click.option(
-    "--rounds",
-    type=click.IntRange(1, 1000),
-    metavar="N",
-    help="Passes over each set.  [default: as many as start within 3 s, up to 5]",
+@_options.integer(
+    "--rounds", 1, 1000, help="Passes over each set.  [default: as many as start within 3 s, up to 5]"
 )
 @_positions.reading
 @_positions.weak
@@ -56,7 +49,7 @@ from inarow.native.measure import kernel_name
 @_options.hash_mb
 @click.option("--no-book", is_flag=True, hidden=True, expose_value=False)
 @_options.backend
-@click.option("--format", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@_options.formats("text", "json")
 def command(
     *,
     sets: tuple[str, ...],
@@ -94,7 +87,7 @@ def command(
             faults.append(fault)
             status.echo(f"Error: {fault}", err=True)
 
-        engine = _options.make_engine(backend=backend, hash_mb=hash_mb, threads=threads, no_book=True)
+        engine = EngineSettings(hash_mb=hash_mb, threads=threads, book=False, backend=backend).engine()
         ours = Inarow(engine, game, weak=weak, time=time)
         others: list[TimedSolver] = [Peer(text, game, base=base, time=time) for text in peer]
         if not no_bitbully and BitBully.serves(game):
@@ -108,7 +101,7 @@ def command(
             for name in (*sets, *input) or solve_sets.default_sets(game)
         ]
         kernel = kernel_name(game, _checks.table_bytes(hash_mb)) if backend == "native" else backend
-        machine = {"version": __version__, "cpu": cpu_name(), "kernel": kernel}
+        machine = this_machine() | {"kernel": kernel}
         setting = {
             "game": str(game),
             "weak": weak,
