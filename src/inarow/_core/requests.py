@@ -29,7 +29,7 @@ class Handicap(NamedTuple):
     slips: float = 0
     """The share of moves made without looking ahead."""
     sees_threats: bool = True
-    """Does it search for forced wins by fours and threes?"""
+    """Does it search for forced wins by fours?"""
 
 
 FULL_STRENGTH = Handicap()

@@ -35,13 +35,12 @@ cdef struct SearchState:
     const Buckets* table
     unsigned age
     Counters* counters
-    uint64_t nodes  # that the searches of this root have taken
     bint sees_threats
     int budget  # the nodes that the threat search under way has left
     int killers[MAX_CELLS + 1]  # by ply: the cell of the last move to cause a cutoff
 
 
-include "vct.pxi"
+include "vcf.pxi"
 include "search.pxi"
 
 
@@ -79,7 +78,7 @@ cdef class GeneralSearcher(Searcher):
                 shift_stone(board, cell, (position.cells[cell] - 1) ^ position.phase, 1)
         board.ply = position.ply
         memset(search.killers, -1, sizeof(search.killers))
-        search.age, search.nodes = search.age + 1, 0
+        search.age += 1
         search.sees_threats, search.counters = sees_threats, counters
 
     cdef int rate_move(self, int move) noexcept nogil:
@@ -100,11 +99,8 @@ cdef class GeneralSearcher(Searcher):
         return features.values
 
     cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
-        cdef SearchState* search = self.search
-        cdef uint64_t before = search.counters.nodes
-        cdef int value = search_move(search, cell_for(&search.board, move), depth, alpha)
-        search.nodes += search.counters.nodes - before
-        return value
+        cdef int cell = cell_for(&self.search.board, move)
+        return pvs(self.search, cell, (depth - 1) * PLY, 0, alpha, WIN, alpha > -WIN)
 
     cdef int line(self, int move, uint16_t* moves) noexcept nogil:
         cdef LineBoard board = self.search.board

@@ -29,7 +29,7 @@ cdef int selective(SearchState* search, int depth, int alpha, int beta) noexcept
     if gravity and depth <= 0:
         return estimate(board, &search.network)
     if not gravity:
-        value = forced_win(search, 0, LEAF_BUDGET)
+        value = forced_win(search)
         if value > max(alpha, 0):
             return value
         fork = find_fork(board, 1 - side)
@@ -169,29 +169,8 @@ cdef inline bint is_proof(ValueEntry entry) noexcept nogil:
     return entry.value < -MAX_ESTIMATE and entry.kind & AT_MOST
 
 
-cdef inline int forced_win(SearchState* search, int threes, int budget) noexcept nogil:
-    if search.sees_threats and (threes or lines_lacking(&search.board, search.board.ply & 1, 2)):
-        search.budget = budget
-        return vct_attack(search, threes, NOWHERE, NOWHERE)
+cdef inline int forced_win(SearchState* search) noexcept nogil:
+    if search.sees_threats and lines_lacking(&search.board, search.board.ply & 1, 2):
+        search.budget = LEAF_BUDGET
+        return vcf_attack(search, NOWHERE, NOWHERE)
     return 0 if find_fork(&search.board, search.board.ply & 1) == NOWHERE else win_after(&search.board, 3)
-
-
-cdef int search_move(SearchState* search, int cell, int plies, int alpha) noexcept nogil:
-    # The root's search of one move. Threat searches reach much deeper than alpha-beta, so they ask first
-    # whether the move forces a win, and last, if it would be the best so far, whether it allows one.
-    cdef LineBoard* board = &search.board
-    cdef bint threats = search.sees_threats and not board.shape.gravity
-    cdef int value, loss, budget = min(100 + search.nodes // 16, <uint64_t>1 << 30)
-    if threats and alpha < MAX_ESTIMATE:
-        search.budget = budget
-        value = threaten(search, cell, plies - 1, cell, NOWHERE)
-        if value:
-            return value
-    value = pvs(search, cell, (plies - 1) * PLY, 0, alpha, WIN, alpha > -WIN)
-    if threats and value > alpha and abs(value) <= MAX_ESTIMATE:
-        play(board, cell)
-        loss = forced_win(search, plies, 2 * budget)
-        take_back(board, cell)
-        if loss:
-            return -loss
-    return value

@@ -1,16 +1,15 @@
-# Victory by continuous threats (VCT), or with no threes to spend by continuous fours (VCF). The attacker
-# plays only threats, and the defender every move that could meet them, so a win is a proof. Both searches
-# return the attacker's value, or 0 for none.
+# Victory by continuous fours (VCF). The attacker plays only fours and blocks, and the defender every move
+# that could meet a threat, so a win is a proof. Both searches return the attacker's value, or 0 for none.
 #
 # A fork is a move that makes fours with two different winning cells, such as an open four. It wins.
 
 cdef enum:
-    UNLIMITED = 511  # as an entry's depth
+    PROOF_DEPTH = 511  # the greatest, so that the table keeps a proof
 
 
-cdef int vct_attack(SearchState* search, int threes, int last, int earlier) noexcept nogil:
-    # The mover may spend this many threes. Each threat must be in line with one of its last two, if it has
-    # made any: unrelated threats can be played in any order, and are most of the tree.
+cdef int vcf_attack(SearchState* search, int last, int earlier) noexcept nogil:
+    # Each four must be in line with one of the mover's last two, if it has made any: unrelated fours can be
+    # played in any order, and are most of the tree.
     cdef LineBoard* board = &search.board
     cdef int side = board.ply & 1, cell, value = 0, count = 0, index
     cdef int[MAX_CELLS] moves
@@ -21,42 +20,39 @@ cdef int vct_attack(SearchState* search, int threes, int last, int earlier) noex
         return win_after(board, 1)
     index = count_wins(board, 1 - side, &cell)
     if index:
-        return threaten(search, cell, threes, cell, last) if index == 1 else 0
+        return threaten(search, cell, cell, last) if index == 1 else 0
     if find_fork(board, side) != NOWHERE:
         return win_after(board, 3)
-    cdef uint32_t mark = MAKES_FOUR | (MAKES_THREE if threes else 0)
-    if not (threes or lines_lacking(board, side, 2)):
+    if not lines_lacking(board, side, 2):
         return 0
-    if probe_value(search.table, threat_key(board), &entry) and entry.depth >= threes:
+    if probe_value(search.table, threat_key(board), &entry):
         return entry.value
 
-    cell = next_marked(board, side, mark, 0)
+    cell = next_marked(board, side, MAKES_FOUR, 0)
     while cell != NOWHERE:
-        if may_threaten(board.words[side][cell]) and (
-            last == NOWHERE or in_line(board, cell, last) or in_line(board, cell, earlier)
-        ):
+        if last == NOWHERE or in_line(board, cell, last) or in_line(board, cell, earlier):
             moves[count] = (board.words[side][cell] >> SCORE_SHIFT) << CELL_BITS | cell
             count += 1
-        cell = next_marked(board, side, mark, cell + 1)
+        cell = next_marked(board, side, MAKES_FOUR, cell + 1)
     sort(&moves[0], &moves[0] + count)
     while count and not value and search.budget > 0:
         count -= 1
         cell = moves[count] & CELL_MASK
-        value = threaten(search, cell, threes - (not board.words[side][cell] & MAKES_FOUR), cell, last)
-    if value or (search.budget > 0 and (threes or last == NOWHERE)):
-        entry = ValueEntry(value, AT_LEAST, cell if value else NO_CELL, UNLIMITED if value else threes)
+        value = threaten(search, cell, cell, last)
+    if value or (search.budget > 0 and last == NOWHERE):
+        entry = ValueEntry(value, AT_LEAST, cell if value else NO_CELL, PROOF_DEPTH if value else 0)
         store_value(search.table, threat_key(board), entry, search.age)
     return value
 
 
-cdef inline int threaten(SearchState* search, int cell, int threes, int last, int earlier) noexcept nogil:
+cdef inline int threaten(SearchState* search, int cell, int last, int earlier) noexcept nogil:
     play(&search.board, cell)
-    cdef int value = vct_defend(search, threes, last, last if earlier == NOWHERE else earlier)
+    cdef int value = vcf_defend(search, last, last if earlier == NOWHERE else earlier)
     take_back(&search.board, cell)
     return value
 
 
-cdef int vct_defend(SearchState* search, int threes, int last, int earlier) noexcept nogil:
+cdef int vcf_defend(SearchState* search, int last, int earlier) noexcept nogil:
     cdef LineBoard* board = &search.board
     cdef int side = board.ply & 1, index, count, fork, value, longest
     cdef int[MAX_CELLS] moves
@@ -72,7 +68,7 @@ cdef int vct_defend(SearchState* search, int threes, int last, int earlier) noex
         count = list_defences(board, fork, moves)
     for index in range(count):
         play(board, moves[index])
-        value = vct_attack(search, threes, last, earlier)
+        value = vcf_attack(search, last, earlier)
         take_back(board, moves[index])
         if not value:
             return 0
@@ -120,11 +116,6 @@ cdef inline int winning_cells(const LineBoard* board, int side, int cell, int* f
             if count == 3:
                 break
     return count
-
-
-cdef inline bint may_threaten(uint32_t word) noexcept nogil:
-    # A stone that makes only one three, and no four, prepares no fork of its own.
-    return word & MAKES_FOUR or (word & MAKES_THREE) > 1 << 12
 
 
 cdef inline bint in_line(const LineBoard* board, int cell, int other) noexcept nogil:
