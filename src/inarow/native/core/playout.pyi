@@ -1,0 +1,3 @@
+from inarow.native.core.position import Board
+
+def random_winner(board: Board, seed: int) -> int: ...
