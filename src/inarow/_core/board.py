@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from inarow._checks import as_int, whole
+from inarow._checks import as_int, flag, whole
 from inarow._core.arrays import check_stones, read_cells
-from inarow._core.diagrams import is_diagram, read_diagram
+from inarow._core.diagrams import is_diagram, read_diagram, write_fen
 from inarow._io.old_caro import warn_of_old_caro
 from inarow.errors import IllegalMoveError, PositionError, brief
 from inarow.game import Game
@@ -45,6 +45,8 @@ class BaseBoard:
         def canonical_key(self) -> int: ...
         def legal_moves(self) -> list[int]: ...
         def forbidden_moves(self) -> list[int]: ...
+        def safe_moves(self) -> list[int]: ...
+        def playout(self, seed: int | None = None) -> int | None: ...
         def evaluate(self, weights: Iterable[int] | None = None) -> int: ...
         def push(self, move: int) -> None: ...
         def pop(self) -> int: ...
@@ -52,6 +54,7 @@ class BaseBoard:
         def _set_up(self, game: Game, cells: tuple[int, ...], mover: int = 0) -> None:
             """Starts afresh from these cells, if any. Without a `mover`, their number says who moves."""
 
+        def _winning_moves(self, player: int) -> list[int]: ...
         def _wins_at(self, cell: int, player: int) -> bool:
             """Would the player's stone on this cell lie in a line that wins? It may be there already."""
 
@@ -125,6 +128,27 @@ class BaseBoard:
         if self.winner == self.turn or all(board.winner for board in before):
             raise PositionError(f"player {self.winner} has {game.k} in a row, but play went on after the win")
 
+    def winning_moves(self, player: int | None = None) -> list[int]:
+        """The moves that would win at once for the side to move, or for `player`, in ascending order."""
+        return self._winning_moves(self.turn if player is None else whole("player", player, 1, 2))
+
+    def to_fen(self) -> str:
+        """The position on one line, such as `7/7/7/7/3o3/2oxx2 x`, which `from_diagram` reads."""
+        return write_fen(self.game, self.cells, self.turn)
+
+    def to_svg(self, numbers: bool = False) -> str:
+        """A picture of the board. With `numbers`, the stones of `moves` show their order, from 1."""
+        from inarow.render.svg import board_svg
+
+        return board_svg(self.game, self.cells, self._played_cells() if flag("numbers", numbers) else [])
+
+    def _played_cells(self) -> list[int]:
+        cells, played = list(self.cells), []
+        for move in reversed(self.moves):  # With gravity, the last move filled its column's highest stone.
+            played.append(next(at for at in range(move, len(cells), self.game.width) if cells[at]))
+            cells[played[-1]] = 0
+        return played[::-1]
+
     def to_array(self) -> "NDArray[np.int8]":
         """The cells, of shape (height, width), top row first."""
         import numpy as np
@@ -185,9 +209,7 @@ class BaseBoard:
         return board_text(self.game, self.cells) + (f"\n{STONES[turn]} to move" if turn else "")
 
     def _repr_svg_(self) -> str:
-        from inarow.render.svg import board_svg
-
-        return board_svg(self.game, self.cells)
+        return self.to_svg()
 
 
 def as_board(cls: type[_B], board: object) -> _B:

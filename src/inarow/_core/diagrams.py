@@ -37,7 +37,7 @@ def read_diagram(game: Game, text: object) -> tuple[tuple[int, ...], int | None]
     if stated := _TO_MOVE.search(text):
         text, turn = text[: stated.start()], _MARKS[stated[1]]
     lines = [" ".join(words) for line in text.splitlines() if (words := line.split())]
-    if len(lines) == 1 and ("/" in text or (game.height == 1 and re.search("[0-9:]", text))):
+    if len(lines) == 1 and ("/" in text or (game.height == 1 and _is_fen_row(game, lines[0]))):
         return read_fen(game, lines[0] + f" {stated[1]}" if stated else lines[0])
     rows = [row for line in lines if not _is_heading(game, row := line.replace(" ", ""))]
     if len(rows) == 1 and len(rows[0]) == game.cells:
@@ -68,6 +68,11 @@ def diagram_word(game: Game, cells: Sequence[int], turn: int | None) -> str:
 def write_fen(game: Game, cells: Sequence[int], turn: int) -> str:
     word = diagram_word(game, cells, turn).lower().replace(":", " ")
     return re.sub(r"\.+", lambda run: str(len(run[0])), word)
+
+
+def _is_fen_row(game: Game, line: str) -> bool:
+    """A FEN of one row has no slash, and if the row is full no number either."""
+    return bool(re.search(f"[0-9:]|^[xo]{{{game.width}}} [xo]$", line))
 
 
 def _is_heading(game: Game, row: str) -> bool:

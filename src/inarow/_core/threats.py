@@ -44,7 +44,7 @@ class _ThreatSearch:
     def attack(self, board: BaseBoard, threes: int) -> Line | None:
         """A win with at most this many threes."""
         self._tick()
-        if wins := _wins(board, board.turn):
+        if wins := board.winning_moves():
             return wins[:1]
         if not board.is_over and (key := (board.key, threes)) not in self._known:
             self._known[key] = self._first_win(board, threes)
@@ -52,7 +52,7 @@ class _ThreatSearch:
 
     def _first_win(self, board: BaseBoard, threes: int) -> Line | None:
         # A block need not be a threat itself, as a three may still stand from before.
-        blocking = _wins(board, 3 - board.turn)
+        blocking = board.winning_moves(3 - board.turn)
         for move in board.legal_moves() if blocking else _building(board, board.turn, 3):
             board.push(move)
             line = self._defend(board, threes)
@@ -64,9 +64,9 @@ class _ThreatSearch:
     def _defend(self, board: BaseBoard, threes: int) -> Line | None:
         """The longest of the wins against each reply, if there is one against all."""
         self._tick()
-        if board.is_over or _wins(board, board.turn):
+        if board.is_over or board.winning_moves():
             return None
-        likely = _wins(board, 3 - board.turn)
+        likely = board.winning_moves(3 - board.turn)
         if not likely:
             if not _wins_in_three(passed := _after_pass(board)):
                 return None
@@ -88,7 +88,7 @@ class _ThreatSearch:
 def _wins_in_three(board: BaseBoard) -> bool:
     for four in _building(board, board.turn, 2):
         board.push(four)
-        fives = [] if board.is_over else _wins(board, 3 - board.turn)
+        fives = board.winning_moves(3 - board.turn)
         won = bool(fives) and all(_loses(board, move) for move in [*fives, *board.legal_moves()])
         board.pop()
         if won:
@@ -101,7 +101,7 @@ def _loses(board: BaseBoard, move: int) -> bool:
     if move not in board.legal_moves():
         return True
     board.push(move)
-    lost = not board.is_over and bool(_wins(board, board.turn))
+    lost = bool(board.winning_moves())
     board.pop()
     return lost
 
@@ -110,12 +110,6 @@ def _after_pass(board: BaseBoard) -> BaseBoard:
     passed = board.copy()
     passed._set_up(board.game, board.cells, 3 - board.turn)
     return passed
-
-
-def _wins(board: BaseBoard, player: int) -> Line:
-    """The moves with which this player would win, whoever is to move."""
-    cells = _open_cells(board, player, 1)
-    return [move for move, cell in _landings(board).items() if cell in cells and board._wins_at(cell, player)]
 
 
 def _building(board: BaseBoard, player: int, lacking: int) -> Line:
@@ -131,8 +125,3 @@ def _open_cells(board: BaseBoard, player: int, lacking: int) -> set[int]:
         if 3 - player not in stones and stones.count(0) <= lacking:
             found.update(line)
     return found
-
-
-def _landings(board: BaseBoard) -> dict[int, int]:
-    """The cell that each move with room would fill: with gravity, the last empty one of its column."""
-    return {cell % board.game.move_count: cell for cell, stone in enumerate(board.cells) if not stone}

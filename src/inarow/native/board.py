@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, Self
 
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import checked_weights
+from inarow._core.requests import any_seed
 from inarow.game import Game
-from inarow.native.core import lines, position
+from inarow.native.core import lines, position, tactics
 from inarow.native.core.cells import set_up
+from inarow.native.core.playout import random_winner
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -24,6 +26,17 @@ class Board(position.Board, BaseBoard):
         if (turn is None or (type(turn) is int and 1 <= turn <= 2)) and set_up(board, game, cells, turn or 0):
             return board
         return super().from_array(game, cells, turn)
+
+    def _winning_moves(self, player: int) -> list[int]:
+        return tactics.winning_moves(self, player)
+
+    def safe_moves(self) -> list[int]:
+        """The legal moves that win, or after which the opponent cannot win at once, in ascending order."""
+        return tactics.safe_moves(self)
+
+    def playout(self, seed: int | None = None) -> int | None:
+        """The winner of uniformly random play from here, or None for a draw. The board is unchanged."""
+        return random_winner(self, any_seed(seed) % 2**64) or None
 
     def evaluate(self, weights: Iterable[int] | None = None) -> int:
         """The lines still open to the side to move, less those open to the opponent.

@@ -7,8 +7,10 @@ from inarow._checks import as_int
 from inarow._core.board import BaseBoard
 from inarow._core.evaluation import MAX_ESTIMATE, checked_weights
 from inarow._core.geometry import lines, symmetries
+from inarow._core.requests import any_seed
 from inarow._core.zobrist import phase_key, stone_keys
 from inarow.game import Game
+from inarow.reference.generator import SplitMix
 from inarow.reference.rules import is_forbidden, wins_at
 from inarow.results import WIN
 
@@ -89,14 +91,39 @@ class Board(BaseBoard):
         game, cells = self._game, self._cells
         return [cell for cell in range(game.cells) if not cells[cell] and is_forbidden(game, cells, cell)]
 
+    def _winning_moves(self, player: int) -> list[int]:
+        moves = [] if self.is_over else self._moves_with_room()
+        return [move for move in moves if self._wins_at(self._landing(move), player)]
+
+    def safe_moves(self) -> list[int]:
+        """The legal moves that win, or after which the opponent cannot win at once, in ascending order."""
+        board, safe = self.copy(), []
+        for move in self.legal_moves():
+            board.push(move)
+            if not board.winning_moves():
+                safe.append(move)
+            board.pop()
+        return safe
+
+    def playout(self, seed: int | None = None) -> int | None:
+        """The winner of uniformly random play from here, or None for a draw. The board is unchanged."""
+        # The list changes just as the native playout's does, so that a seed gives the same game in both.
+        board, moves, generator = self.copy(), self._moves_with_room(), SplitMix(any_seed(seed) % 2**64)
+        while not board.is_over:
+            index = generator.below(len(moves))
+            if board._allows(moves[index]):
+                board.push(moves[index])
+                if board._cells[moves[index]]:
+                    moves[index] = moves[-1]
+                    moves.pop()
+        return board.winner
+
     def push(self, move: int) -> None:
         """Plays a move."""
         cell = as_int(move)
         if cell is None or self.is_over or not 0 <= cell < self._game.move_count or not self._allows(cell):
             raise self._refusal(move)
-        width = self._game.width
-        while self._game.gravity and cell + width < len(self._cells) and not self._cells[cell + width]:
-            cell += width
+        cell = self._landing(cell)
         if self._wins_at(cell, self.turn):
             self._winner = self.turn
         self._place(cell, self.turn)
@@ -135,6 +162,16 @@ class Board(BaseBoard):
         board = type(self).__new__(type(self))
         vars(board).update(vars(self), _cells=self._cells[:], _keys=self._keys[:], _played=self._played[:])
         return board
+
+    def _moves_with_room(self) -> list[int]:
+        return [move for move in range(self._game.move_count) if not self._cells[move]]
+
+    def _landing(self, move: int) -> int:
+        """The cell that a move with room fills."""
+        cell, width = move, self._game.width
+        while self._game.gravity and cell + width < len(self._cells) and not self._cells[cell + width]:
+            cell += width
+        return cell
 
     def _allows(self, move: int) -> bool:
         # With gravity a move's number is also its column's top cell, so one test serves both kinds of game.

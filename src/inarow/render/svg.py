@@ -19,12 +19,16 @@ _YELLOW = "#ffd23f"
 _MARKED = "#ffe9a8"
 
 
-def board_svg(game: Game, cells: Sequence[int]) -> str:
-    """The cells, top row first, labelled as moves are written."""
+def board_svg(game: Game, cells: Sequence[int], numbered: Sequence[int] = ()) -> str:
+    """The cells, top row first, labelled as moves are written. The `numbered` ones show their order."""
     unit = 40 if max(game.width, game.height) <= 10 else 26
     left, top = (8 if game.gravity else 28), 8
     bottom = top + game.height * unit
     parts = [board_shapes(game, cells, left, top, unit)]
+    for number, cell in enumerate(numbered, 1):
+        row, column = divmod(cell, game.width)
+        x, y = left + (column + 0.5) * unit, top + (row + 0.5) * unit
+        parts.append(_numbered_stone(game, cells[cell], number, x, y, unit))
     for column in range(game.width):
         name = str(column + 1) if game.gravity else ascii_lowercase[column]
         parts.append(label(left + (column + 0.5) * unit, bottom + 17, name, fill=FAINT))
@@ -67,6 +71,15 @@ def _stone(game: Game, player: int, x: int, y: int) -> str:
     if player == 2:
         return f'{disc}<circle cx="{x}" cy="{y}" r="{size + 0.3:g}" {pen}/>'
     return disc
+
+
+def _numbered_stone(game: Game, player: int, number: int, x: float, y: float, unit: int) -> str:
+    """It covers the plain stone. Player 1's number is light on dark, and player 2's dark on light."""
+    fill, ink = (_RED, PAPER) if player == 1 else (_YELLOW if game.gravity else PAPER, INK)
+    rim = _FRAME if player == 2 and not game.gravity else fill
+    disc = f'<circle cx="{x:g}" cy="{y:g}" r="{0.45 * unit:g}" fill="{fill}" stroke="{rim}"/>'
+    size = round(0.42 * unit)
+    return disc + label(x, y + 0.35 * size, str(number), size=size, fill=ink, bold=True)
 
 
 def label(
