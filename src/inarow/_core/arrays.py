@@ -1,10 +1,13 @@
-"""Reading an array of cells as a position, and refusing the ones that break the rules."""
+"""Reading callers' arrays: the cells of a position, and a move or a flag for each of many boards."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from inarow.errors import PositionError, brief
+from inarow.errors import IllegalMoveError, InputError, OptionError, PositionError, brief
 from inarow.game import Game
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 def read_cells(game: Game, array: Any) -> tuple[int, ...]:
@@ -57,6 +60,29 @@ def check_stones(game: Game, cells: tuple[int, ...], turn: int | None) -> None:
             f"{'.xo'[turn]} is said to move, but the stones show {'xo'[first - second]}, "
             "and with gravity they decide"
         )
+
+
+def read_moves(name: str, moves: Any, count: int) -> "NDArray[Any]":
+    return _one_each(moves, count, "iu", IllegalMoveError, f"{name} must hold an int")
+
+
+def read_mask(name: str, mask: Any, count: int) -> "NDArray[Any]":
+    """Only bools will do, since ints might be meant as indices."""
+    return _one_each(mask, count, "b", OptionError, f"{name} must hold True or False")
+
+
+def _one_each(values: Any, count: int, kinds: str, error: type[InputError], demand: str) -> "NDArray[Any]":
+    """The values as an array of shape (count,), whose dtype is of one of these kinds."""
+    import numpy as np
+
+    try:
+        array = np.asarray(values)
+        if array.shape == (count,) and (array.dtype.kind in kinds or not count):
+            return array
+        found = f"{array.dtype} in shape {array.shape}" if array.ndim else brief(values)
+    except ValueError:
+        found = brief(values)
+    raise error(f"{demand} for each board, in shape ({count},), not {found}")
 
 
 def _floating(game: Game, cells: tuple[int, ...]) -> int | None:

@@ -1,8 +1,8 @@
 """Scores or moves for many positions in one call, on all cores or on a cluster.
 
 `positions` is an array of shape (n, height, width) or (n, cells), or an iterable of move strings, diagrams,
-boards or grids, or the observations of PettingZoo or pgx. Duplicates, mirror images and rotations are scored
-once. The options are shared:
+boards or grids, a `Boards`, or the observations of PettingZoo or pgx. Duplicates, mirror images and
+rotations are scored once. The options are shared:
 
 - `threads`: all cores by default. With an executor, the threads that each of its tasks uses: 1 by default.
 - `executor`: any `concurrent.futures.Executor`. Each worker process keeps one engine.
@@ -25,14 +25,17 @@ from inarow._core.board import BaseBoard
 from inarow._core.book import BookOption
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
+from inarow._core.requests import any_seed
+from inarow.batch._boards import Boards
 from inarow.batch._play import Style, choose_moves
+from inarow.batch._playouts import MAX_PLAYOUTS, count_results
 from inarow.batch.positions import Positions, read_positions
-from inarow.batch.runners import Runner
+from inarow.batch.runners import Runner, thread_count
 from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.bulk import ILLEGAL, Question
 
-__all__ = ["ILLEGAL", "analyse", "play", "search", "solve"]
+__all__ = ["ILLEGAL", "Boards", "analyse", "play", "playouts", "search", "solve"]
 
 _Positions = ArrayLike | Iterable[str | BaseBoard | ArrayLike]
 _Errors = Literal["raise", "mask"]
@@ -132,6 +135,25 @@ def play(
     moves = choose_moves(read, style, runner, lambda done: report(done, count))
     report(count, count)
     return np.ma.MaskedArray(moves, moves == ILLEGAL, fill_value=ILLEGAL) if errors == "mask" else moves
+
+
+def playouts(
+    game: Game | str,
+    positions: _Positions,
+    count: int,
+    *,
+    seed: int | None = None,
+    threads: int | None = None,
+    base: int = 1,
+) -> NDArray[np.int64]:
+    """The wins, draws and losses of the side to move in `count` uniformly random games, in shape (n, 3).
+
+    A seed repeats them, whatever the threads. Copies of one position get games of their own.
+    """
+    count, seed = _checks.whole("count", count, 0, MAX_PLAYOUTS), any_seed(seed) % 2**64
+    base, threads = _checks.whole("base", base, 0, 1), thread_count(threads)
+    read = read_positions(Game.parse(game), positions, base=base, mask=False, threads=threads)
+    return count_results(read, count, seed, threads)
 
 
 def _exact(game: Game | str, per_move: bool, weak: bool, time: float | None) -> Question:

@@ -1,5 +1,6 @@
 """Turning what callers pass into checked rows of cells, and finding the distinct positions among them."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,20 @@ Scores = NDArray[np.int16]
 
 BAD_CELL = 255
 _SLICE_CELLS = 1 << 19  # A slice and its converted copy stay in cache.
+
+
+class PositionSource(ABC):
+    """Positions that are rows of cells already, as those of `Boards` are."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def game(self) -> Game: ...
+
+    @abstractmethod
+    def _packed_rows(self) -> Cells:
+        """The rows, as in `Positions.cells`."""
 
 
 @dataclass(frozen=True)
@@ -163,6 +178,10 @@ def legal_moves(game: Game, cells: Cells, unfinished: Mask) -> Mask:
 
 def read_positions(game: Game, positions: Any, *, base: int, mask: bool, threads: int) -> Positions:
     """An array, observations, move strings, boards or grids. Unless `mask`, a bad one is an error."""
+    if isinstance(positions, PositionSource):
+        if positions.game != game:
+            raise PositionError(f"these boards are of {positions.game}, not {game}")
+        return Positions.survey(game, positions._packed_rows(), threads, packed=True)
     if observed := observed_cells(game, positions):
         positions, faults = observed
         for fault, rows in faults.items():

@@ -39,10 +39,8 @@ class Runner:
         executor: Executor | None = None,
     ) -> None:
         check_executor(executor)
-        if threads is None:
-            threads = core_count() if executor is None else 1
         self.question = question
-        self.threads = _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
+        self.threads = 1 if threads is None and executor is not None else thread_count(threads)
         self.on_slow: Callable[[int], object] = lambda row: None
         """Called once with each row that takes SLOW_SECONDS on this machine."""
         self._pieces = None if executor is None else PieceQueue(executor)
@@ -102,6 +100,11 @@ class Runner:
             report(done)
 
         return watch
+
+
+def thread_count(threads: object) -> int:
+    """The option `threads`, for which None means all cores."""
+    return core_count() if threads is None else _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
 
 
 def core_count() -> int:

@@ -1,5 +1,7 @@
-"""What `batch` and the data sets use of the native core: checking rows of cells, and scoring them."""
+"""What `batch` and the data sets use of the native core: checking rows of cells, scoring and playing them."""
 
+from inarow.native.bulk.boards import BoardArray
+from inarow.native.bulk.playouts import tally_playouts
 from inarow.native.bulk.questions import BestMoves, Matters, PlayedMove
 from inarow.native.bulk.rows import STONE_MASK, TURN_SHIFT, digit_reader, drop_forbidden, find_firsts, survey
 from inarow.native.bulk.scorer import ILLEGAL, Question, Scorer
@@ -9,6 +11,7 @@ __all__ = [
     "STONE_MASK",
     "TURN_SHIFT",
     "BestMoves",
+    "BoardArray",
     "Matters",
     "PlayedMove",
     "Question",
@@ -17,4 +20,5 @@ __all__ = [
     "drop_forbidden",
     "find_firsts",
     "survey",
+    "tally_playouts",
 ]
