@@ -68,3 +68,58 @@ def test_usage_errors(options, message):
     result = run("search", "start", *options)
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+EVALUATIONS = """
+import ctypes
+
+def leftmost(board):
+    return sum(1 if stone == board.turn else -1 for stone in board.cells[::7] if stone)
+
+@ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.POINTER(ctypes.c_uint8), *[ctypes.c_int32] * 3)
+def compiled(cells, width, height, turn):
+    return sum(1 if stone == turn else -1 for stone in cells[0 : width * height : width] if stone)
+
+def broken(board):
+    return 1 // 0
+
+def huge(board):
+    return 10**6
+
+number = 5
+"""
+
+
+@pytest.fixture
+def evaluations(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "my_evaluations.py").write_text(EVALUATIONS)
+
+
+@pytest.mark.parametrize("name", ["my_evaluations:leftmost", "my_evaluations:compiled"])
+def test_your_own_evaluation(evaluations, name):
+    for backend in "native", "reference":
+        result = run(
+            "search", "44", "--depth", 3, "--evaluate", name, "--backend", backend, "--format", "json"
+        )
+        assert (json.loads(result.stdout)["value"], json.loads(result.stdout)["move"]) == (1, 0)
+    result = run("bench", "pruning", "--moves", "44", "--depth", 1, "--evaluate", name, "--format", "csv")
+    assert result.exit_code == 0
+    assert [row["value"] for row in csv.DictReader(result.stdout.splitlines())] == ["1"] * 6
+
+
+@pytest.mark.parametrize("command", [["search", "44"], ["bench", "pruning"]])
+@pytest.mark.parametrize(
+    ("name", "status", "words"),
+    [
+        ("my_evaluations:broken", 1, "in broken\n    return 1 // 0"),
+        ("my_evaluations:huge", 1, "but gave 1000000 for Board"),
+        ("my_evaluations:number", 2, "evaluate must be a function"),
+        ("my_evaluations:absent", 2, "has no absent"),
+        ("my_evaluations", 2, "module:function"),
+    ],
+)
+def test_a_bad_evaluation(evaluations, command, name, status, words):
+    result = run(*command, "--depth", 2, "--evaluate", name)
+    assert (result.exit_code, words in result.stderr) == (status, True), result.stderr

@@ -226,3 +226,20 @@ def test_a_policy_for_a_users_game():
     policy = textbook.policy(Nim(30))
     assert [state.stones for state, choice in policy.items() if choice.value < 0] == list(range(28, -1, -4))
     assert textbook.policy(Nim(9), random_player=2)[Nim(4)] == (1, pytest.approx(1 / 3))
+
+
+@pytest.mark.parametrize("search", [textbook.alphabeta, textbook.iterative_deepening])
+def test_an_order_changes_the_pruning_and_not_the_value(search):
+    tree = [[2, 9], [3, 5]]
+    plain, ordered = search(tree), search(tree, order=lambda node: [1] if node == tree else [])
+    assert (plain.value, plain.move, plain.leaves) == (3, 1, 4)
+    assert (ordered.value, ordered.move, ordered.leaves) == (3, 1, 3)
+    middle_first = search(Board(), 4, order=lambda _: np.array([3, 2, 4]))
+    assert middle_first.value == search(Board(), 4).value
+    assert middle_first.nodes < search(Board(), 4).nodes
+
+
+@pytest.mark.parametrize(("listed", "words"), [(None, "a list"), ([9], "not a legal"), ([1, 1], "twice")])
+def test_a_bad_order_is_refused(listed, words):
+    with pytest.raises(textbook.TreeError, match=words):
+        textbook.alphabeta(Board(), 2, order=lambda _: listed)

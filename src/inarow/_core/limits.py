@@ -18,6 +18,16 @@ class Interrupted(Exception):
     """A search ran past the time or the nodes that it was allowed, or the engine was stopped."""
 
 
+def node_limit(nodes: object) -> int:
+    """A limit on nodes as an int: MAX_NODES if there is none."""
+    return MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES)
+
+
+def refuse_long_solve(nodes: object) -> None:
+    if nodes is not None:
+        raise OptionError("a limit on nodes does not go with resume, executor or evidence: use time")
+
+
 class Limits(NamedTuple):
     depth: int | None
     seconds: float
@@ -31,7 +41,7 @@ class Limits(NamedTuple):
         return cls(
             None if depth is None else _checks.whole("depth", depth, 0, MAX_DEPTH),
             math.inf if time is None else _checks.seconds(time),
-            MAX_NODES if nodes is None else _checks.whole("nodes", nodes, 0, MAX_NODES),
+            node_limit(nodes),
             _checks.whole("step", step, 1, MAX_DEPTH),
         )
 

@@ -5,7 +5,6 @@ it can from there, so no row can be lost or doubled. The output gets its name on
 """
 
 import hashlib
-import math
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -80,14 +79,14 @@ def label(
         if not doubted and (row := next((row for row in chunk if row.doubt), None)):
             doubted = True
             note(f"{unit} {row.number}: {row.doubt}")
-        if question.seconds == math.inf:
+        if not question.limits:
             advice = f"has taken over {SLOW_SECONDS:g} seconds: --time limits each position"
             runner.on_slow = lambda index: note(f"{unit} {chunk[index].number} {advice}")
         before = done * rows / (rows + len(chunk))
         scores = checkpoint.finish(lambda share: progress(before + (done - before) * share))
         missing = positions.unproven(scores, question.per_move) & (question.depth is None)
         for index in np.flatnonzero(missing.any(axis=1)).tolist():
-            complain(f"{unit} {chunk[index].number}: not proven within {question.seconds:g} s")
+            complain(f"{unit} {chunk[index].number}: not proven within {question.limits}")
         rows, bad, unproven = rows + len(chunk), bad + len(faults), unproven + int(missing.any(axis=1).sum())
         if len(columns) != len(chunk[0].values):
             chunk = [

@@ -8,6 +8,7 @@ rotations are scored once. The options are shared:
 - `executor`: any `concurrent.futures.Executor`. Each worker process keeps one engine.
 - `errors`: "raise" names the first bad position before any work starts. "mask" returns a masked array.
 - `time`: a limit for each position. The result is a masked array, and a warning names what is unproven.
+- `nodes`: another such limit, which gives the same result whatever the machine and the threads.
 - `progress`: called now and then with the number of distinct positions finished, and their total.
 - `base`, `hash_mb` and `book`: as for `Board` and `Engine`.
 """
@@ -24,7 +25,7 @@ from inarow import _checks
 from inarow._core.board import BaseBoard
 from inarow._core.book import BookOption
 from inarow._core.evaluation import checked_weights
-from inarow._core.limits import MAX_DEPTH
+from inarow._core.limits import MAX_DEPTH, node_limit
 from inarow._core.requests import any_seed
 from inarow.batch._boards import Boards
 from inarow.batch._play import Style, choose_moves
@@ -48,6 +49,7 @@ def solve(
     *,
     weak: bool = False,
     time: float | None = None,
+    nodes: int | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
     errors: _Errors = "raise",
@@ -57,7 +59,7 @@ def solve(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """Each position's exact score for the side to move, as an array of shape (n,)."""
-    runner = Runner(_exact(game, False, weak, time), threads, hash_mb, book, executor)
+    runner = Runner(_exact(game, False, weak, time, nodes), threads, hash_mb, book, executor)
     return _score(runner, positions, errors, progress, base, time)
 
 
@@ -67,6 +69,7 @@ def analyse(
     *,
     weak: bool = False,
     time: float | None = None,
+    nodes: int | None = None,
     threads: int | None = None,
     executor: Executor | None = None,
     errors: _Errors = "raise",
@@ -76,7 +79,7 @@ def analyse(
     book: BookOption = True,
 ) -> NDArray[np.int16]:
     """The mover's exact score after each move, as an array of shape (n, moves): `ILLEGAL` for the others."""
-    question = _exact(game, True, weak, time)
+    question = _exact(game, True, weak, time, nodes)
     return _score(Runner(question, threads, hash_mb, book, executor), positions, errors, progress, base, time)
 
 
@@ -156,8 +159,9 @@ def playouts(
     return count_results(read, count, seed, threads)
 
 
-def _exact(game: Game | str, per_move: bool, weak: bool, time: float | None) -> Question:
-    return Question(Game.parse(game), per_move, _checks.flag("weak", weak), seconds=_checks.seconds(time))
+def _exact(game: Game | str, per_move: bool, weak: bool, time: float | None, nodes: int | None) -> Question:
+    seconds, limit = _checks.seconds(time), None if nodes is None else node_limit(nodes)
+    return Question(Game.parse(game), per_move, _checks.flag("weak", weak), seconds=seconds, nodes=limit)
 
 
 def _read(runner: Runner, given: _Positions, errors: _Errors, progress: _Progress, base: int) -> Positions:
@@ -184,14 +188,15 @@ def _score(
         if progress is not None:
             progress(done, len(positions.distinct))
 
+    limited = time is not None or question.nodes is not None
     scores = runner.score(positions, report)
     if question.per_move and question.depth is not None:
         scores = np.ma.MaskedArray(scores, ~positions.legal, fill_value=ILLEGAL)
-    elif errors == "mask" or time is not None:
-        missing = positions.unproven(scores, question.per_move) & (time is not None)
+    elif errors == "mask" or limited:
+        missing = positions.unproven(scores, question.per_move) & limited
         if len(rows := np.flatnonzero(missing.any(axis=1))):
-            message = f"positions{brief(rows.tolist(), 80)} were not proven within {time:g} s, and are masked"
-            warnings.warn(f"{message}: {len(rows):,} in all", stacklevel=3)
+            message = f"positions{brief(rows.tolist(), 80)} were not proven within {question.limits}"
+            warnings.warn(f"{message}, and are masked: {len(rows):,} in all", stacklevel=3)
         mask = positions.bad[:, None] | missing
         scores = np.ma.MaskedArray(scores, mask, fill_value=ILLEGAL)
     return scores if question.per_move else scores[:, 0]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from inarow._core import words
 from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
+from inarow._core.hooks import BUILT_IN, Hooks
 from inarow.bench.searchers import Backend, Ideas, Searched, TimedSearch
 from inarow.bench.tables import aligned
 from inarow.native import Board
@@ -81,13 +82,14 @@ def measure(
     contenders: Sequence[TimedSearch],
     seconds: float,
     progress: Callable[[str], object] = lambda text: None,
+    hooks: Hooks = BUILT_IN,
 ) -> Iterator[SearchRow]:
     """Plain minimax and then the contenders, at each depth. One that runs out of time goes no deeper."""
     board, width = task.board, len(task.board.legal_moves())
     place = str(board.game), format_moves(board.game, board.moves)
     if len(board.moves) < board.ply or stated_turn(board):
         place = str(board.game), diagram_word(board.game, board.cells, board.turn)
-    everyone, dropped = [Ideas("minimax", board.game), *contenders], set()
+    everyone, dropped = [Ideas("minimax", board.game, hooks), *contenders], set()
     for depth in task.depths:
         for contender in everyone:
             row = SearchRow(*place, depth, contender.name, width**depth, knuth_moore(width, depth))

@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from inarow import native, reference
 from inarow._core.board import as_board
+from inarow._core.hooks import BUILT_IN, Hooks
 from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.native import Board
@@ -49,10 +50,10 @@ class Backend:
 class Ideas:
     """The native search, with the ideas up to the one that it is named after."""
 
-    def __init__(self, name: str, game: Game) -> None:
+    def __init__(self, name: str, game: Game, hooks: Hooks = BUILT_IN) -> None:
         self.name = name
-        ideas = min(IDEAS.index(name), IDEAS.index("symmetry"))
-        self._search = PartialSearch(game, ideas)
+        ideas = min(IDEAS.index(name), IDEAS.index("symmetry" if hooks.symmetric else "table"))
+        self._search = PartialSearch(game, ideas, hooks)
 
     def prepare(self, board: Board, depth: int, seconds: float) -> Callable[[], Searched | None]:
         limits = Limits.checked(depth, seconds, None, 2 if self.name == "deepening" else depth)

@@ -13,6 +13,7 @@ from inarow import _checks
 from inarow._backends import AnyEngine as AnyEngine
 from inarow._backends import EngineSettings
 from inarow._core.book import Book
+from inarow._core.limits import MAX_NODES
 from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
 from inarow.levels import LEVELS, level_name
@@ -154,6 +155,13 @@ level = click.option(
     callback=checked(level_name),
     help=f"1 to {len(LEVELS)}, or a name: {', '.join(LEVELS)}.",
 )
+
+
+def nodes(help: str) -> Callable[[_Command], _Command]:
+    return click.option("--nodes", type=click.IntRange(0, MAX_NODES), metavar="N", help=help)
+
+
+exact_nodes = nodes("Give up on a position after this many nodes: at the same point in every run.")
 
 
 def book_option(no_book: bool, book: Book | None) -> bool | Book:

@@ -74,6 +74,7 @@ def answer_each(
     check: bool = False,
     weak: bool = False,
     largest: int = 0,
+    nodes: int | None = None,
     **hints: Any,
 ) -> None:
     """Prints each position's answer. Any that fails is reported, and the exit status is then 1."""
@@ -111,7 +112,7 @@ def answer_each(
                     )
                 raise KeyboardInterrupt from None
             except SearchStopped as stop:
-                fault = f"out of time: the score is between {stop.lower} and {stop.upper}"
+                fault = f"{shortage(stop, nodes)}: the score is between {stop.lower} and {stop.upper}"
             if fault:
                 failed = True
                 status.echo(f"Error: {where}{fault}", err=True)
@@ -120,6 +121,10 @@ def answer_each(
             status.echo(checks.summary(), err=True)
     if failed or (check and not checks.right):
         raise click.exceptions.Exit(1)
+
+
+def shortage(stop: SearchStopped, nodes: int | None) -> str:
+    return "out of nodes" if stop.stats.nodes == nodes else "out of time"
 
 
 def format_for(format: str | None, positions: Sequence[str]) -> str:

@@ -30,8 +30,11 @@ _MOST_SHOWN = 20
 @_options.game
 @_options.base
 @_options.time("Give up on a position after this long.")
+@_options.exact_nodes
 @_options.engine
-def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | None, **source: Any) -> None:
+def command(
+    *, engine: _options.AnyEngine, weak: bool, base: int, time: float | None, nodes: int | None, **source: Any
+) -> None:
     """Find the exact score of every move in a position.
 
     A position is its moves, such as 4453, or `start`. In the plain format, -1000 marks an illegal move.
@@ -49,9 +52,9 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
         board, seconds = position.board, time and time - ranking_time
         try:
             with status.keeping_bounds():
-                scores = engine.analyse(board, weak=weak, time=seconds, progress=status.bounds)
+                scores = engine.analyse(board, weak=weak, time=seconds, nodes=nodes, progress=status.bounds)
         except SearchStopped as stop:
-            if not as_text or isinstance(stop, CtrlC):
+            if not as_text or isinstance(stop, CtrlC) or stop.stats.nodes == nodes:
                 verdict = words.unfinished(board, stop.lower, stop.upper)
                 record, row = _fields(board, base, stop.lower, stop.upper, None, stop.scores)
                 return Answer(lambda: verdict, [], record, [row], stopped=stop)
@@ -76,7 +79,7 @@ def command(*, engine: _options.AnyEngine, weak: bool, base: int, time: float | 
         plain = [scores.get(move, _ILLEGAL) for move in range(board.game.move_count)]
         return Answer(text, plain, record, [row], score)
 
-    _positions.answer_each(answer, weak=weak, base=base, **source)
+    _positions.answer_each(answer, weak=weak, base=base, nodes=nodes, **source)
 
 
 def _fields(

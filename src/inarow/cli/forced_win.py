@@ -21,8 +21,17 @@ from inarow.render.text import STONES
 @_options.game
 @_options.base
 @_options.time("Give up on a position after this long.")
+@_options.exact_nodes
 @_options.engine
-def command(*, engine: _options.AnyEngine, fours: bool, base: int, time: float | None, **source: Any) -> None:
+def command(
+    *,
+    engine: _options.AnyEngine,
+    fours: bool,
+    base: int,
+    time: float | None,
+    nodes: int | None,
+    **source: Any,
+) -> None:
     """Find a win by threats for the side to move, with its line.
 
     The win need not be the shortest. For that, and for any other kind of win, use `inarow solve`.
@@ -36,10 +45,10 @@ def command(*, engine: _options.AnyEngine, fours: bool, base: int, time: float |
         board, start = position.board, perf_counter()
         mover, stages = STONES[board.turn], list[str]()
         try:
-            line = engine.forced_win(board, threes=not fours, time=time, progress=stages.append)
-        except SearchStopped:
+            line = engine.forced_win(board, threes=not fours, time=time, nodes=nodes, progress=stages.append)
+        except SearchStopped as stop:
             found = _unfinished(mover, stages[-1]) if stages else "no win was found or ruled out"
-            raise InputError(f"out of time: {found}") from None
+            raise InputError(f"{_positions.shortage(stop, nodes)}: {found}") from None
         written = line and format_moves(board.game, line, base=base)
         ruled_out = stages[-1] if stages and not line else None
         # Only the last stage, that of quiet moves, can run out of time without raising.

@@ -42,6 +42,7 @@ def _output(path: Path) -> Path:
 @_positions.weak
 @_options.integer("--depth", 1, MAX_DEPTH, metavar="PLIES", help="Search this deep, and do not solve.")
 @_options.time("Leave a position blank after this long. A later run keeps what this one proves.")
+@_options.nodes("Leave a position blank after this many nodes, whatever the machine and the threads.")
 @_positions.reading
 @_options.base
 @_bulk.threads
@@ -58,6 +59,7 @@ def command(
     weak: bool,
     depth: int | None,
     time: float | None,
+    nodes: int | None,
     base: int,
     threads: int | None,
     hash_mb: float,
@@ -78,9 +80,12 @@ def command(
     """
     if weak and depth is not None:
         raise click.UsageError("--weak is for exact scores, so it does not go with --depth")
-    if time is not None and depth is not None:
-        raise click.UsageError("--time is for exact scores, so it does not go with --depth")
-    question = Question(game, per_move, weak, depth, checked_weights(game, None), _checks.seconds(time))
+    limits = [flag for flag, limit in (("--time", time), ("--nodes", nodes)) if limit is not None]
+    if limits and depth is not None:
+        raise click.UsageError(f"{limits[0]} is for exact scores, so it does not go with --depth")
+    question = Question(
+        game, per_move, weak, depth, checked_weights(game, None), _checks.seconds(time), nodes
+    )
     complaints = 0
 
     def complain(fault: str) -> None:
@@ -105,7 +110,10 @@ def command(
         )
     summary = f"{output}: {rows - bad - unproven:,} rows labelled"
     summary += f", and {bad:,} bad ones left blank" * bool(bad)
-    summary += f", and {unproven:,} not proven: run again with more --time to carry on" * bool(unproven)
+    summary += (
+        f", and {unproven:,} not proven: run again with more {' and '.join(limits)} to carry on"
+        * bool(unproven)
+    )
     if bad or unproven:
         raise click.ClickException(summary)
     click.echo(summary, err=True)

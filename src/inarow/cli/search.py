@@ -6,9 +6,10 @@ from typing import Any
 import click
 
 from inarow._core.evaluation import checked_weights
-from inarow._core.limits import MAX_DEPTH, MAX_NODES
+from inarow._core.hooks import Hooks
+from inarow._core.limits import MAX_DEPTH
 from inarow._datasets.reader import Position
-from inarow.cli import _iterations, _options, _positions
+from inarow.cli import _evaluation, _iterations, _options, _positions
 from inarow.cli._output import Answer
 from inarow.cli._status import Status, effort
 from inarow.errors import OptionError
@@ -22,7 +23,7 @@ from inarow.results import WIN, SearchResult
 @_positions.check
 @click.option("--depth", type=click.IntRange(0, MAX_DEPTH), metavar="PLIES", help="Look this far ahead.")
 @_options.time("Stop after this long, with the last depth that was finished.")
-@click.option("--nodes", type=click.IntRange(0, MAX_NODES), metavar="N", help="Stop after this many nodes.")
+@_options.nodes("Stop after this many nodes.")
 @click.option(
     "--step",
     type=click.IntRange(1, MAX_DEPTH),
@@ -36,6 +37,7 @@ from inarow.results import WIN, SearchResult
     metavar="W0,W1,...",
     help="What an open line is worth with 0, 1, ... k - 1 stones in it.  [default: all 1]",
 )
+@_evaluation.options
 @_options.game
 @_options.base
 @_options.engine
@@ -47,22 +49,26 @@ def command(
     nodes: int | None,
     step: int,
     weights: str | None,
+    hooks: Hooks,
     game: Game,
     base: int,
     **source: Any,
 ) -> None:
     """Find a position's minimax value to a limited depth, with the line that leads to it.
 
-    The value is the lines still open to the side to move, less those open to the opponent.
+    The value is the lines still open to the side to move, less those open to the opponent, or --evaluate's.
     A win p plies away is worth 30000 - p. Give at least one of --depth, --time and --nodes.
 
     \b
     inarow search 4453 --depth 12
     inarow search --game gomoku h8i9 --time 2 --weights 0,1,4,16,64
+    inarow search 4453 --depth 8 --evaluate mybot:evaluate
     """
     if depth is None and time is None and nodes is None:
         raise click.UsageError("a search needs a limit: give --depth, --time or --nodes")
-    worths = _read_weights(game, weights)
+    if weights is not None and hooks.evaluation is not None:
+        raise click.UsageError("--weights is for the open lines, so it does not go with --evaluate")
+    worths = None if weights is None else _read_weights(game, weights)
 
     def answer(position: Position, status: Status) -> Answer:
         board, steps = position.board, list[SearchResult]()
@@ -72,7 +78,15 @@ def command(
             status.show(f"depth {result.depth}, value {result.value}, {effort(result.stats)}")
 
         found = engine.search(
-            board, depth=depth, time=time, nodes=nodes, step=step, weights=worths, progress=note
+            board,
+            depth=depth,
+            time=time,
+            nodes=nodes,
+            step=step,
+            weights=worths,
+            evaluate=hooks.evaluation,
+            symmetric=hooks.symmetric,
+            progress=note,
         )
         record = {
             "value": found.value,
@@ -95,9 +109,9 @@ def command(
     _positions.answer_each(answer, game=game, base=base, largest=WIN, **source)
 
 
-def _read_weights(game: Game, text: str | None) -> tuple[int, ...]:
+def _read_weights(game: Game, text: str) -> tuple[int, ...]:
     try:
-        numbers = None if text is None else [int(word) for word in text.replace(",", " ").split()]
+        numbers = [int(word) for word in text.replace(",", " ").split()]
         return checked_weights(game, numbers)
     except ValueError as error:
         reason = str(error) if isinstance(error, OptionError) else "give whole numbers, such as 0,1,4,16"

@@ -26,6 +26,7 @@ from inarow.results import Solution
 @_options.game
 @_options.base
 @_options.time("Give up on a position after this long.")
+@_options.exact_nodes
 @click.option(
     "--resume", type=_options.FILE, help="Keep the work in this file, and carry on from what it holds."
 )
@@ -40,6 +41,7 @@ def command(
     weak: bool,
     base: int,
     time: float | None,
+    nodes: int | None,
     resume: Path | None,
     scheduler: str | None,
     evidence: Path | None,
@@ -57,6 +59,8 @@ def command(
     """
     if (resume or evidence) and len(_positions.with_turns_joined(source["positions"])) != 1:
         raise click.UsageError("--resume and --evidence are for one position, given as an argument")
+    if nodes is not None and (resume or evidence or scheduler):
+        raise click.UsageError("--nodes does not go with --resume, --scheduler or --evidence: use --time")
 
     def answer(position: Position, status: Status) -> Answer:
         board = position.board
@@ -67,6 +71,7 @@ def command(
                     board,
                     weak=weak,
                     time=time,
+                    nodes=nodes,
                     progress=status.bounds,
                     resume=resume,
                     executor=executor,
@@ -77,7 +82,7 @@ def command(
         return _answer(board, found, weak, base, resume)
 
     with cluster_executor(scheduler, _bulk.note) as executor:
-        _positions.answer_each(answer, weak=weak, base=base, **source)
+        _positions.answer_each(answer, weak=weak, base=base, nodes=nodes, **source)
 
 
 def _answer(

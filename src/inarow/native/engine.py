@@ -12,7 +12,8 @@ from inarow._core.book import BookOption, open_option
 from inarow._core.engine import BaseEngine, Report, Rows
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import native_scale
-from inarow._core.limits import Interrupted, Limits
+from inarow._core.hooks import Hooks, Order
+from inarow._core.limits import Interrupted, Limits, node_limit, refuse_long_solve
 from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
 from inarow._proofs.prover import Prover, with_prover
@@ -44,7 +45,7 @@ class Engine(BaseEngine):
         self._options = hash_mb, threads, self._book
         self._control = SearchControl()
         self._resources = EngineResources(table_bytes, self._book, threads)
-        self._driver = Driver(self._control, self._resources.solvers.main)
+        self._driver = Driver(self._control, self._resources.solvers.main, self._resources.solvers.fresh)
 
     def solve(
         self,
@@ -52,6 +53,7 @@ class Engine(BaseEngine):
         *,
         weak: bool = False,
         time: float | None = None,
+        nodes: int | None = None,
         progress: Callable[[Progress], object] | None = None,
         resume: str | PathLike[str] | None = None,
         executor: "Executor | None" = None,
@@ -59,6 +61,7 @@ class Engine(BaseEngine):
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
 
+        With `nodes`, it searches as a new engine with one thread would, so it always stops at the same point.
         A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
         spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
         """
@@ -66,17 +69,20 @@ class Engine(BaseEngine):
             from inarow._proofs.solve import solve_long
             from inarow._proofs.tasks import WorkerEngine
 
+            refuse_long_solve(nodes)
             position, workers = (
                 as_board(Board, board).copy(),
                 WorkerEngine(type(self), self._options[0], self._book),
             )
             return solve_long(self, workers, position, weak, time, progress, resume, executor, evidence)
-        if weak is False and time is None and progress is None and type(board) is Board:
+        if weak is False and time is None and nodes is None and progress is None and type(board) is Board:
             return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
-        position = as_board(Board, board)
+        position, limit = as_board(Board, board), None if nodes is None else node_limit(nodes)
         progress = None if progress is None else self._estimating(position.copy(), progress)
-        return self._driver.solve(position, _checks.flag("weak", weak), _checks.seconds(time), progress)
+        return self._driver.solve(
+            position, _checks.flag("weak", weak), _checks.seconds(time), progress, limit
+        )
 
     def analyse(
         self,
@@ -84,14 +90,16 @@ class Engine(BaseEngine):
         *,
         weak: bool = False,
         time: float | None = None,
+        nodes: int | None = None,
         progress: Callable[[Progress], object] | None = None,
     ) -> dict[int, int]:
         """For each legal move, the mover's exact score after choosing it."""
-        if weak is False and time is None and progress is None and type(board) is Board:
+        if weak is False and time is None and nodes is None and progress is None and type(board) is Board:
             return self._driver.analyse(board, False, inf, None)  # The checks take as long as the book.
         _checks.callback("progress", progress)
+        position, limit = as_board(Board, board), None if nodes is None else node_limit(nodes)
         return self._driver.analyse(
-            as_board(Board, board), _checks.flag("weak", weak), _checks.seconds(time), progress
+            position, _checks.flag("weak", weak), _checks.seconds(time), progress, limit
         )
 
     def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
@@ -104,6 +112,7 @@ class Engine(BaseEngine):
         *,
         threes: bool = True,
         time: float | None = None,
+        nodes: int | None = None,
         progress: Callable[[str], object] | None = None,
     ) -> list[int] | None:
         """The moves of some win by threats for the side to move, up to the winning stone.
@@ -113,9 +122,11 @@ class Engine(BaseEngine):
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         _checks.callback("progress", progress)
-        seconds, ruled_out = _checks.seconds(time), progress or (lambda _: None)
+        seconds, limit, ruled_out = _checks.seconds(time), node_limit(nodes), progress or (lambda _: None)
 
         def find() -> list[int] | None:
+            if nodes is not None:
+                self._control.limit_nodes(limit)
             if position.is_over:
                 return None
             if not is_gomoku(game := position.game):
@@ -130,7 +141,7 @@ class Engine(BaseEngine):
         try:
             return self._control.run(find, seconds)
         except Interrupted:
-            raise SearchStopped(*open_bounds(position), stats=self._control.read()) from None
+            raise SearchStopped(*open_bounds(position), stats=self._control.read_stopped()) from None
 
     def search(
         self,
@@ -141,19 +152,28 @@ class Engine(BaseEngine):
         nodes: int | None = None,
         step: int = 2,
         weights: Iterable[int] | None = None,
+        evaluate: object = None,
+        order: Order | None = None,
+        symmetric: bool = False,
         progress: Callable[[SearchResult], object] | None = None,
     ) -> SearchResult:
         """The minimax value of `Board.evaluate(weights)`, deepening `step` plies at a time up to a limit.
 
         It returns the last iteration that finished, and passes each one to `progress`.
+
+        `evaluate` replaces that count with an int for the side to move. It is a function of a Board, or
+        compiled code: `int32 (const uint8* cells, int32 width, int32 height, int32 turn)`. Say `symmetric`
+        if it gives mirror images one value. `order` is a function of a Board that lists moves, best first.
         """
         position = as_board(Board, board)
         limits = Limits.checked(depth, time, nodes, step)
-        searcher = partial(
-            self._resources.minimax_searcher, position.game, checked_weights(position.game, weights)
-        )
+        game, hooks = position.game, Hooks.checked(evaluate, order, symmetric, weights)
+        if evaluate is None:
+            searcher = partial(self._resources.minimax_searcher, game, checked_weights(game, weights))
+        else:
+            searcher = partial(self._resources.fresh_searcher, game, hooks.symmetric, limits)
         _checks.callback("progress", progress)
-        return search(self._control, position, searcher, limits, progress)
+        return search(self._control, position, searcher, limits, hooks, progress)
 
     def stop(self) -> None:
         """Ends the call that is running, from any thread. With none running it does nothing."""

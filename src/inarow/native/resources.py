@@ -1,7 +1,8 @@
 """A native engine's memory, and the searches that keep their findings in it."""
 
 from inarow._core.book import Book
-from inarow._core.limits import MAX_NODES
+from inarow._core.evaluation import checked_weights
+from inarow._core.limits import MAX_NODES, Limits
 from inarow.game import Game
 from inarow.native.core.kernels import is_gomoku
 from inarow.native.minimax.deepening import MinimaxSearcher
@@ -27,7 +28,18 @@ class EngineResources:
         self._side_table = Table(min(table_bytes, SIDE_TABLE_BYTES))
         self._threads = threads
         self._minimax_searcher: MinimaxSearcher | None = None
+        self._fresh_searcher: MinimaxSearcher | None = None
         self._roots: dict[bool, Root] = {}  # by whether it counts nodes
+
+    def fresh_searcher(self, game: Game, symmetric: bool, limits: Limits) -> MinimaxSearcher:
+        """For the user's evaluation. Even the same function may have learnt something since the last call."""
+        if not (self._fresh_searcher and _serves(self._fresh_searcher, game)):
+            table = Table(self._side_table.size)
+            self._fresh_searcher = MinimaxSearcher(game, table, checked_weights(game, None))
+        plies = game.cells if limits.depth is None else min(limits.depth, game.cells)
+        # The table holds no leaves.
+        self._fresh_searcher.start_afresh(symmetric, min(game.move_count ** max(plies - 1, 0), limits.nodes))
+        return self._fresh_searcher
 
     def minimax_searcher(self, game: Game, weights: tuple[int, ...]) -> MinimaxSearcher:
         if not (

@@ -14,7 +14,8 @@ from inarow._core.book import BookOption, book_for, open_option
 from inarow._core.engine import BaseEngine, Report, Rows
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import REFERENCE_SCALE
-from inarow._core.limits import Interrupted, Limits
+from inarow._core.hooks import Hooks, Order
+from inarow._core.limits import Interrupted, Limits, node_limit, refuse_long_solve
 from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
 from inarow._proofs.prover import Prover, with_prover
@@ -56,6 +57,7 @@ class Engine(BaseEngine):
         *,
         weak: bool = False,
         time: float | None = None,
+        nodes: int | None = None,
         progress: Callable[[Progress], object] | None = None,
         resume: str | PathLike[str] | None = None,
         executor: "Executor | None" = None,
@@ -63,6 +65,7 @@ class Engine(BaseEngine):
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
 
+        With `nodes`, it searches as a new engine with one thread would, so it always stops at the same point.
         A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
         spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
         """
@@ -70,12 +73,13 @@ class Engine(BaseEngine):
             from inarow._proofs.solve import solve_long
             from inarow._proofs.tasks import WorkerEngine
 
+            refuse_long_solve(nodes)
             position, workers = (
                 as_board(Board, board).copy(),
                 WorkerEngine(type(self), self._options[0], self._book),
             )
             return solve_long(self, workers, position, weak, time, progress, resume, executor, evidence)
-        with self._proving(board, weak, time, progress) as (solver, position):
+        with self._proving(board, weak, time, nodes, progress) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
             plies = None if weak else position.game.plies_left(position.ply, self._lower)
@@ -90,10 +94,11 @@ class Engine(BaseEngine):
         *,
         weak: bool = False,
         time: float | None = None,
+        nodes: int | None = None,
         progress: Callable[[Progress], object] | None = None,
     ) -> dict[int, int]:
         """For each legal move, the mover's exact score after choosing it."""
-        with self._proving(board, weak, time, progress) as (solver, position):
+        with self._proving(board, weak, time, nodes, progress) as (solver, position):
             for move in position.legal_moves():
                 position.push(move)
                 *_, (reply_score, _, _) = _narrow(solver, position, weak)
@@ -105,7 +110,7 @@ class Engine(BaseEngine):
 
     def best_line(self, board: BaseBoard, *, time: float | None = None) -> list[int]:
         """The moves of perfect play, from this position to the end of the game."""
-        with self._proving(board, False, time, None) as (solver, position):
+        with self._proving(board, False, time, None, None) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, False):
                 pass
             return solver.best_line(position, self._lower, self._move)
@@ -116,6 +121,7 @@ class Engine(BaseEngine):
         *,
         threes: bool = True,
         time: float | None = None,
+        nodes: int | None = None,
         progress: Callable[[str], object] | None = None,
     ) -> list[int] | None:
         """The moves of some win by threats for the side to move, up to the winning stone.
@@ -125,8 +131,9 @@ class Engine(BaseEngine):
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         _checks.callback("progress", progress)
-        seconds, ruled_out = _checks.seconds(time), progress or (lambda _: None)
+        seconds, limit, ruled_out = _checks.seconds(time), node_limit(nodes), progress or (lambda _: None)
         with self._control.running(seconds):
+            self._control.node_limit = limit
             try:
                 return (
                     None if position.is_over else forced_win(position, threes, self._control.tick, ruled_out)
@@ -143,22 +150,31 @@ class Engine(BaseEngine):
         nodes: int | None = None,
         step: int = 2,
         weights: Iterable[int] | None = None,
+        evaluate: object = None,
+        order: Order | None = None,
+        symmetric: bool = False,
         progress: Callable[[SearchResult], object] | None = None,
     ) -> SearchResult:
         """The minimax value of `Board.evaluate(weights)`, deepening `step` plies at a time up to a limit.
 
         It returns the last iteration that finished, and passes each one to `progress`.
+
+        `evaluate` replaces that count with an int for the side to move. It is a function of a Board, or
+        compiled code: `int32 (const uint8* cells, int32 width, int32 height, int32 turn)`. Say `symmetric`
+        if it gives mirror images one value. `order` is a function of a Board that lists moves, best first.
         """
         position = as_board(Board, board).copy()
         limits = Limits.checked(depth, time, nodes, step)
+        hooks = Hooks.checked(evaluate, order, symmetric, weights)
         game, weights = position.game, checked_weights(position.game, weights)
         _checks.callback("progress", progress)
         with self._control.running(limits.seconds):
             if self._searcher is None or (self._searcher.game, self._searcher.weights) != (game, weights):
                 self._searcher = MinimaxSearcher(game, weights, self._table_bytes, self._control)
-            for result in self._searcher.deepen(position, limits):
-                if progress is not None:
-                    progress(result)
+            searcher = self._searcher
+            if evaluate is not None:  # Even the same function may have learnt something since the last call.
+                searcher = MinimaxSearcher(game, weights, self._table_bytes, self._control)
+            result = searcher.deepen(position, limits, hooks, progress or (lambda _: None))
             return replace(result, stats=self._control.read())
 
     def stop(self) -> None:
@@ -183,17 +199,25 @@ class Engine(BaseEngine):
 
     def _solver_for(self, game: Game) -> Solver:
         if self._solver is None or self._solver.game != game:
-            self._solver = Solver(game, self._table_bytes, book_for(game, self._book), self._control)
+            self._solver = self._fresh_solver(game)
         return self._solver
+
+    def _fresh_solver(self, game: Game) -> Solver:
+        return Solver(game, self._table_bytes, book_for(game, self._book), self._control)
 
     @contextmanager
     def _proving(
-        self, board: BaseBoard, weak: bool, time: float | None, progress: Callable[[Progress], object] | None
+        self,
+        board: BaseBoard,
+        weak: bool,
+        time: float | None,
+        nodes: int | None,
+        progress: Callable[[Progress], object] | None,
     ) -> Iterator[tuple[Solver, Board]]:
         """Lends out the game's solver and a copy of the board, and turns an abort into SearchStopped."""
         position = as_board(Board, board).copy()
         _checks.flag("weak", weak)
-        seconds = _checks.seconds(time)
+        seconds, limit = _checks.seconds(time), node_limit(nodes)
         _checks.callback("progress", progress)
 
         def report() -> None:
@@ -201,7 +225,8 @@ class Engine(BaseEngine):
                 progress(Progress(self._lower, self._upper, self._control.read()))
 
         with self._control.running(seconds, report):
-            solver = self._solver_for(position.game)
+            self._control.node_limit = limit
+            solver = (self._solver_for if nodes is None else self._fresh_solver)(position.game)
             self._lower, self._upper = (_outcome(bound, weak) for bound in solver.bounds(position))
             self._move, self._scores = None, {}
             try:

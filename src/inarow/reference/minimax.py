@@ -1,11 +1,13 @@
-"""Depth-limited alpha-beta over the open-lines evaluation, with a table and iterative deepening."""
+"""Depth-limited alpha-beta over the open-lines evaluation or the user's, with a table and deepening."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.geometry import lines_through
+from inarow._core.hooks import BUILT_IN, Hooks, blame, checked_value
 from inarow._core.limits import Interrupted, Limits
+from inarow._io.unraisable import catching_unraisable
 from inarow.game import Game
 from inarow.reference.board import Board
 from inarow.reference.control import SearchControl
@@ -16,7 +18,7 @@ TABLE_BYTES = 16 << 20
 
 
 class Entry(NamedTuple):
-    key: int  # the same for all of a position's mirror images
+    key: int  # the same for all of a position's mirror images, if the evaluation is symmetric
     depth: int
     lower: int
     upper: int
@@ -32,20 +34,22 @@ class MinimaxSearcher:
     ) -> None:
         self.game, self.weights = game, weights
         self._control = control
+        self._hooks = BUILT_IN
         self._slots = min(table_bytes, TABLE_BYTES) // ENTRY_BYTES | 1
         self._table: dict[int, Entry] = {}
         self._line_counts = [len(lines) for lines in lines_through(game)]
 
-    def deepen(self, board: Board, limits: Limits) -> Iterator[SearchResult]:
-        """The result of each iteration that finishes. There is always one."""
+    def deepen(
+        self, board: Board, limits: Limits, hooks: Hooks, report: Callable[[SearchResult], object]
+    ) -> SearchResult:
+        """Reports each iteration that finishes, and returns the last. There is always one."""
+        self._hooks = hooks
         if board.is_over or limits.depth == 0:
-            line = [] if board.is_over else self._glance(board).line
-            move = line[0] if line else None
+            move = None if board.is_over else self._glance(board).move
             self._control.stats.nodes += board.is_over
-            yield SearchResult(
-                board.evaluate(self.weights), move, [], limits.depth or 0, self._control.read()
-            )
-            return
+            value = -WIN if board.winner else self._estimate(board)
+            report(result := SearchResult(value, move, [], limits.depth or 0, self._control.read()))
+            return result
         empty = self.game.cells - board.ply
         last = min(limits.depth or empty, empty)
         first = (last - 1) % limits.step + 1 if limits.depth else min(limits.step, last)
@@ -55,15 +59,16 @@ class MinimaxSearcher:
                 result = self._iterate(board, depth)
             except Interrupted:
                 if depth == first:
-                    yield self._glance(board)
-                return
+                    report(result := self._glance(board))
+                break
             # No deeper search can change a win, a loss, or a value found with every cell filled.
             settled = abs(result.value) > MAX_ESTIMATE or depth == empty
             if settled and limits.depth:
                 result.depth = limits.depth
-            yield result
+            report(result)
             if settled:
-                return
+                break
+        return result
 
     def _glance(self, board: Board) -> SearchResult:
         """A search of one ply, which no limit cuts short."""
@@ -86,10 +91,9 @@ class MinimaxSearcher:
         stats = self._control.stats
         if depth == 0 or board.is_over:
             stats.leaves += 1
-            return (board.ply - WIN if board.winner else board._evaluate(self.weights)), []
+            return (board.ply - WIN if board.winner else self._estimate(board)), []
 
-        moves = sorted(board.legal_moves(), key=lambda move: -self._line_counts[move])
-        key = board.canonical_key
+        key, first = board.canonical_key if self._hooks.symmetric else board.key, None
         entry = self._table.get(key % self._slots)
         stats.table_probes += 1
         if entry and entry.key == key:
@@ -99,8 +103,9 @@ class MinimaxSearcher:
             if entry.depth == depth and entry.upper <= alpha:
                 return entry.upper, []
             if entry.image == board.key:
-                moves.sort(key=lambda move: move != entry.move)
+                first = entry.move
 
+        moves = sorted(self._moves(board), key=lambda move: move != first)
         best, best_line = -WIN, []
         for move in moves:
             board.push(move)
@@ -116,3 +121,28 @@ class MinimaxSearcher:
         lower, upper = best if best > alpha else -WIN, best if best < beta else WIN
         self._table[key % self._slots] = Entry(key, depth, lower, upper, board.key, best_line[0])
         return best, best_line
+
+    def _moves(self, board: Board) -> list[int]:
+        if self._hooks.order is not None:
+            return self._hooks.moves(board)
+        return sorted(board.legal_moves(), key=lambda move: -self._line_counts[move])
+
+    def _estimate(self, board: Board) -> int:
+        """The value of a position that nobody has won."""
+        if self._hooks.evaluation is None or board.is_over:
+            return board._evaluate(self.weights)
+        if self._hooks.address is None:
+            return self._hooks.value(board)
+        return _call_compiled(self._hooks.address, board)
+
+
+def _call_compiled(address: int, board: Board) -> int:
+    from inarow._core.compiled import Prototype
+
+    errors: list[BaseException] = []
+    with catching_unraisable(errors.append):
+        value = Prototype(address)(bytes(board.cells), board.game.width, board.game.height, board.turn)
+    if errors:
+        blame(errors[0], "evaluation", board)
+        raise errors[0]
+    return checked_value(value, board)

@@ -6,7 +6,7 @@ from math import inf
 from time import perf_counter
 
 from inarow import _checks
-from inarow.textbook._games import Evaluation
+from inarow.textbook._games import Evaluation, Ordering
 from inarow.textbook._search import MAX_DEPTH, MAX_GAMES_PRUNED, Result, Root, Search, SearchNode
 
 # Bounds go down the tree and values come up. Alpha is the most that MAX is already sure of, somewhere on
@@ -52,11 +52,16 @@ def alphabeta(
     depth: int | None = None,
     *,
     evaluate: Evaluation | None = None,
+    order: Ordering | None = None,
     symmetry: bool = False,
     trace: bool = False,
 ) -> Result:
-    """The value and move of `minimax`, without the branches that cannot change them."""
-    search = Search(root, depth, evaluate, symmetry, trace)
+    """The value and move of `minimax`, without the branches that cannot change them.
+
+    `order` lists a position's moves, best first. The better it is, the more is pruned. It never changes the
+    value, and of equally good moves the result has the first in that order.
+    """
+    search = Search(root, depth, evaluate, symmetry, trace, order=order)
     search.require_an_end(MAX_GAMES_PRUNED)
     return search.run(max_value)
 
@@ -69,6 +74,7 @@ def iterative_deepening(
     nodes: int | None = None,
     step: int = 2,
     evaluate: Evaluation | None = None,
+    order: Ordering | None = None,
     symmetry: bool = False,
     trace: bool = False,
     progress: Callable[[Result], object] | None = None,
@@ -78,7 +84,7 @@ def iterative_deepening(
     It returns the last iteration that finished within `time` seconds and `nodes` nodes, with the counts of
     them all. The first always finishes, so there is always a move. `progress` gets each iteration's result.
     """
-    search = Search(root, depth, evaluate, symmetry, trace)
+    search = Search(root, depth, evaluate, symmetry, trace, order=order)
     deadline = perf_counter() + _checks.seconds(time)
     most_nodes = inf if nodes is None else _checks.whole("nodes", nodes, 0, 10**18)
     step = _checks.whole("step", step, 1, MAX_DEPTH)

@@ -1,7 +1,7 @@
 """What the algorithms need to know of a game, and how a user's own game supplies it."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Protocol, runtime_checkable
@@ -12,6 +12,7 @@ MAX_LEVELS = 200
 """How deep a tree may go. The algorithms recurse, and Python's stack holds 1,000 calls."""
 
 Evaluation = Callable[[Any], float]
+Ordering = Callable[[Any], Iterable[Any]]
 
 
 class TreeError(InputError):
@@ -96,6 +97,19 @@ class Rules:
     def restore(self, key: Any) -> Any:
         """The position with this key."""
         return key
+
+
+def best_first(listed: Any, moves: Sequence[Any]) -> list[Any]:
+    """All the moves: those that a user's order listed, and then the rest."""
+    if not isinstance(listed, Iterable) or isinstance(listed, Set):
+        raise TreeError(f"order must give a list of moves, not {brief(listed)}")
+    first, rest = [], list(moves)
+    for move in listed:
+        if move not in rest:
+            fault = " twice" if move in moves else ", which is not a legal move"
+            raise TreeError(f"order listed {brief(move)}{fault}")
+        first.append(rest.pop(rest.index(move)))
+    return first + rest
 
 
 def checked(value: Any) -> float:

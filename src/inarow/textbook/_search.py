@@ -11,7 +11,17 @@ from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.textbook._boards import BoardRules
-from inarow.textbook._games import MAX_LEVELS, Chance, Evaluation, GameState, Rules, TreeError, is_number
+from inarow.textbook._games import (
+    MAX_LEVELS,
+    Chance,
+    Evaluation,
+    GameState,
+    Ordering,
+    Rules,
+    TreeError,
+    best_first,
+    is_number,
+)
 from inarow.textbook._lists import ListRules
 from inarow.textbook._trace import Trace
 
@@ -53,10 +63,13 @@ class Search:
         symmetry: bool,
         trace: bool,
         *,
+        order: Ordering | None = None,
         chance: bool = False,
         negated: bool = False,
     ) -> None:
         _checks.callback("evaluate", evaluate)
+        _checks.callback("order", order)
+        self.order = order
         self.depth = math.inf if depth is None else _checks.whole("depth", depth, 0, MAX_DEPTH)
         self.position, self.rules = _open(root, evaluate, chance)
         if symmetry and not isinstance(self.rules, BoardRules):
@@ -165,6 +178,8 @@ class SearchNode:
     def _choices(self) -> list[list[Any]]:
         """The moves in the order to try them, each followed by those that mirror it."""
         search, moves = self.search, self.moves
+        if search.order and not self.is_chance:
+            moves = best_first(search.order(self.position), moves)
         if self.guided and self.ply < len(search.guide):
             moves = sorted(moves, key=lambda move: move != search.guide[self.ply])
         if not search.symmetry:

@@ -22,16 +22,22 @@ def names_function(name: str) -> bool:
 
 
 def load_function(name: str) -> Player:
-    """The module is looked for in the current folder first, as `python -m` does."""
-    source, _, path = name.rpartition(":")
-    module = _imported(source)
-    try:
-        function: object = reduce(getattr, path.split("."), module)
-    except AttributeError:
-        raise OptionError(f"{module!r} has no {path}") from None
+    function = load_named(name)
     if isinstance(function, type) or not callable(function):
         raise OptionError(f"{name} must be a function from a Board to a move, not {brief(function)}")
     return function
+
+
+def load_named(name: str) -> object:
+    """The module is looked for in the current folder first, as `python -m` does."""
+    if not _NAME.fullmatch(name):
+        raise OptionError(f"name a function as module:function or file.py:function, not {brief(name)}")
+    source, _, path = name.rpartition(":")
+    module = _imported(source)
+    try:
+        return reduce(getattr, path.split("."), module)
+    except AttributeError:
+        raise OptionError(f"{module!r} has no {path}") from None
 
 
 def _imported(source: str) -> ModuleType:

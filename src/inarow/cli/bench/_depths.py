@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from inarow import __version__
+from inarow._core.hooks import BUILT_IN, Hooks
 from inarow.bench import compare as comparison
 from inarow.bench import plots, search
 from inarow.bench.machine import this_machine
@@ -70,6 +71,7 @@ def run(
     plot: Path | None,
     compare: Mapping[comparison.Key, comparison.Baseline] | None,
     tolerance: int,
+    hooks: Hooks = BUILT_IN,
 ) -> None:
     usual = ["connect4", "tictactoe", "gomoku"] if moves is None else ["connect4"]
     boards = [Board.from_text(game, moves or "", base=base) for game in games or map(Game.parse, usual)]
@@ -82,7 +84,7 @@ def run(
             status.echo(f"inarow {__version__} on {machine['cpu']}; every search starts from an empty table")
         for board in boards:
             task, first = search.Workload.up_to(board, depth), len(rows)
-            for row in search.measure(task, contenders_for(board.game), time, status.show):
+            for row in search.measure(task, contenders_for(board.game), time, status.show, hooks):
                 if format != "text":
                     status.echo(printer.records(asdict(row) | machine))
                 rows.append(row)

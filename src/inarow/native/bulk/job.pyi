@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Self
 
 import numpy as np
@@ -16,6 +17,11 @@ class Worker(HelperCounters):
 
 class SolveWorker(Worker):
     def __new__(cls, control: SearchControl, solver: Solver, weak: bool) -> Self: ...
+
+class LimitedSolveWorker(Worker):
+    def __new__(
+        cls, control: SearchControl, make_solver: Callable[[], Solver], weak: bool, nodes: int
+    ) -> Self: ...
 
 class SearchWorker(Worker):
     def __new__(cls, control: SearchControl, searcher: MinimaxSearcher, depth: int) -> Self: ...

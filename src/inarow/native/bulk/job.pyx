@@ -1,7 +1,7 @@
 """The loop over many positions, which any number of threads run together without the GIL."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int16_t, int64_t, uint8_t
+from libc.stdint cimport int16_t, int64_t, uint8_t, uint64_t
 from libcpp.atomic cimport atomic
 
 from inarow.native.core.position cimport Position, Rules, is_over, legal_cell, lift, place, turn
@@ -10,7 +10,7 @@ from inarow.native.core.cells cimport load
 from inarow.native.minimax.deepening cimport Finding, MinimaxSearcher
 from inarow.native.root.root cimport Root
 from inarow.native.solve.solver cimport Proof, Solver, prove
-from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, stack_floor
+from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, limit_nodes, stack_floor
 from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
 
 cdef enum:
@@ -48,6 +48,41 @@ cdef class SolveWorker(Worker):
         cdef Proof proof
         prove(self.solver, position, self.weak, False, &proof, &self.counters)
         return proof.lower
+
+
+cdef class LimitedSolveWorker(Worker):
+    """Gives each row a fresh solver and so many nodes, so no result depends on other rows or threads."""
+
+    cdef object make_solver
+    cdef Solver solver
+    cdef bint weak
+    cdef uint64_t nodes
+
+    def __cinit__(self, control, make_solver, bint weak, uint64_t nodes):
+        self.make_solver, self.weak, self.nodes = make_solver, weak, nodes
+
+    cdef int score(self, Position* position) noexcept nogil:
+        self.start_moves(position)
+        return -self.score_move(position)
+
+    cdef void start_moves(self, Position* position) noexcept nogil:
+        limit_nodes(&self.counters, self.counters.nodes + self.nodes)
+        with gil:
+            try:
+                self.solver = None
+                self.solver = <Solver?>self.make_solver()
+            except BaseException as error:
+                self.control.error, self.counters.aborted = error, True
+                self.control.stop()
+
+    cdef int score_move(self, Position* child) noexcept nogil:
+        cdef Proof proof
+        if self.solver is None:
+            return 0
+        prove(self.solver, child, self.weak, False, &proof, &self.counters)
+        if is_over(child):  # A finished game takes no nodes. The next node, if any, looks afresh.
+            limit_nodes(&self.counters, self.counters.node_limit)
+        return -proof.lower
 
 
 cdef class SearchWorker(Worker):

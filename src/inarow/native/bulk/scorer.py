@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from inarow._core.book import Book
 from inarow._io.threads import thread_pool
 from inarow.game import Game
-from inarow.native.bulk.job import Job, SearchWorker, SolveWorker, Worker
+from inarow.native.bulk.job import Job, LimitedSolveWorker, SearchWorker, SolveWorker, Worker
 from inarow.native.core.control import SearchControl
 from inarow.native.core.position import rules_of
 from inarow.native.minimax.deepening import MinimaxSearcher
 from inarow.native.resources import SIDE_TABLE_BYTES
-from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.kernels import make_solver, new_solver
 from inarow.native.solve.solver import Solver
 from inarow.native.tt.table import Table
 
@@ -39,12 +39,23 @@ class Question:
     weights: tuple[int, ...] = ()
     seconds: float = math.inf
     """The limit for each position."""
+    nodes: int | None = None
+    """Another, for exact scores."""
+
+    @property
+    def limits(self) -> str:
+        """The limits in words, or "" if there are none."""
+        limits = [f"{self.seconds:g} s"] * (self.seconds < math.inf)
+        return " and ".join(limits if self.nodes is None else [*limits, f"{self.nodes:,} nodes"])
 
     def blank_scores(self, count: int) -> NDArray[np.int16]:
         return np.full((count, self.game.move_count if self.per_move else 1), ILLEGAL, np.int16)
 
     def worker(self, scorer: "Scorer", control: SearchControl, threads: int) -> Worker:
         """What one of so many threads answers with."""
+        if self.nodes is not None:
+            fresh_solver = partial(new_solver, self.game, scorer.table_bytes, scorer.book)
+            return LimitedSolveWorker(control, fresh_solver, self.weak, self.nodes)
         if self.depth is None:
             return SolveWorker(control, scorer.solver, self.weak)
         table = Table(min(scorer.table_bytes // threads, SIDE_TABLE_BYTES))  # Searchers cannot share one.

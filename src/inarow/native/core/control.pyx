@@ -69,6 +69,15 @@ cdef class SearchControl:
             self.dismiss_helpers()
             self.end()
 
+    def limit_nodes(self, uint64_t limit):
+        """Ends the call under way at the first node past the limit."""
+        limit_nodes(&self.counters, limit)
+
+    def read_stopped(self):
+        """`read`, without the nodes past the limit, which heard of the abort and were not entered."""
+        self.counters.nodes = min(self.counters.nodes, self.counters.node_limit)
+        return self.read()
+
     def count_node(self):
         """For a search in Python. It raises Interrupted when that must end."""
         self.counters.next_poll = 0

@@ -1,4 +1,4 @@
-# Depth-limited alpha-beta over the open-lines evaluation. Its value is always plain minimax's.
+# Depth-limited alpha-beta over the open-lines evaluation, or the user's. Its value is always plain minimax's.
 
 from libc.stdint cimport int16_t, uint16_t
 
@@ -33,6 +33,9 @@ cdef struct SearchState:
     Buckets table
     unsigned age
     Counters* counters
+    # Each is NULL, or the HookCaller that has the user's own.
+    void* own_evaluation
+    void* own_order
 
     # The position in hand.
     Position position  # Only its cells follow the moves, for the rules other than freestyle to read.
@@ -42,6 +45,7 @@ cdef struct SearchState:
     int16_t landing[MAX_CELLS]  # by move: the cell that it fills, or less than 0 if there is no room
     uint16_t tallies[MAX_LINES]
     # By ply.
+    uint16_t path[MAX_CELLS]  # the cells filled since the root
     Key keys[MAX_CELLS + 1][MAX_SYMMETRIES]
     int16_t killers[MAX_CELLS + 1]  # the last best move at the frontier
     int line_ends[MAX_CELLS + 2]
@@ -52,4 +56,5 @@ cdef void prepare(
     SearchState* search, const Shape* shape, const Lines* lines, const int* weights, int ideas
 ) noexcept nogil
 cdef void set_root(SearchState* search, const Position* position) noexcept nogil
+cdef int root_estimate(SearchState* search) noexcept nogil
 cdef int alphabeta(SearchState* search, int depth, int alpha, int beta) noexcept nogil

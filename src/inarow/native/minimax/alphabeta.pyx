@@ -7,6 +7,7 @@ from inarow.native.core.position cimport (
     FREESTYLE, RENJU, all_forbidden, cell_of, is_forbidden, is_restricted, key_before, key_xor, turn, wins_at
 )
 from inarow.native.core.lines cimport WIN, as_estimate, tally_lines, tally_of, worth
+from inarow.native.minimax.caller cimport HookCaller
 from inarow.native.tt.values cimport ValueEntry, probe_value, kind_of, value_bucket, settles, store_value
 from inarow.native.core.control cimport tick
 from inarow.native.core.primitives cimport prefetch, require
@@ -43,7 +44,7 @@ cdef int alphabeta(SearchState* search, int depth, int alpha, int beta) noexcept
             move = search.move_at[search.shape.image[search.inverse[symmetry]][entry.cell]]
 
     cdef int best
-    if depth == 1:
+    if depth == 1 and search.own_order == NULL:
         best = best_leaf(search, alpha, beta, &move)
     else:
         best = best_branch(search, depth, alpha, beta, &move)
@@ -73,6 +74,8 @@ cdef int best_branch(SearchState* search, int depth, int alpha, int beta, int* b
             value = leaf_value(search, gain)
         elif leaves_no_move(search, move):
             value = leaf_value(search, -search.total)
+        elif depth == 1:
+            value = horizon_value(search, move, gain)
         else:
             play(search, move, gain)
             value = -alphabeta(search, depth - 1, -beta, -max(alpha, best))
@@ -108,7 +111,7 @@ cdef inline int best_leaf(SearchState* search, int alpha, int beta, int* best_mo
             gain = gain_by_rule(search, move, gain)
             if gain <= COMPLETES // 2 and leaves_no_move(search, move):
                 gain = -search.total
-        value = leaf_value(search, gain)
+        value = horizon_value(search, move, gain)
         if search.counters.aborted:
             return 0
         tried += 1
@@ -128,6 +131,30 @@ cdef inline int leaf_value(SearchState* search, int gain) noexcept nogil:
     search.counters.leaves += not tick(search.counters)
     search.line_ends[search.ply + 1] = search.ply + 1
     return WIN - search.ply - 1 if gain > COMPLETES // 2 else as_estimate(search.total + gain)
+
+
+cdef inline int horizon_value(SearchState* search, int move, int gain) noexcept nogil:
+    # The same, by the user's evaluation if there is one.
+    cdef int value = leaf_value(search, gain)
+    if search.own_evaluation == NULL or gain > COMPLETES // 2 or search.counters.aborted:
+        return value
+    if search.ply + 1 == search.shape.cells or leaves_no_move(search, move):
+        return 0
+    cdef int cell = search.landing[move]
+    search.position.cells[cell], search.path[search.ply] = search.side + 1, cell
+    value = -own_estimate(search, search.ply + 1, 1 - search.side)
+    search.position.cells[cell] = 0
+    return value
+
+
+cdef inline int own_estimate(SearchState* search, int ply, int side) noexcept nogil:
+    return (<HookCaller>search.own_evaluation).evaluate(search.path, ply, search.position.cells, side + 1)
+
+
+cdef int root_estimate(SearchState* search) noexcept nogil:
+    if search.own_evaluation == NULL:
+        return as_estimate(search.total)
+    return own_estimate(search, search.ply, search.side)
 
 
 cdef inline int gain_by_rule(const SearchState* search, int cell, int gain) noexcept nogil:
@@ -178,6 +205,8 @@ cdef inline int list_moves(const SearchState* search, long long* moves, int skip
     # Wins, then blocks, then by gain. Each move is in the low bits of its number.
     cdef int index, move, count = 0
     cdef long long urge
+    if search.own_order != NULL:
+        return (<HookCaller>search.own_order).list_moves(search.path, search.ply, moves, skipped)
     for index in range(search.shape.move_count):
         move = search.order[index]
         if search.landing[move] >= 0 and move != skipped and not is_illegal(search, move):
@@ -202,6 +231,7 @@ cdef inline void play(SearchState* search, int move, int gain) noexcept nogil:
             search.keys[search.ply][symmetry],
             search.shape.stone_keys[side][search.shape.image[symmetry][cell]]
         )
+    search.path[search.ply] = cell
     search.ply, search.side, search.position.cells[cell] = search.ply + 1, 1 - side, side + 1
     prefetch(value_bucket(&search.table, search.keys[search.ply][least_image(search)]))
     add_to_lines(search, cell, tally_of(side, 1, 0))

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Self
 
+from inarow._core.hooks import Hooks
 from inarow._core.limits import Limits
 from inarow.game import Game
 from inarow.native.core.control import SearchControl
@@ -18,11 +19,13 @@ class MinimaxSearcher:
     def table(self) -> Table: ...
     @property
     def token(self) -> object: ...
+    def start_afresh(self, symmetric: bool, positions: int) -> None: ...
 
 def search(
     control: SearchControl,
     board: Board,
     searcher_for: Callable[[], MinimaxSearcher],
     limits: Limits,
+    hooks: Hooks,
     progress: Callable[[SearchResult], object] | None,
 ) -> SearchResult: ...

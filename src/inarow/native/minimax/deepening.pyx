@@ -2,13 +2,16 @@
 
 from libc.stdint cimport UINT64_MAX, uint64_t
 from libc.stdlib cimport calloc, free
+from libc.string cimport memset
 
-from inarow.native.minimax.alphabeta cimport SYMMETRY, alphabeta, prepare, set_root
+from inarow.native.minimax.alphabeta cimport SYMMETRY, alphabeta, prepare, root_estimate, set_root
+from inarow.native.minimax.caller cimport HookCaller
 from inarow.native.core.position cimport Board, is_over, rules_of
-from inarow.native.core.lines cimport MAX_ESTIMATE, TALLY_BASE, WIN, as_estimate, from_root, line_index_of
-from inarow.native.tt.values cimport claim_values
+from inarow.native.core.lines cimport MAX_ESTIMATE, TALLY_BASE, WIN, from_root, line_index_of
+from inarow.native.tt.values cimport VALUE_BUCKET_WORDS, claim_values
 from inarow.native.core.control cimport SearchControl, limit_nodes, tick
 
+from inarow._io.unraisable import catching_unraisable
 from inarow.results import SearchResult
 
 
@@ -27,6 +30,18 @@ cdef class MinimaxSearcher:
 
     def __dealloc__(self):
         free(self.state)
+
+    def start_afresh(self, bint symmetric, uint64_t positions):
+        """Forgets all values. To save time it empties, and then uses, only the room for so many positions."""
+        cdef size_t buckets = self.table.used_bytes // (8 * VALUE_BUCKET_WORDS)
+        if self.table.owner is not self.token:
+            raise ValueError("this searcher has lost its table")
+        while buckets // 2 > positions:
+            buckets //= 2
+        self.state.table.mask = buckets - 1
+        self.state.symmetries = self.rules.shape.symmetries if symmetric else 1
+        with nogil:
+            memset(self.state.table.words, 0, buckets * 8 * VALUE_BUCKET_WORDS)
 
     cdef void search(
         self, const Position* position, int depth, int step, Finding* finding, Counters* counters
@@ -59,7 +74,7 @@ cdef class MinimaxSearcher:
                 finding.move = -1
             else:
                 self.glance(finding)
-            finding.value = -WIN if self.won else 0 if self.over else as_estimate(search.total)
+            finding.value = -WIN if self.won else 0 if self.over else root_estimate(search)
             finding.depth, finding.length = max(self.goal, 0), 0
             return True
         if not self.iterate(depth, finding):
@@ -95,29 +110,47 @@ cdef class MinimaxSearcher:
         counters.aborted, counters.next_poll = aborted, 0
 
 
-def search(SearchControl control not None, Board board not None, searcher_for, limits, progress):
+def search(SearchControl control not None, Board board not None, searcher_for, limits, hooks, progress):
     """Searches with the MinimaxSearcher that `searcher_for()` gives once the engine is free."""
     cdef Position position = board.checked()[0]
-    cdef MinimaxSearcher searcher
-    cdef Finding finding
-    cdef bint deeper
-    cdef int depth = ANY_DEPTH if limits.depth is None else limits.depth
+    cdef MinimaxSearcher searcher = None
+    cdef HookCaller caller = None
+    if hooks.evaluation is not None or hooks.order is not None:
+        caller = HookCaller(hooks, board, control)
     control.begin(limits.seconds, None)
     try:
         searcher = <MinimaxSearcher?>searcher_for()
+        searcher.state.own_evaluation = NULL if hooks.evaluation is None else <void*>caller
+        searcher.state.own_order = NULL if hooks.order is None else <void*>caller
         position.shape = &searcher.rules.shape
         limit_nodes(&control.counters, <uint64_t>limits.nodes)
-        searcher.start(&position, depth, limits.step, &control.counters)
-        while not searcher.finished:
+        searcher.start(
+            &position, ANY_DEPTH if limits.depth is None else limits.depth, limits.step, &control.counters
+        )
+        return run_iterations(searcher, caller, control, progress)
+    finally:
+        if searcher is not None:
+            searcher.state.own_evaluation = searcher.state.own_order = NULL
+        control.end()
+
+
+cdef object run_iterations(MinimaxSearcher searcher, HookCaller caller, SearchControl control, progress):
+    cdef Finding finding
+    cdef bint deeper
+    while not searcher.finished:
+        if caller is None:
             with nogil:
                 deeper = searcher.deepen(&finding)
-            control.raise_error()
-            if deeper and progress is not None:
-                progress(as_result(&finding, control))
-                control.counters.next_poll = 0  # The callback may have called `stop`.
-        return as_result(&finding, control)
-    finally:
-        control.end()
+        elif caller.compiled != NULL:
+            with catching_unraisable(caller.note_unraised), nogil:
+                deeper = searcher.deepen(&finding)
+        else:  # Taking the GIL back for each call of Python could mean a wait of milliseconds.
+            deeper = searcher.deepen(&finding)
+        control.raise_error()
+        if deeper and progress is not None:
+            progress(as_result(&finding, control))
+            control.counters.next_poll = 0  # The callback may have called `stop`.
+    return as_result(&finding, control)
 
 
 cdef object as_result(const Finding* finding, SearchControl control):

@@ -4,7 +4,7 @@ from inarow.native.core.position cimport (
     RENJU, Board, Position, Rules, cell_of, is_over, legal_cell, lift, place, turn
 )
 from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, plain_bounds, plies_left, prove
-from inarow.native.core.control cimport Blank, SearchControl
+from inarow.native.core.control cimport Blank, SearchControl, limit_nodes
 
 from inarow.errors import SearchStopped
 from inarow.results import Progress, Solution
@@ -14,19 +14,20 @@ cdef Blank blank_solution = Blank(Solution)
 
 cdef class Driver:
     cdef SearchControl control
-    cdef object make_solver
+    cdef object make_solver, make_fresh_solver
+    cdef Solver kept  # from call to call. A call with a limit on nodes has a fresh one instead.
+    # The call under way: its solver, a copy of the caller's position, and what is proven of it.
     cdef Solver solver
-    # The call under way: a copy of the caller's position, and what is proven of it.
     cdef Position position
     cdef Proof proof
     cdef dict scores
     cdef object progress
 
-    def __cinit__(self, SearchControl control not None, make_solver):
-        self.control, self.make_solver = control, make_solver
+    def __cinit__(self, SearchControl control not None, make_solver, make_fresh_solver=None):
+        self.control, self.make_solver, self.make_fresh_solver = control, make_solver, make_fresh_solver
 
-    def solve(self, Board board not None, bint weak, double seconds, progress):
-        self.begin(board, seconds, progress)
+    def solve(self, Board board not None, bint weak, double seconds, progress, nodes=None):
+        self.begin(board, seconds, nodes, progress)
         try:
             self.narrow(&self.proof, weak, True)
             plies = None if weak else plies_left(&self.position, self.proof.lower)
@@ -37,11 +38,11 @@ cdef class Driver:
         finally:
             self.end()
 
-    def analyse(self, Board board not None, bint weak, double seconds, progress):
+    def analyse(self, Board board not None, bint weak, double seconds, progress, nodes=None):
         cdef Position* position = &self.position
         cdef Proof reply
         cdef int move, cell
-        self.begin(board, seconds, progress)
+        self.begin(board, seconds, nodes, progress)
         try:
             self.proof = plain_bounds(position, weak)
             self.scores = {}
@@ -60,7 +61,7 @@ cdef class Driver:
             self.end()
 
     def best_line(self, Board board not None, double seconds):
-        self.begin(board, seconds, None)
+        self.begin(board, seconds, None, None)
         try:
             self.narrow(&self.proof, False, True)
             return self.follow()
@@ -81,14 +82,19 @@ cdef class Driver:
     def _report(self):
         self.progress(Progress(self.proof.lower, self.proof.upper, self.control.read()))
 
-    cdef int begin(self, Board board, double seconds, progress) except -1:
+    cdef int begin(self, Board board, double seconds, nodes, progress) except -1:
         cdef const Position* position = board.checked()
         cdef Rules rules = board.rules
         self.control.begin(seconds, None if progress is None else self._report)
         self.position, self.progress = position[0], progress
         try:
-            if not self.serves(rules):
-                self.solver = <Solver?>self.make_solver(rules.game)
+            if nodes is not None:
+                self.solver = <Solver?>self.make_fresh_solver(rules.game)
+                limit_nodes(&self.control.counters, nodes)
+            else:
+                if not self.serves(rules):
+                    self.kept = <Solver?>self.make_solver(rules.game)
+                self.solver = self.kept
         except BaseException:
             self.end()
             raise
@@ -96,13 +102,13 @@ cdef class Driver:
         return 0
 
     cdef void end(self) noexcept:
-        self.scores = self.progress = None
+        self.solver = self.scores = self.progress = None
         self.control.end()
 
     cdef bint serves(self, Rules rules) except -1:
-        if self.solver is None or self.solver.table.owner is not self.solver.token:
+        if self.kept is None or self.kept.table.owner is not self.kept.token:
             return False
-        return self.solver.rules is rules or self.solver.rules.game == rules.game
+        return self.kept.rules is rules or self.kept.rules.game == rules.game
 
     cdef int narrow(self, Proof* proof, bint weak, bint needs_move) except -1:
         with nogil:
@@ -110,9 +116,8 @@ cdef class Driver:
         if self.control.counters.aborted:
             self.control.raise_error()
         if self.control.counters.aborted and not is_over(&self.position):  # A finished game takes no time.
-            raise SearchStopped(
-                self.proof.lower, self.proof.upper, as_move(self.proof.move), self.control.read(), self.scores
-            )
+            move, stats = as_move(self.proof.move), self.control.read_stopped()
+            raise SearchStopped(self.proof.lower, self.proof.upper, move, stats, self.scores)
         return 0
 
 

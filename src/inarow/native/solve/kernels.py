@@ -12,6 +12,7 @@ from inarow.native.core.variants import FREE, GRAVITY, Variant
 from inarow.native.solve.parallel import ParallelSolver
 from inarow.native.solve.plain import PlainSolver
 from inarow.native.solve.solver import Solver
+from inarow.native.tt.pages import use_small_pages
 from inarow.native.tt.table import Table
 
 
@@ -34,6 +35,13 @@ def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -
         solver = ParallelSolver(game, table, opening, solver, threads)
     if is_gomoku(game) and game.cells > 64:
         solver.threats = gomoku_kernel(game).ForcedWins(game)
+    return solver
+
+
+def new_solver(game: Game, table_bytes: int, book: bool | Book) -> Solver:
+    """A solver for one position, with a table of its own that takes only the memory that it touches."""
+    solver = make_solver(game, Table(table_bytes), book)
+    use_small_pages(solver.table)
     return solver
 
 

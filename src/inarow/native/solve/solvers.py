@@ -3,7 +3,7 @@
 from inarow._core.book import Book
 from inarow._core.limits import MAX_NODES
 from inarow.game import Game
-from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.kernels import make_solver, new_solver
 from inarow.native.solve.solver import Solver
 from inarow.native.tt.pages import bring_in
 from inarow.native.tt.table import Table
@@ -35,6 +35,10 @@ class Solvers:
         if self._main is None or not self._serves(game):
             self._main, self._resident = make_solver(game, self._table, self._book, self._threads), 0
         return self._main
+
+    def fresh(self, game: Game) -> Solver:
+        """For an exact call under a node limit, which repeats only with one thread and nothing known."""
+        return new_solver(game, self._table.size, self._book)
 
     def first(self, game: Game, nodes: int) -> tuple[Solver, bool]:
         """The solver that a root starts with, and whether it should keep to it."""
