@@ -16,7 +16,8 @@ from pathlib import Path
 import click
 import pytest
 
-from inarow import Board, Engine, Game, SearchStopped, batch, book, evidence, reference
+from inarow import Board, Engine, Game, SearchStopped, batch, book, capi, evidence, reference
+from inarow._core.compiled import read_capsule
 from inarow.batch.runners import Runner
 from inarow.cli import main
 from tests.datasets.running import rows_of
@@ -57,6 +58,12 @@ def python_names():
                 yield path + signature(value)
             else:
                 yield from class_names(path, value)
+
+
+def compiled_names():
+    for name, capsule in capi.__pyx_capi__.items():
+        yield f"cimport inarow.capi, version {capi.VERSION}: {name} is {read_capsule(capsule)[1]}"
+    yield from (f"inarow.capi.Handle.{name}" for name in vars(capi.Handle) if name[0] != "_")
 
 
 def class_names(path, cls):
@@ -146,7 +153,7 @@ def test_choices_and_tuples_may_only_grow():
 
 
 def test_the_public_names_signatures_commands_and_options():
-    current = {*python_names(), *command_names("$ inarow", main)}
+    current = {*python_names(), *compiled_names(), *command_names("$ inarow", main)}
     released = {line for line in pinned() if not line.startswith("/api")}
     assert [line for line in released - current if not any(serves(now, line) for now in current)] == []
 

@@ -16,7 +16,7 @@ ROOT = Path(inarow.__file__).parent
 TIERS = [
     {"__main__", "bench", "cli", "protocols", "web"},
     {"_datasets", "arena", "batch", "book", "bots", "evidence", "learn", "records", "review", "textbook"},
-    {"__init__", "_backends", "_proofs", "native", "reference"},
+    {"__init__", "_backends", "_proofs", "capi", "native", "reference"},
     {"_checks", "_core", "_io", "errors", "game", "levels", "notation", "render", "results"},
 ]
 NATIVE_LAYERS = [
@@ -105,11 +105,14 @@ def test_imports_run_downwards_inside_native(imports):
 def test_every_part_has_its_place():
     for folder, layers in (ROOT, TIERS), (ROOT / "native", NATIVE_LAYERS):
         packages = {path.parent.name for path in folder.glob("*/__init__.py")}
-        assert packages | {path.stem for path in folder.glob("*.py")} == set().union(*layers)
+        assert packages | {
+            path.stem for path in folder.glob("*.py*") if path.suffix != ".pyi"
+        } == set().union(*layers)
 
 
 def test_native_is_used_through_its_interfaces(imports):
-    used = {used for user, used in imports if used.startswith("native") and not user.startswith("native")}
+    inside = "native", "capi"  # The second is native's interface for compiled code.
+    used = {used for user, used in imports if used.startswith("native") and not user.startswith(inside)}
     assert used == {"native", "native.bulk", "native.measure"}
 
 
