@@ -44,10 +44,12 @@ cdef int alphabeta(SearchState* search, int depth, int alpha, int beta) noexcept
             move = search.move_at[search.shape.image[search.inverse[symmetry]][entry.cell]]
 
     cdef int best
-    if depth == 1 and search.own_order == NULL:
-        best = best_leaf(search, alpha, beta, &move)
-    else:
+    if depth > 1 or search.own_order != NULL:
         best = best_branch(search, depth, alpha, beta, &move)
+    elif search.own_evaluation == NULL:  # A constant lets the compiler make one loop for each case.
+        best = best_leaf(search, alpha, beta, &move, False)
+    else:
+        best = best_leaf(search, alpha, beta, &move, True)
     if search.ideas >= TABLE and not counters.aborted:
         entry = ValueEntry(
             best, kind_of(best, alpha, beta), search.shape.image[symmetry][search.landing[move]], depth
@@ -94,7 +96,7 @@ cdef int best_branch(SearchState* search, int depth, int alpha, int beta, int* b
     return best
 
 
-cdef inline int best_leaf(SearchState* search, int alpha, int beta, int* best_move) noexcept nogil:
+cdef inline int best_leaf(SearchState* search, int alpha, int beta, int* best_move, bint own) noexcept nogil:
     # The same one ply from the horizon, where no move need be made, and sorting costs as much as scoring.
     cdef const int* gains = search.gains[search.side]
     cdef int first = best_move[0] if best_move[0] >= 0 else search.killers[search.ply]
@@ -111,7 +113,7 @@ cdef inline int best_leaf(SearchState* search, int alpha, int beta, int* best_mo
             gain = gain_by_rule(search, move, gain)
             if gain <= COMPLETES // 2 and leaves_no_move(search, move):
                 gain = -search.total
-        value = horizon_value(search, move, gain)
+        value = horizon_value(search, move, gain) if own else leaf_value(search, gain)
         if search.counters.aborted:
             return 0
         tried += 1
