@@ -14,9 +14,9 @@ from inarow.native.core.playout cimport playout as play_out
 
 import ctypes
 
+from inarow._core import limits
 from inarow._core.board import as_board
 from inarow._core.compiled import read_capsule
-from inarow._core.limits import MAX_NODES
 from inarow.errors import SearchStopped
 from inarow.native import Board as PythonBoard, Engine
 
@@ -152,7 +152,7 @@ cdef int32_t solve(const Board* board, uint64_t nodes, bint weak, int32_t* found
 
 cdef int32_t solve_with_gil(const Board* board, uint64_t nodes, bint weak, int32_t* found) except -1:
     try:
-        solution = Engine().solve(python_board(board), weak=weak, nodes=min(nodes, MAX_NODES))
+        solution = Engine().solve(python_board(board), weak=weak, nodes=min(nodes, limits.MAX_NODES))
         lower, upper, move, finished = solution.score, solution.score, solution.move, True
     except SearchStopped as stop:
         lower, upper, move, finished = stop.lower, stop.upper, stop.move, False
