@@ -5,12 +5,17 @@ before its first look at the clock.
 """
 
 from inarow.native.tt.table cimport Table
-from inarow.native.core.primitives cimport clock_seconds, touch
+from inarow.native.core.primitives cimport avoid_huge_pages, clock_seconds, touch
 
 
 cdef enum:
     PAGE_BYTES = 4096
     STEP_BYTES = 256 << 10
+
+
+def use_small_pages(Table table not None):
+    """For a table of which a search may touch little."""
+    avoid_huge_pages(table.words, table.used_bytes)
 
 
 def bring_in(Table table not None, size_t done, double seconds):
