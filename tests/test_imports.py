@@ -20,7 +20,7 @@ TIERS = [
     {"_checks", "_core", "_io", "errors", "game", "levels", "notation", "render", "results"},
 ]
 NATIVE_LAYERS = [
-    {"__init__", "bulk", "measure"},
+    {"__init__", "bulk", "mcts", "measure"},
     {"engine"},
     {"prover"},
     {"board", "resources"},
@@ -113,7 +113,7 @@ def test_every_part_has_its_place():
 def test_native_is_used_through_its_interfaces(imports):
     inside = "native", "capi"  # The second is native's interface for compiled code.
     used = {used for user, used in imports if used.startswith("native") and not user.startswith(inside)}
-    assert used == {"native", "native.bulk", "native.measure"}
+    assert used == {"native", "native.bulk", "native.mcts", "native.measure"}
 
 
 def test_no_part_imports_what_is_private_to_another(imported_names):

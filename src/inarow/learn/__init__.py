@@ -1,4 +1,4 @@
-"""Positions, planes and exact targets to train on, and a grade for what was learnt.
+"""Positions, planes, exact targets and self-play to train on, and a grade for what was learnt.
 
 `positions` are whatever `inarow.batch` takes, which includes the observations of PettingZoo and pgx.
 The functions that solve share their options:
@@ -10,8 +10,23 @@ The functions that solve share their options:
 
 from inarow.learn._arrays import Targets, augment, planes, targets
 from inarow.learn._grade import grade
+from inarow.learn._mcts import Estimates, Examples, mcts, selfplay
 from inarow.learn._report import Grade, Mistake, Rates
 from inarow.learn._report import mistake_text as mistake_text
 from inarow.learn._sample import sample
 
-__all__ = ["Grade", "Mistake", "Rates", "Targets", "augment", "grade", "planes", "sample", "targets"]
+__all__ = [
+    "Estimates",
+    "Examples",
+    "Grade",
+    "Mistake",
+    "Rates",
+    "Targets",
+    "augment",
+    "grade",
+    "mcts",
+    "planes",
+    "sample",
+    "selfplay",
+    "targets",
+]

@@ -9,11 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from inarow import _checks
 from inarow._core.geometry import symmetries
 from inarow._io.progress import Report
+from inarow.batch.positions import Cells
 from inarow.batch.runners import Runner
 from inarow.errors import OptionError, PositionError
 from inarow.game import Game
 from inarow.learn._solving import AnyPositions, read, solved
 from inarow.native.bulk import BestMoves
+
+_OWNERS = np.array([[0, 0], [1, 2], [2, 1]], np.uint8)[..., None]  # of the two planes, by the side to move
 
 
 class Targets(NamedTuple):
@@ -26,9 +29,12 @@ class Targets(NamedTuple):
 def planes(game: Game | str, positions: AnyPositions, *, base: int = 1) -> NDArray[np.float32]:
     """Shape (n, 2, height, width): 1 for each stone of the side to move, then for each of the opponent's."""
     rows = read(game, positions, base)
-    owners = np.stack([rows.turns, 3 - rows.turns], axis=1).astype(np.uint8)
-    stones: NDArray[np.bool_] = rows.stones[:, None] == owners[..., None]
-    return stones.astype(np.float32).reshape(-1, 2, rows.game.height, rows.game.width)
+    return planes_of(rows.game, rows.stones, rows.turns)
+
+
+def planes_of(game: Game, stones: Cells, turns: NDArray[np.integer[Any]]) -> NDArray[np.float32]:
+    owned: NDArray[np.bool_] = stones[:, None] == _OWNERS.take(turns, axis=0)
+    return owned.astype(np.float32).reshape(-1, 2, game.height, game.width)
 
 
 def targets(
