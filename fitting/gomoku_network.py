@@ -3,7 +3,7 @@
     python fitting/gomoku_network.py teacher
     python fitting/gomoku_network.py student
 
-It needs PyTorch, Cython and a GPU, but not an installed inarow. It starts from random weights and the rules.
+It needs PyTorch, Cython, a GPU, and inarow for its tree search. It starts from random weights and the rules.
 
 1. The teacher, a residual network, learns by self-play under all rules at once. After a stop, a second
    run carries on from the checkpoint in build/fitting.

@@ -6,7 +6,7 @@ from time import monotonic
 import torch
 from torch import Tensor
 
-from gomoku.games import GAMES, groups
+from gomoku.groups import GAMES, groups
 from gomoku.student import Student
 from gomoku.teacher import CANDIDATE, DEVICE, FLAGS, STONES, VARIANTS, Evaluator, Teacher, as_graph, loss_of
 
@@ -14,18 +14,20 @@ SLICES = [0] * 9 + [1, 1, 2, 2, 3, 3, 4]  # of a batch: the variant of each
 SLICE = GAMES // 8
 RATE, DECAY, POLICY_WEIGHT = 0.002, 0.02, 0.1
 # Wide and shallow, for many games and for the poor moves that alpha-beta meets.
-ROUNDS = [(10, 1), (3, 1), (2, 1)]
+SIMULATIONS, WIDTH = 15, 10
 
 
 def lessons(teacher: Teacher, batches: int) -> tuple[list[Tensor], Tensor]:
     """Inputs, values, priors and cells; and each position's variant."""
-    kept = []
-    for group in islice(groups(Evaluator(teacher), ROUNDS, 1 << 20), batches):
+    kept, wanted = [], []
+    for group in islice(groups(Evaluator(teacher), SIMULATIONS, WIDTH, 1 << 20), batches):
         group.advance()
         inputs, values, priors, cells = group.evaluated
         flags, variants = inputs & (STONES | CANDIDATE), inputs[:, 0] >> FLAGS
         kept.append((flags.byte(), values.clone(), priors.half(), cells.byte(), variants))
-    *parts, variants = (torch.cat(part) for part in zip(*kept, strict=True))
+        wanted.append(torch.from_numpy(group.open_rows))
+    rows = torch.cat(wanted).to(DEVICE)
+    *parts, variants = (torch.cat(part)[rows] for part in zip(*kept, strict=True))
     return parts, variants
 
 

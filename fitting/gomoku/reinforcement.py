@@ -7,7 +7,8 @@ import torch
 from compiling import WORK
 from torch import Tensor
 
-from gomoku.games import GAMES, groups, selfplay
+from gomoku.games import RECORD, Records
+from gomoku.groups import GAMES, groups
 from gomoku.teacher import CELLS, DEVICE, HALF, SIDE, Evaluator, Teacher, as_graph, loss_of
 
 CHECKPOINT = WORK / "gomoku-teacher.pt"
@@ -15,7 +16,7 @@ BATCH = GAMES // 2
 CAPACITY = 1200 * BATCH
 REUSE = 4  # how often a position is learnt from, on average
 RATE, DECAY, VALUE_WEIGHT = 0.003, 0.1, 2.0
-ROUNDS = [(8, 1), (4, 1), (2, 4)]
+SIMULATIONS, WIDTH = 20, 8
 
 
 class Replay:
@@ -23,7 +24,7 @@ class Replay:
 
     def __init__(self) -> None:
         self.parts = [
-            torch.from_numpy(np.zeros(CAPACITY, selfplay.RECORD)[name].copy()).to(DEVICE)
+            torch.from_numpy(np.zeros(CAPACITY, RECORD)[name].copy()).to(DEVICE)
             for name in ("inputs", "value", "policy", "cells")
         ]
         self.added = 0
@@ -34,8 +35,8 @@ class Replay:
         )
         self._inverses = self._images.argsort(1)
 
-    def add(self, games: list[bytes]) -> int:
-        records = np.frombuffer(b"".join(games), selfplay.RECORD)
+    def add(self, games: list[Records]) -> int:
+        records = np.concatenate(games)
         places = torch.arange(self.added, self.added + len(records), device=DEVICE) % CAPACITY
         for part, name in zip(self.parts, ("inputs", "value", "policy", "cells"), strict=True):
             part[places] = torch.from_numpy(records[name].copy()).to(DEVICE)
@@ -115,8 +116,8 @@ def train_teacher(steps: int, deadline: float) -> None:
     teacher, step = load_teacher()
     evaluator, replay = Evaluator(teacher), Replay()
     learner, first_step, start = None, step, monotonic()
-    owed, games, finished = -100.0, 0, list[bytes]()
-    for batches, group in enumerate(groups(evaluator, ROUNDS, step), 1):
+    owed, games, finished = -100.0, 0, list[Records]()
+    for batches, group in enumerate(groups(evaluator, SIMULATIONS, WIDTH, step), 1):
         done = max(step / steps, (monotonic() - start) / (deadline - start))
         if done >= 1:
             break
