@@ -4,7 +4,6 @@ pgx comes with `pip install --group jax-peers`. Rates are per second of CPU time
 are those of one core.
 """
 
-import os
 from time import process_time
 
 import numpy as np
@@ -16,17 +15,7 @@ from inarow import batch
 
 BOARDS = 4096
 
-
-@pytest.fixture(autouse=True)
-def one_core():
-    """JAX starts a thread for each core that it may use, and their waiting would count against it."""
-    if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
-    yield
-    os.sched_setaffinity(0, cores)
+pytestmark = pytest.mark.usefixtures("one_core")
 
 
 def rate(run, count, rounds=5):

@@ -5,7 +5,6 @@ the best of its rounds, and only with the simulations that it made: a search tha
 nothing for the rest.
 """
 
-import os
 from time import process_time
 
 import numpy as np
@@ -17,17 +16,7 @@ from inarow.learn._choices import with_history
 
 ROUNDS = 3
 
-
-@pytest.fixture(autouse=True)
-def one_core():
-    """JAX sizes its pool of threads by this."""
-    if not hasattr(os, "sched_setaffinity"):
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    yield
-    os.sched_setaffinity(0, cores)
+pytestmark = pytest.mark.usefixtures("one_core")
 
 
 def rate(search):

@@ -22,8 +22,6 @@ cdef enum:
     CELLS = SIDE * SIDE
     UNSETTLED = 2
 
-cdef size_t BOARD_BYTES = (sizeof(PatternBoard) + 63) // 64 * 64  # Its vector scans need it aligned.
-
 OPEN = UNSETTLED  # in place of a proven value
 RULES = "freestyle", "standard", "renju", "caro"
 
@@ -32,24 +30,21 @@ cdef class Describer:
     """For up to `size` positions at once. Each row has a board, which changes only where its cells have."""
 
     cdef LineClasses classes
-    cdef char* boards
+    cdef PatternBoard* boards
     cdef int rule, size
 
     def __cinit__(self, rule, int size):
         self.rule, self.size = RULES.index(rule), size
-        self.boards = <char*>map_pages(size * BOARD_BYTES)
+        self.boards = <PatternBoard*>map_pages(size * sizeof(PatternBoard))
         if not self.boards:
             raise MemoryError
         fill_classes(&self.classes, rule)
         for row in range(size):
-            clear_board(self.board(row), &self.classes, SIDE, SIDE)
+            clear_board(&self.boards[row], &self.classes, SIDE, SIDE)
 
     def __dealloc__(self):
         if self.boards:
-            unmap_pages(self.boards, self.size * BOARD_BYTES)
-
-    cdef PatternBoard* board(self, int row) noexcept nogil:
-        return <PatternBoard*>(self.boards + row * BOARD_BYTES)
+            unmap_pages(self.boards, self.size * sizeof(PatternBoard))
 
     def __call__(self, const uint8_t[:, ::1] cells):
         """Each row's inputs, and its value for the side to move or OPEN."""
@@ -60,9 +55,9 @@ cdef class Describer:
         cdef int32_t[:, ::1] inputs = found[0]
         cdef int8_t[::1] verdicts = found[1]
         for row in prange(count, nogil=True, schedule="dynamic", chunksize=8):
-            follow(self.board(row), &cells[row, 0])
-            describe(self.board(row), self.rule, &inputs[row, 0])
-            verdicts[row] = verdict(self.board(row))
+            follow(&self.boards[row], &cells[row, 0])
+            describe(&self.boards[row], self.rule, &inputs[row, 0])
+            verdicts[row] = verdict(&self.boards[row])
         return found
 
 

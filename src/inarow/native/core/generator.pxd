@@ -8,12 +8,15 @@ cdef struct Generator:
     uint64_t state
 
 
-cdef inline uint64_t next_word(Generator* generator) noexcept nogil:
-    generator.state += 0x9E3779B97F4A7C15ULL
-    cdef uint64_t word = generator.state
+cdef inline uint64_t mixed(uint64_t word) noexcept nogil:
     word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9ULL
     word = (word ^ (word >> 27)) * 0x94D049BB133111EBULL
     return word ^ (word >> 31)
+
+
+cdef inline uint64_t next_word(Generator* generator) noexcept nogil:
+    generator.state += 0x9E3779B97F4A7C15ULL
+    return mixed(generator.state)
 
 
 cdef inline Generator seeded(uint64_t seed, uint64_t stream) noexcept nogil:

@@ -1,6 +1,7 @@
 from libc.stdint cimport int64_t, uint16_t, uint64_t
 
 from inarow.native.core.control cimport Counters, SearchControl
+from inarow.native.core.generator cimport Generator
 from inarow.native.core.position cimport MAX_CELLS, MAX_SYMMETRIES, Position
 from inarow.native.play.base cimport Searcher
 from inarow.native.solve.solver cimport Solver
@@ -46,7 +47,7 @@ cdef class Root:
     cdef Options options
     cdef MoveList list
     cdef Counters* counters
-    cdef uint64_t random_state
+    cdef Generator generator
     cdef bint is_table_used
 
     cdef int depth  # of the last iteration that finished

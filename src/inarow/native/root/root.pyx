@@ -8,6 +8,7 @@ from libc.string cimport memcmp, memset
 from libcpp.algorithm cimport rotate
 
 from inarow.native.core.control cimport HelperCounters, Limits, limit_nodes, tick
+from inarow.native.core.generator cimport below, mixed
 from inarow.native.core.lines cimport MAX_ESTIMATE, WIN
 from inarow.native.core.position cimport (
     Board, Key, Shape, canonical_key, cell_of, completes_line, is_over, legal_cell, place, turn, win_score,
@@ -140,9 +141,9 @@ cdef bint set_up(Root root, const Position* position, uint64_t seed, Counters* c
     list.position.shape = &root.searcher.rules.shape
     root.depth = root.shown_depth = root.searched = root.solved = root.has_news = 0
     # With the position in it, one seed serves a whole game and no two moves draw the same numbers.
-    root.random_state = mixed(seed) ^ position.keys[0].low ^ mixed(position.keys[0].high)
+    root.generator.state = mixed(seed) ^ position.keys[0].low ^ mixed(position.keys[0].high)
     for index in range(options.move_count if options.shuffles else 0):
-        other = draw(root, index + 1)
+        other = below(&root.generator, index + 1)
         options.moves[index], options.moves[other] = options.moves[other], options.moves[index]
     list_moves(list, options)
     if counts_nodes(root) and root.is_table_used:  # A node limit repeats, whatever came before.
@@ -150,11 +151,12 @@ cdef bint set_up(Root root, const Position* position, uint64_t seed, Counters* c
     root.is_table_used = True
     root.searcher.start(&list.position, options.sees_threats, counters)
     for move in list.order[: list.count]:
-        move.luck, move.standing = draw(root, options.blur + 1), root.searcher.rate_move(move.move)
+        move.luck = below(&root.generator, options.blur + 1)
+        move.standing = root.searcher.rate_move(move.move)
     sort_by_standing(list)
-    if score_endings(list) or draw(root, 1 << 30) >= options.slips * (1 << 30):
+    if score_endings(list) or below(&root.generator, 1 << 30) >= options.slips * (1 << 30):
         return True
-    list.order[0] = list.order[draw(root, min(list.count, SLIP_CHOICES))]
+    list.order[0] = list.order[below(&root.generator, min(list.count, SLIP_CHOICES))]
     return False
 
 
@@ -185,15 +187,3 @@ cdef void report(Root root) noexcept nogil:
 cdef void fail(Root root, object error) noexcept:
     root.control.error = error
     store_shared(&root.control.limits.stopped, True)
-
-
-cdef inline int draw(Root root, int count) noexcept nogil:
-    # SplitMix64 (Steele, Lea and Flood).
-    root.random_state += 0x9E3779B97F4A7C15ULL
-    return (mixed(root.random_state) >> 32) * count >> 32
-
-
-cdef inline uint64_t mixed(uint64_t word) noexcept nogil:
-    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9ULL
-    word = (word ^ word >> 27) * 0x94D049BB133111EBULL
-    return word ^ word >> 31

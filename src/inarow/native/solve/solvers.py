@@ -36,14 +36,14 @@ class Solvers:
             self._main, self._resident = make_solver(game, self._table, self._book, self._threads), 0
         return self._main
 
-    def fresh(self, game: Game) -> Solver:
-        """For an exact call under a node limit, which repeats only with one thread and nothing known."""
-        return new_solver(game, self._table.size, self._book)
+    def fresh(self, game: Game, nodes: int = MAX_NODES) -> Solver:
+        """A node limit repeats only with one thread and nothing known. `nodes` sizes the table."""
+        return new_solver(game, bytes_for_nodes(nodes, self._table.size), self._book)
 
     def first(self, game: Game, nodes: int) -> tuple[Solver, bool]:
         """The solver that a root starts with, and whether it should keep to it."""
         if nodes < MAX_NODES:
-            return make_solver(game, Table(bytes_for_nodes(nodes, self._table.size)), self._book), True
+            return self.fresh(game, nodes), True
         if self._serves(game) and self._resident == self._table.used_bytes:
             return self.main(game), True
         if self._starter is None or self._starter.rules.game != game:
