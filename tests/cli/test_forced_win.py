@@ -23,7 +23,7 @@ def test_each_format():
     assert f"X wins by threats: {found['best']} " in run(WON).stdout
     assert run(input=f"{WON}\nh8\n").stdout == f"{WON} {found['line']}\nh8 none\n"
     assert run("h8", "--format", "csv").stdout == (
-        "moves,move,best,plies,line,ruled_out,out_of_time\nh8,,,,,fours and threes,False\n"
+        "moves,move,best,plies,line,ruled_out,out_of_time,out_of_nodes\nh8,,,,,fours and threes,False,False\n"
     )
     assert run("h8").stdout.endswith("O has no win by fours and threes; other wins are not ruled out\n")
 
@@ -58,12 +58,25 @@ def test_a_search_of_quiet_moves_that_runs_out_of_time_says_so(monkeypatch, form
     ending = {
         "text": words,
         "plain": " none\n",
-        "json": '"line": null, "ruled_out": "fours and threes", "out_of_time": true}\n',
-        "csv": ",fours and threes,True\n",
+        "json": '"ruled_out": "fours and threes", "out_of_time": true, "out_of_nodes": false}\n',
+        "csv": ",fours and threes,True,False\n",
     }
     assert (result.exit_code, "has no win" in result.output) == (0, False)
     assert result.stdout.endswith(ending[format])
     assert result.stderr.endswith(words) == (format == "plain")
+
+
+def test_a_search_of_quiet_moves_that_runs_out_of_nodes_says_so():
+    def ask(nodes, format):
+        return run(QUIET, "--nodes", str(nodes), "--format", format)
+
+    nodes = next(1 << bits for bits in range(20) if ask(1 << bits, "json").exit_code == 0)
+    row = json.loads(ask(nodes, "json").stdout)
+    assert (row["ruled_out"], row["out_of_time"], row["out_of_nodes"]) == ("fours and threes", False, True)
+    words = "ut of nodes: a win for X by fours and threes is ruled out, but not one that needs quiet moves\n"
+    assert ask(nodes, "text").stdout.endswith(words)
+    assert ask(nodes, "plain").stderr.endswith(words)
+    assert json.loads(run("h8", "--nodes", "1000000", "--format", "json").stdout)["out_of_nodes"] is False
 
 
 def test_a_search_of_threes_that_runs_out_of_time_has_ruled_out_fours(monkeypatch):

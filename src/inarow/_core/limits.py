@@ -10,6 +10,7 @@ from inarow.game import Game
 MAX_DEPTH = 1_000_000
 MAX_PLAY_DEPTH = 60  # `play` and `rank` search no deeper.
 MAX_NODES = 10**18
+OUT_OF_NODES = "out of nodes"
 SOLVABLE_CELLS = 30, 42
 """Without gravity and with: a position with no more empty cells is usually solved within seconds."""
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from inarow._core.limits import OUT_OF_NODES
 from inarow._datasets.cells import ORDERS, parse_codes
 from inarow._datasets.moves import one_word
 from inarow._datasets.reader import BadRow, Position, Reader
@@ -124,7 +125,7 @@ def answer_each(
 
 
 def shortage(stop: SearchStopped, nodes: int | None) -> str:
-    return "out of nodes" if stop.stats.nodes == nodes else "out of time"
+    return OUT_OF_NODES if stop.stats.nodes == nodes else "out of time"
 
 
 def format_for(format: str | None, positions: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from inarow._core import words
+from inarow._core.limits import OUT_OF_NODES
 from inarow._datasets.reader import Position
 from inarow.cli import _options, _positions
 from inarow.cli._output import Answer
@@ -50,11 +51,14 @@ def command(
             found = _unfinished(mover, stages[-1]) if stages else "no win was found or ruled out"
             raise InputError(f"{_positions.shortage(stop, nodes)}: {found}") from None
         written = line and format_moves(board.game, line, base=base)
+        # Only the last stage, that of quiet moves, can run out of time or nodes without raising.
+        if out_of_nodes := OUT_OF_NODES in stages:
+            stages.remove(OUT_OF_NODES)
         ruled_out = stages[-1] if stages and not line else None
-        # Only the last stage, that of quiet moves, can run out of time without raising.
         out_of_time = ruled_out == "fours and threes" and time is not None and perf_counter() - start >= time
-        if out_of_time and _positions.format_for(source["format"], source["positions"]) == "plain":
-            status.echo(f"Note: {position.moves}: out of time: {_unfinished(mover, stages[-1])}", err=True)
+        shortage = OUT_OF_NODES if out_of_nodes else "out of time" if out_of_time else None
+        if shortage and _positions.format_for(source["format"], source["positions"]) == "plain":
+            status.echo(f"Note: {position.moves}: {shortage}: {_unfinished(mover, stages[-1])}", err=True)
 
         def text() -> str:
             if board.is_over:
@@ -62,8 +66,8 @@ def command(
             if line:
                 names = " ".join(format_move(board.game, move, base=base) for move in line)
                 return f"{mover} wins by threats: {names}"
-            if out_of_time:
-                return f"Out of time: {_unfinished(mover, stages[-1])}"
+            if shortage:
+                return f"{shortage.capitalize()}: {_unfinished(mover, stages[-1])}"
             return f"{mover} has no win by {ruled_out}" + "; other wins are not ruled out" * (not fours)
 
         record = {
@@ -73,6 +77,7 @@ def command(
             "line": written,
             "ruled_out": ruled_out,
             "out_of_time": out_of_time,
+            "out_of_nodes": out_of_nodes,
         }
         return Answer(text, [written or "none"], record)
 

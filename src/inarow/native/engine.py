@@ -13,7 +13,7 @@ from inarow._core.engine import BaseEngine, Report, Rows
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import native_scale
 from inarow._core.hooks import Hooks, Order
-from inarow._core.limits import Interrupted, Limits, node_limit, refuse_long_solve
+from inarow._core.limits import OUT_OF_NODES, Interrupted, Limits, node_limit, refuse_long_solve
 from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
 from inarow._proofs.prover import Prover, with_prover
@@ -119,6 +119,7 @@ class Engine(BaseEngine):
 
         None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
         not be the shortest. `progress` gets "fours", and then "fours and threes", as each is ruled out.
+        Last it gets "out of nodes", if `nodes` then cuts short the search of quiet moves.
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         _checks.callback("progress", progress)
@@ -136,6 +137,8 @@ class Engine(BaseEngine):
                 .ForcedWins(game)
                 .line(position, threes, self._resources.table.size, self._control, ruled_out)
             )
+            if line is None and self._control.read().nodes > limit:
+                ruled_out(OUT_OF_NODES)
             return line
 
         try:
