@@ -27,6 +27,7 @@ from inarow._core.book import BookOption
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH, node_limit
 from inarow._core.requests import any_seed
+from inarow.batch._appraisal import Appraisal, appraise
 from inarow.batch._boards import Boards
 from inarow.batch._play import Style, choose_moves
 from inarow.batch._playouts import MAX_PLAYOUTS, count_results
@@ -36,7 +37,7 @@ from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.bulk import ILLEGAL, Question
 
-__all__ = ["ILLEGAL", "Boards", "analyse", "play", "playouts", "search", "solve"]
+__all__ = ["ILLEGAL", "Appraisal", "Boards", "analyse", "evaluate", "play", "playouts", "search", "solve"]
 
 _Positions = ArrayLike | Iterable[str | BaseBoard | ArrayLike]
 _Errors = Literal["raise", "mask"]
@@ -157,6 +158,20 @@ def playouts(
     base, threads = _checks.whole("base", base, 0, 1), thread_count(threads)
     read = read_positions(Game.parse(game), positions, base=base, mask=False, threads=threads)
     return count_results(read, count, seed, threads)
+
+
+def evaluate(
+    game: Game | str, positions: _Positions, *, threads: int | None = None, base: int = 1
+) -> Appraisal:
+    """The engine's own policy and value with no search, shaped as those of `learn.targets`.
+
+    The policy takes a win in one, and otherwise avoids the moves that allow one. The value is twice the share
+    of the points to expect, less 1, on the scale of `Engine.rank`.
+    """
+    base, threads = _checks.whole("base", base, 0, 1), thread_count(threads)
+    return appraise(
+        read_positions(Game.parse(game), positions, base=base, mask=False, threads=threads), threads
+    )
 
 
 def _exact(game: Game | str, per_move: bool, weak: bool, time: float | None, nodes: int | None) -> Question:

@@ -1,5 +1,6 @@
 """What `batch` and the data sets use of the native core: checking rows of cells, scoring and playing them."""
 
+from inarow.native.bulk.appraisal import appraise_rows
 from inarow.native.bulk.boards import BoardArray
 from inarow.native.bulk.playouts import tally_playouts
 from inarow.native.bulk.questions import BestMoves, Matters, PlayedMove
@@ -16,6 +17,7 @@ __all__ = [
     "PlayedMove",
     "Question",
     "Scorer",
+    "appraise_rows",
     "digit_reader",
     "drop_forbidden",
     "find_firsts",

@@ -20,6 +20,9 @@ cdef class Searcher:
     cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil
     # How good a move looks without any search.
     cdef int rate_move(self, int move) noexcept nogil
+    # Without searching: writes a logit for each move, legal or not, and returns the position's value. That
+    # means nothing if either side could win at once.
+    cdef int appraise(self, float* logits) noexcept nogil
     # The value of a move that does not win at once, if that is above alpha, and otherwise an upper bound.
     # A win by the game's n-th stone is worth WIN - n. A win above alpha is proven, and so is any loss,
     # though either may come sooner than it says.

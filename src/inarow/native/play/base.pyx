@@ -35,6 +35,9 @@ cdef class Searcher:
     cdef int rate_move(self, int move) noexcept nogil:
         return 0
 
+    cdef int appraise(self, float* logits) noexcept nogil:
+        return 0
+
     cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
         return 0
 

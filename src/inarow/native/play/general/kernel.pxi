@@ -88,6 +88,15 @@ cdef class GeneralSearcher(Searcher):
             return -1
         return move_score(board, cell)
 
+    cdef int appraise(self, float* logits) noexcept nogil:
+        cdef const LineBoard* board = &self.search.board
+        # At about these temperatures the scores best predict the moves of a short search.
+        cdef float temperature = 150 if board.shape.gravity else 80 if board.shape.k < 5 else 30
+        cdef int move
+        for move in range(board.shape.move_count):
+            logits[move] = self.rate_move(move) / temperature if board.vacant[move] else 0
+        return estimate(board, &self.search.network)
+
     def features(self):
         """What the network would be shown, or None where a move is forced and so it is never asked."""
         cdef const LineBoard* board = &self.search.board

@@ -100,6 +100,18 @@ cdef class GomokuSearcher(Searcher):
     cdef int rate_move(self, int move) noexcept nogil:
         return -self.shortfalls[move]
 
+    cdef int appraise(self, float* logits) noexcept nogil:
+        cdef PatternBoard* board = &self.search.board
+        cdef uint32_t threats = all_threats(board)
+        cdef int cell, point
+        cdef int plies = 0 if threats & (FIVES | FIVES << 16) else quick_vcf(board, threats, &point)
+        for cell in range(board.cells):
+            logits[cell] = -min(self.shortfalls[cell], 16 * LOGIT) / <float>(LOGIT if board.ply else 2)
+        if not plies:
+            return estimate(&self.search.evaluator, board)
+        logits[cell_at(board, point)] = 1000
+        return WIN - board.ply - plies
+
     def estimate(self):
         """The network's value of the root."""
         return estimate(&self.search.evaluator, &self.search.board)
