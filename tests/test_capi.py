@@ -14,7 +14,7 @@ import inarow
 from inarow import Board, Engine, PositionError, SearchStopped, capi, reference
 from inarow.native.core.playout import random_winner
 
-DOCS = Path(__file__).parents[1] / "docs"
+MANUAL = Path(__file__).parents[1] / "docs/own-bot.md"
 PACKAGE = Path(inarow.__file__).parent
 GAMES = [
     "connect4",
@@ -121,7 +121,7 @@ def build(folder, source, *options):
 @pytest.mark.posix("C compiler")
 def test_the_manuals_bot(tmp_path):
     """ci/package builds it again, against the installed wheel."""
-    manual = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    manual = MANUAL.read_text("utf-8")
     build(tmp_path, re.search(r"^# bot\.pyx$.*?(?=^```)", manual, re.MULTILINE | re.DOTALL)[0])
     boards = "[inarow.Board('connect:9x7', moves) for moves in ('12121', '232323')]"  # a block, and a win
     code = f"import bot, inarow; print(*map(bot.choose, {boards}))"

@@ -36,22 +36,32 @@ def test_examples(page, tmp_path, monkeypatch):
     test = doctest.DocTestParser().get_doctest(
         examples(page), {"__name__": "__main__"}, page.name, str(page), 0
     )
-    absent = set()  # Names that an example would have bound, but for a library that is not installed.
+    missing, absent = set(), set()  # libraries that are not installed, and the names that depend on them
     for example in test.examples:
-        nodes = list(ast.walk(ast.parse(example.source)))
-        names = [node for node in nodes if isinstance(node, ast.Name)]
-        missing = [module for module in imported(nodes) if not find_spec(module)]
-        if missing or absent & {name.id for name in names}:
+        nodes = list(ast.walk(statement := ast.parse(example.source).body[0]))
+        used = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        missing |= (needed := {module for module in imported(nodes) if not find_spec(module)})
+        if needed or absent & used:
             example.options[doctest.SKIP] = True
-            absent |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
-            absent |= {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
+            absent |= bound(statement)
+        else:
+            absent -= bound(statement)
     report = []
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
     results = runner.run(test, out=report.append)
     assert results.attempted
     assert not results.failed, "".join(report)
-    if absent:
-        pytest.skip(f"the other examples pass, but those with {sorted(absent)} need a library that is absent")
+    if missing:
+        pytest.skip(f"the other examples pass, but some need {' and '.join(sorted(missing))}")
+
+
+def bound(statement):
+    """The names that it leaves for later examples."""
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    nodes = list(ast.walk(statement))
+    stored = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+    return stored | {node.asname or node.name for node in nodes if isinstance(node, ast.alias)}
 
 
 def imported(nodes):
