@@ -15,7 +15,7 @@ cdef uint64_t SOLO_NODES = 5_000
 
 
 @cython.internal
-cdef class SharedSearch:  # Not on the caller's stack, which Python's exit can free while helpers still search.
+cdef class SharedSearch:  # Not on the caller's stack, which Python's exit can free under a helper.
     cdef Position position
     cdef int guess, score, move
     cdef uint64_t answered

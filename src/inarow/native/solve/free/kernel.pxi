@@ -110,7 +110,9 @@ cdef Proof settle(SearchState* search, const Position* position, int guess) noex
         turn *= 4
 
 
-cdef void ask(SearchState* search, const Position* position, WinWithin* question, Proof* proof) noexcept nogil:
+cdef void ask(
+    SearchState* search, const Position* position, WinWithin* question, Proof* proof
+) noexcept nogil:
     # Unless the search halts, adds what it proves and moves the question on.
     cdef const Shape* shape = position.shape
     cdef int view = canonical_view(position) if search.techniques & SYMMETRY else 0
