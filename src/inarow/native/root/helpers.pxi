@@ -1,5 +1,6 @@
 # Lazy SMP: more threads deepen the same root for the whole call, and help through the shared table.
 
+@cython.internal
 cdef class RootHelper(HelperCounters):
     cdef Limits limits  # its own, so that it can be dismissed
     cdef Root root
