@@ -159,7 +159,7 @@ def test_label_hands_out_later_chunks_before_the_first_is_done(tmp_path):
             return super().submit(lambda: function(*arguments) if all_out.wait(PATIENCE) else 1 / 0)
 
     with Held(1) as executor:
-        runner = Runner(batch._exact("connect:4x4:3", False, False, None), 1, 1, False, executor)
+        runner = Runner(batch._exact("connect:4x4:3", False, False, None, None), 1, 1, False, executor)
         quiet = dict.fromkeys(("progress", "complain", "note"), lambda _: None)
         job.label(tmp_path / "in", tmp_path / "out.jsonl", runner, rows.Hints(1), **quiet)
     scores = [json.loads(line)["score"] for line in (tmp_path / "out.jsonl").read_text().splitlines()]

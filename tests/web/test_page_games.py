@@ -98,7 +98,7 @@ def test_a_record_can_be_pasted(page):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"a,b\n1,2\n", "is not a game record"), (b"", "it is empty"), (b" " * 2_000_001, "up to 2 MB")],
+    [(b"name,age\nAda,36\n", "is not a game record"), (b"", "it is empty"), (b" " * 2_000_001, "up to 2 MB")],
     ids=["table", "empty", "large"],
 )
 def test_a_file_that_is_no_record_is_refused_and_the_game_stays(page, tmp_path, content, cause):
