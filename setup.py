@@ -130,6 +130,7 @@ def modules() -> list[Extension]:
     names = {variant: f"inarow.native.{variant.package}.kernel" for variant in variants()}
     kernels = {name: kernel_source(variant.package) for variant, name in names.items()}
     plain = {".".join(path.with_suffix("").parts[1:]): path for path in sorted(NATIVE.parent.rglob("*.pyx"))}
+    plain["inarow.checker"] = NATIVE.parent / "checker.py"  # checker.pxd has its C types.
     plain[SUPPORT] = Path("_cython_support.cpp")  # Cython writes it, in its own folder.
     translated = translate(kernels | plain)
     built = [kernel(variant, translated[name]) for variant, name in names.items()]

@@ -17,7 +17,7 @@ TIERS = [
     {"__main__", "bench", "cli", "protocols", "web"},
     {"_datasets", "arena", "batch", "book", "bots", "evidence", "learn", "records", "review", "textbook"},
     {"__init__", "_backends", "_proofs", "capi", "native", "reference"},
-    {"_checks", "_core", "_io", "errors", "game", "levels", "notation", "render", "results"},
+    {"_checks", "_core", "_io", "checker", "errors", "game", "levels", "notation", "render", "results"},
 ]
 NATIVE_LAYERS = [
     {"__init__", "bulk", "mcts", "measure"},
