@@ -1,6 +1,7 @@
-"""Checking what `solve(evidence=...)` wrote: the top of a proof, whose leaves are positions with bounds.
+"""Checking what `solve(evidence=...)` wrote.
 
-Only the reference's rules and plain lists of cells take part in checking the tree: no solver, and no key.
+Complete evidence goes to `inarow.checker`. Other evidence is the top of a proof, whose leaves are positions
+with bounds. Only the reference's rules and plain lists of cells check that tree: no solver, and no key.
 """
 
 import json
@@ -12,14 +13,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from inarow import _checks
+from inarow import _checks, checker
 from inarow._backends import AnyEngine, engine_class
 from inarow._core.geometry import symmetries
 from inarow._core.limits import Interrupted
 from inarow._io.nesting import nests_deeper
 from inarow._io.old_caro import changes_scores, mark_for, warn_of_old_caro
 from inarow._io.text import read_lines
-from inarow._proofs.evidence import FORMAT, VERSION, root_claims
+from inarow._proofs.evidence import VERSION, root_claims
 from inarow._proofs.prover import Prover, with_prover
 from inarow.errors import InputError, brief
 from inarow.game import Game
@@ -52,6 +53,7 @@ class Evidence:
     score: int
     weak: bool
     leaves: list[Leaf]
+    """Complete evidence has none."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,7 @@ class Report:
 
 def read(path: str | PathLike[str]) -> Evidence:
     """The result and the leaves, once every step from the one to the others is checked."""
-    try:
-        with closing(_objects(Path(path))) as objects:
-            return _read_evidence(path, objects)
-    except InputError as error:
-        raise EvidenceError(f"{path}: {error}") from None
+    return _read(path, None)
 
 
 def check(
@@ -89,9 +87,10 @@ def check(
     """Checks the tree, and solves `sample` random leaves, or with None all, for up to `time` seconds each.
 
     Without an `engine` it uses a new one that has no book. `progress` gets the leaves done, and their total.
+    Complete evidence is checked whole and needs no engine. Its `progress` counts the bytes of the file.
     """
-    seconds, evidence = _checks.seconds(time), read(path)
     _checks.callback("progress", progress)
+    seconds, evidence = _checks.seconds(time), _read(path, progress)
     count = len(evidence.leaves)
     count = count if sample is None else min(count, _checks.whole("sample", sample, 0, 1 << 62))
     engine, confirmed = engine or engine_class("native")(book=False), 0
@@ -104,6 +103,29 @@ def check(
             raise EvidenceError(f"{path}: the score of the leaf {leaf.board!r} is not {claim}")
         confirmed += holds is True
     return Report(evidence, confirmed, count - confirmed)
+
+
+def _read(path: str | PathLike[str], progress: Callable[[int, int], object] | None) -> Evidence:
+    try:
+        if complete := _read_complete(Path(path), progress):
+            return complete
+        with closing(_objects(Path(path))) as objects:
+            return _read_evidence(path, objects)
+    except (InputError, checker.Fault) as error:
+        raise EvidenceError(f"{path}: {error}") from None
+
+
+def _read_complete(path: Path, progress: Callable[[int, int], object] | None) -> Evidence | None:
+    with path.open("rb") as file:
+        size = path.stat().st_size
+        reader = checker.Reader(file, progress and (lambda done: progress(done, size)))
+        if (head := reader.head()).get("version") != checker.VERSION:
+            return None
+        reader.check(head)
+    rows = head["rows"]
+    game = Game(len(rows[0]), len(rows), head["k"], head["gravity"], head["rule"])
+    board = Board.from_diagram(game, "/".join(rows) + ":" + head["turn"])
+    return Evidence(board, head["score"], True, [])
 
 
 def _holds(leaf: Leaf, engine: AnyEngine, seconds: float) -> bool | None:
@@ -154,12 +176,10 @@ def _field(line: int, found: dict[str, Any], name: str, kind: type) -> Any:
 
 def _read_evidence(path: object, objects: Iterator[tuple[int, dict[str, Any]]]) -> Evidence:
     line, head = next(objects, (1, {}))
-    if head.get("format") != FORMAT:
+    if head.get("format") != checker.FORMAT:
         raise EvidenceError("this is not an evidence file")
     if head.get("version") != VERSION:
-        raise EvidenceError(
-            f"its format is version {brief(head.get('version'))}: this release reads {VERSION}"
-        )
+        raise EvidenceError(f"its format is version {brief(head.get('version'))}: this release reads 1 and 2")
     game = Game.parse(_field(line, head, "game", str))
     if old_caro := not mark_for(game).keys() <= head.keys():
         warn_of_old_caro(path, game, "it is checked by today's rule")

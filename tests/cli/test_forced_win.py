@@ -28,6 +28,21 @@ def test_each_format():
     assert run("h8").stdout.endswith("O has no win by fours and threes; other wins are not ruled out\n")
 
 
+def test_the_line_is_numbered_on_the_board():
+    drawn = run("--game", "connect4", "4455").stdout.splitlines()
+    assert (drawn[7], drawn[-1]) == (". 2 1 X X 3 .", "X wins by threats: 3 2 6")
+    _, picture, words = run(WON).stdout.split("\n\n")
+    rows = [row.split() for row in picture.splitlines()[:-1]]
+    numbered = {
+        int(mark): f"{chr(97 + x)}{row[0]}"
+        for row in rows
+        for x, mark in enumerate(row[1:])
+        if mark.isdigit()
+    }
+    assert sorted(numbered.items()) == list(enumerate(words.split()[4:], 1))
+    assert len(numbered) == 9
+
+
 def test_no_win_is_an_answer_and_no_time_is_not():
     result = run(WON, "--fours")
     assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "X has no win by fours")

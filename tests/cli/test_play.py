@@ -59,7 +59,7 @@ def test_undo_takes_back_the_reply_too():
 
 def test_a_hint_says_whether_it_is_proven():
     assert "Hint: 1 wins in 1\n" in play("hint\n", "121212", game="connect4").stdout
-    assert re.search(r"Hint: \w+ is estimated", play("h\n", "--time", "0.05", game="gomoku").stdout)
+    assert re.search(r"Hint: \w+ is estimated", play("h\n", "--time", "0.05", game="renju").stdout)
 
 
 def test_a_letter_that_is_a_column_is_a_move():

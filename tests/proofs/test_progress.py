@@ -69,7 +69,7 @@ def test_a_plain_solve_reports_its_step_and_plays_no_moves_to_do_so(monkeypatch,
     board = Board(game)
     monkeypatch.setattr(Board, "push", None)
     with pytest.raises(InterruptedError) as stop:
-        Engine(1).solve(board, weak=True, progress=progress)
+        Engine(1, book=False).solve(board, weak=True, progress=progress)
     assert stop.value.args[0].guess in (-1, 0)
 
 

@@ -215,10 +215,10 @@ def test_the_digest_covers_what_a_solver_is_given(change):
         {change}
         from inarow import Board, Engine
         from inarow._proofs.prover import with_prover
-        print(with_prover(Engine(1), Board("tictactoe"), 1, lambda prover: prover.saved_table().build))
+        print(with_prover(Engine(1), Board("tictactoe"), 1, lambda prover: prover.saved_tables()[0].build))
     """
     theirs = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    ours = with_prover(Engine(1), Board("tictactoe"), 1, lambda prover: prover.saved_table().build)
+    ours = with_prover(Engine(1), Board("tictactoe"), 1, lambda prover: prover.saved_tables()[0].build)
     assert (theirs.strip() == ours) == (change == "pass")
 
 

@@ -358,9 +358,9 @@ def test_start_takes_a_width_and_then_a_height():
 def test_max_memory_shrinks_the_table():
     session = Gomocup(print, EngineSettings(hash_mb=64))
     session.handle(f"INFO max_memory {80 << 20}")
-    assert session.settings.hash_mb == 10
+    assert session.settings.hash_mb == 6
     session.handle("INFO thread_num 5")
-    assert session.settings.hash_mb == 8
+    assert session.settings.hash_mb == 5
     session.handle("INFO max_memory 0")
     assert session.settings.hash_mb == 64
 

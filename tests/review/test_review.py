@@ -104,7 +104,7 @@ def test_a_move_that_is_proven_to_lose_is_a_blunder(backend, time):
 
 
 def test_short_of_proof_a_wasted_move_is_a_mistake():
-    rows = review(Board("gomoku", "h8 h9 i9 a1"), time=0)
+    rows = review(Board("gomoku:standard", "h8 h9 i9 a1"), time=0)  # Freestyle has a book.
     assert (rows[0].verdict, rows[-1].exact) == ("best", False)
     assert rows[-1].verdict != "best"
     assert all(abs(move // 15 - 7) <= 3 >= abs(move % 15 - 7) for row in rows[1:] for move in row.best)

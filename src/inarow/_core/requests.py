@@ -52,6 +52,8 @@ class Request:
     top: int = 1
     solves: bool = True
     """Do the exact solver and the book take part?"""
+    proves: bool = True
+    """Does the prover of wins, at five in a row?"""
     scores: bool = True
     """Does it go on for the top moves' exact scores, once it is proven which they are?"""
     lines: bool = True
@@ -74,7 +76,10 @@ def play_request(seconds: float, handicap: Handicap, seed: int, tiebreak: object
     if not isinstance(tiebreak, str) or tiebreak not in (*TIEBREAKS, "center"):
         raise OptionError(f"tiebreak must be one of {', '.join(TIEBREAKS)}, not {brief(tiebreak)}")
     solves = handicap is FULL_STRENGTH  # Any limit on depth or nodes leaves them out.
-    return Request(seconds, handicap, solves=solves, scores=False, tiebreak=tiebreak, seed=seed % 2**64)
+    proves = handicap._replace(nodes=MAX_NODES) == FULL_STRENGTH
+    return Request(
+        seconds, handicap, solves=solves, proves=proves, scores=False, tiebreak=tiebreak, seed=seed % 2**64
+    )
 
 
 def handicap_of(level: int | str | None, depth: object = None, nodes: object = None) -> Handicap:

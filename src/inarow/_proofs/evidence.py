@@ -10,6 +10,7 @@ game needs no claim.
 
 import json
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
 from typing import Any
@@ -21,10 +22,10 @@ from inarow._io.atomic import replacing
 from inarow._io.old_caro import mark_for
 from inarow._proofs.prover import Moves, Prover, after
 from inarow._proofs.tree import Tree
+from inarow.checker import FORMAT, Fault, Reader
 from inarow.errors import OptionError, brief
 from inarow.notation import format_move, format_moves
 
-FORMAT = "inarow evidence"
 VERSION = 1
 MOST_LEAVES = 1000
 
@@ -53,9 +54,10 @@ def check_destination(path: Path, resume: Path | None) -> None:
     if resume and path.resolve() == resume.resolve():
         raise OptionError("the evidence and the resume file need different names")
     if path.exists() and path.stat().st_size:
-        with path.open("rb") as file:
-            if FORMAT.encode() not in file.read(100):
-                raise OptionError(f"{path} is not an evidence file, so it will not be replaced")
+        with path.open("rb") as file, suppress(Fault):
+            if FORMAT.encode() in Reader(file).line()[:100]:
+                return
+        raise OptionError(f"{path} is not an evidence file, so it will not be replaced")
 
 
 def write_evidence(path: Path, prover: Prover, tree: Tree, weak: bool, seconds: float) -> None:

@@ -85,12 +85,13 @@ def apply(entry: Entry, tree: Tree) -> None:
             tree.split(tuple(entry["moves"]), int(entry["guess"]), entry["order"])
 
 
-def restore(entry: Entry, table: SavedTable | None) -> bool:
-    """Puts an entry's records in the table, or says False if they are not for it."""
-    if table is None or entry["build"] != table.build:
-        return False
-    table.restore(b64decode(entry["table"], validate=True))
-    return True
+def restore(entry: Entry, tables: list[SavedTable]) -> bool:
+    """Puts an entry's records in their table, or says False if they are for none of these."""
+    for table in tables:
+        if entry["build"] == table.build:
+            table.restore(b64decode(entry["table"], validate=True))
+            return True
+    return False
 
 
 def total_work(entries: Iterable[Entry]) -> Stats:

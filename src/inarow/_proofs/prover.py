@@ -41,7 +41,7 @@ class Prover(Protocol):
     report: Callable[[], object]
     """Called ten times a second during a search."""
 
-    def saved_table(self) -> SavedTable | None: ...
+    def saved_tables(self) -> list[SavedTable]: ...
 
     def first_bounds(self, board: BaseBoard) -> Bounds:
         """What the rules, the book and any search for threats say."""
@@ -53,6 +53,15 @@ class Prover(Protocol):
 
     def order(self, board: BaseBoard) -> list[int]:
         """The legal moves, likeliest first. It knows most just after `ask` has run out of time there."""
+
+    def good_cell(self, stones: bytearray, player: int, must_win: bool) -> int | None:
+        """For complete evidence: where the player moves to win, or to draw at least. None if it cannot."""
+
+    def wins_by_threats(self, stones: bytearray, player: int) -> bool:
+        """Is a win without quiet moves found soon, were the player to move? It may always say no."""
+
+    def pairing(self, stones: bytearray, player: int) -> list[list[int]] | None:
+        """Pairs of cells by which the player stops every line of the other. It may always say None."""
 
     def path(self) -> list[Fork]:
         """Where the question under way has got to. It serves only estimates, and may be empty."""

@@ -21,6 +21,7 @@ from inarow._core.limits import Interrupted
 from inarow._io.executors import check_executor
 from inarow._io.journal import Entry, Journal, ResumeError
 from inarow._proofs import journal as entries
+from inarow._proofs.complete import write_complete_evidence
 from inarow._proofs.evidence import check_destination, good_move, write_evidence
 from inarow._proofs.pool import Pool
 from inarow._proofs.prover import Bounds, Prover, with_prover
@@ -49,8 +50,13 @@ def solve_long(
     resume: object,
     executor: Executor | None,
     evidence: object,
+    complete: bool,
 ) -> Solution:
     weak, seconds = _checks.flag("weak", weak), _checks.seconds(time)
+    if _checks.flag("complete", complete) and (evidence is None or not weak):
+        raise OptionError(
+            "complete evidence is of a weak solve, and needs a file: give weak and evidence too"
+        )
     _checks.callback("progress", progress)
     check_executor(executor)
     resume_path, evidence_path = _path("resume", resume), _path("evidence", evidence)
@@ -65,7 +71,7 @@ def solve_long(
                     Journal(resume_path, entries.job_of(resume_path, board, weak))
                 )
             pool = None if executor is None else Pool(executor, worker_engine)
-            return LongSolve(prover, board, weak, journal, pool, progress).run(evidence_path)
+            return LongSolve(prover, board, weak, journal, pool, progress).run(evidence_path, complete)
 
     return with_prover(engine, board, seconds, run)
 
@@ -91,7 +97,7 @@ class LongSolve:
         self._prover, self._weak, self._journal = prover, weak, journal
         self._pool, self._progress = pool, progress
         self._tree = Tree(board)
-        self._table = None if pool else prover.saved_table()
+        self._tables = [] if pool else prover.saved_tables()
         self._guess = 0
         self._estimator = Estimator()
         self._earlier_seconds = 0.0
@@ -100,7 +106,7 @@ class LongSolve:
         self._least_nodes = 0.0
         self._next_save = self._next_report = 0.0
 
-    def run(self, evidence: Path | None) -> Solution:
+    def run(self, evidence: Path | None, complete: bool) -> Solution:
         if self._journal:
             self._load(self._journal)
         self._next_save = perf_counter() + self._period()
@@ -108,7 +114,10 @@ class LongSolve:
         try:
             score, _, move = self._prove()
             stats, seconds = self._read(), max(5 * PERIOD_SECONDS, _EVIDENCE_SHARE * self._clock())
-            if evidence:
+            if evidence and complete:
+                self._save()
+                write_complete_evidence(evidence, self._prover, self._tree.board, score)
+            elif evidence:
                 write_evidence(evidence, self._prover, self._tree, self._weak, seconds)
             plies = None if self._weak else self._plies(score, seconds)
         except Interrupted:
@@ -168,7 +177,7 @@ class LongSolve:
 
     def _task(self, question: Query) -> Task:
         return Task(
-            self._tree.board, question.node.moves, question.guess, inf if self._table else self._period()
+            self._tree.board, question.node.moves, question.guess, inf if self._tables else self._period()
         )
 
     def _record(self, news: list[Entry]) -> None:
@@ -185,7 +194,7 @@ class LongSolve:
                     raise Contradiction
                 before = root.lower, root.upper
                 entries.apply(entry, self._tree)
-                unused += "table" in entry and not entries.restore(entry, self._table)
+                unused += "table" in entry and not entries.restore(entry, self._tables)
                 self._earlier_seconds += entry.get("seconds", 0)
                 self._estimator.step_start -= entry.get("seconds", 0)
                 if before != (root.lower, root.upper):
@@ -220,11 +229,11 @@ class LongSolve:
             return
         work, saved = self._read(), self._saved
         news = [entries.work_entry(work.nodes - saved.nodes, work.seconds - saved.seconds)]
-        if self._table:
+        for table in self._tables:
             # It never falls, since a lower limit would bring in a flood of old entries.
             least = work.nodes_per_second * self._period() / _ENTRIES_A_PERIOD
             self._least_nodes = max(self._least_nodes, least)
-            news += entries.table_entries(self._table, self._least_nodes) if work.nodes > 1 else []
+            news += entries.table_entries(table, self._least_nodes) if work.nodes > 1 else []
         entries.append(self._journal, news)
         self._saved = work
 

@@ -26,6 +26,8 @@ class Answer:
     """What `--check` compares with the known score."""
     stopped: SearchStopped | None = None
     """Why the answer is incomplete, if it is."""
+    line: Sequence[int] = ()
+    """Moves to number on the drawn board."""
 
 
 class Printer:
@@ -52,7 +54,7 @@ class Printer:
         if self.format == "plain":
             return " ".join([moves, *map(str, answer.plain)])
         if self.format == "text":
-            picture = board_text(board.game, board.cells, base)
+            picture = board_text(board.game, board.cells, base, answer.line)
             return self.paragraph(f"{board.game}: {moves}\n\n{picture}\n\n{answer.text()}")
         rows = answer.rows if answer.rows and self.format == "csv" else [answer.record]
         return self.records(*({"moves": moves, **row} for row in rows))

@@ -97,6 +97,8 @@ def effort(stats: Stats) -> str:
 def _estimate(progress: Progress) -> str:
     if not isinstance(progress, ProofProgress):
         return ""
+    if progress.lower == progress.upper:  # What is left is a move that reaches the score, or the evidence.
+        return "finishing, "
     if progress.share is None or progress.seconds_left is None:
         return "step ~0% done, time left unknown, "
     seconds = progress.seconds_left

@@ -17,7 +17,7 @@ _file = click.argument("file", type=click.Path(exists=True, dir_okay=False, path
 
 @click.group("evidence")
 def command() -> None:
-    """Check or export the top of a proof, as `inarow solve --evidence` writes it."""
+    """Check or export a proof, as `inarow solve --evidence` writes it."""
 
 
 @command.command()
@@ -42,9 +42,13 @@ def check(
     hash_mb: float,
     backend: str,
 ) -> None:
-    """Check each step of the tree by the reference's rules, and solve some leaves afresh, with no book."""
+    """Check each step of a proof.
+
+    Complete evidence is checked whole, without the engine. Of the top of a proof, some leaves are also solved
+    afresh, with no book.
+    """
     engine = EngineSettings(hash_mb=hash_mb, threads=threads, book=False, backend=backend).engine()
-    with _bulk.progress_bar("solving") as progress:
+    with _bulk.progress_bar("checking") as progress:
         report = evidence.check(
             file,
             sample=None if everything else sample,
@@ -62,8 +66,11 @@ def check(
         click.echo(f"Not proven: {unchecked:,} of {len(found.leaves):,} leaves are taken on trust")
         click.echo(f"The file claims: {result}")
     click.echo(f"{board.game}: {position_word(board)}")
-    click.echo("Each step is right, so the result holds if every leaf does")
-    click.echo(f"{report.confirmed:,} of {len(found.leaves):,} leaves were solved afresh, and hold")
+    if found.leaves:
+        click.echo("Each step is right, so the result holds if every leaf does")
+        click.echo(f"{report.confirmed:,} of {len(found.leaves):,} leaves were solved afresh, and hold")
+    else:
+        click.echo("Each step is right, and every defence is answered")
     if report.unfinished:
         raise click.ClickException(f"{report.unfinished:,} more ran out of time")
     if strict and not report.proven:

@@ -33,9 +33,10 @@ def command(
     nodes: int | None,
     **source: Any,
 ) -> None:
-    """Find a win by threats for the side to move, with its line.
+    """Find a win by threats for the side to move, and number its moves on the board.
 
-    The win need not be the shortest. For that, and for any other kind of win, use `inarow solve`.
+    At five in a row, what is left of --time goes to finding a shorter one. For the shortest win of any
+    kind, use `inarow solve`.
 
     \b
     inarow forced-win --game gomoku h8a1i8a15h9o1
@@ -79,7 +80,7 @@ def command(
             "out_of_time": out_of_time,
             "out_of_nodes": out_of_nodes,
         }
-        return Answer(text, [written or "none"], record)
+        return Answer(text, [written or "none"], record, line=line or ())
 
     _positions.answer_each(answer, base=base, **source)
 

@@ -34,6 +34,7 @@ from inarow.results import Solution
 @click.option(
     "--evidence", type=_options.FILE, help="Write the top of the proof here, for `inarow evidence`."
 )
+@click.option("--complete", is_flag=True, help="Write the whole proof of a --weak solve as --evidence.")
 @_options.engine
 def command(
     *,
@@ -45,6 +46,7 @@ def command(
     resume: Path | None,
     scheduler: str | None,
     evidence: Path | None,
+    complete: bool,
     **source: Any,
 ) -> None:
     """Find a position's exact score and a best move.
@@ -59,6 +61,8 @@ def command(
     """
     if (resume or evidence) and len(_positions.with_turns_joined(source["positions"])) != 1:
         raise click.UsageError("--resume and --evidence are for one position, given as an argument")
+    if complete and not (weak and evidence):
+        raise click.UsageError("--complete goes with --weak and --evidence FILE")
     if nodes is not None and (resume or evidence or scheduler):
         raise click.UsageError("--nodes does not go with --resume, --scheduler or --evidence: use --time")
 
@@ -76,17 +80,23 @@ def command(
                     resume=resume,
                     executor=executor,
                     evidence=evidence,
+                    complete=complete,
                 )
         except SearchStopped as stop:
             found = stop
-        return _answer(board, found, weak, base, resume)
+        return _answer(board, found, weak, base, resume, evidence)
 
     with cluster_executor(scheduler, _bulk.note) as executor:
         _positions.answer_each(answer, weak=weak, base=base, nodes=nodes, **source)
 
 
 def _answer(
-    board: Board, found: Solution | SearchStopped, weak: bool, base: int, resume: Path | None
+    board: Board,
+    found: Solution | SearchStopped,
+    weak: bool,
+    base: int,
+    resume: Path | None,
+    evidence: Path | None,
 ) -> Answer:
     if isinstance(found, Solution):
         score, plies, lower, upper, stopped = found.score, found.plies, found.score, found.score, None
@@ -111,7 +121,8 @@ def _answer(
 
     def text() -> str:
         if score is None:
-            return "\n".join([words.unfinished(board, lower, upper), *efforts])
+            unwritten = ["The evidence was not written"] * (evidence is not None and lower == upper)
+            return "\n".join([words.unfinished(board, lower, upper), *unwritten, *efforts])
         return "\n".join([words.verdict(board, score, best, weak=weak, base=base), *efforts])
 
     return Answer(text, [score], record, score=score, stopped=stopped)

@@ -13,7 +13,7 @@ from inarow._core.engine import BaseEngine, Report, Rows
 from inarow._core.evaluation import checked_weights
 from inarow._core.expected import native_scale
 from inarow._core.hooks import Hooks, Order
-from inarow._core.limits import OUT_OF_NODES, Interrupted, Limits, node_limit, refuse_long_solve
+from inarow._core.limits import MAX_NODES, OUT_OF_NODES, Interrupted, Limits, node_limit, refuse_long_solve
 from inarow._core.requests import Request
 from inarow._core.threats import forced_win, open_bounds
 from inarow._proofs.prover import Prover, with_prover
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _T = TypeVar("_T")
+
+_SHORTENING_NODES = 50_000  # what `forced_win` spends on a shorter line, where it has no limit
 
 
 class Engine(BaseEngine):
@@ -58,14 +60,16 @@ class Engine(BaseEngine):
         resume: str | PathLike[str] | None = None,
         executor: "Executor | None" = None,
         evidence: str | PathLike[str] | None = None,
+        complete: bool = False,
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
 
         With `nodes`, it searches as a new engine with one thread would, so it always stops at the same point.
         A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
         spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
+        With `complete`, a weak solve writes the whole proof instead, which leaves nothing on trust.
         """
-        if resume is not None or executor is not None or evidence is not None:
+        if resume is not None or executor is not None or evidence is not None or complete is not False:
             from inarow._proofs.solve import solve_long
             from inarow._proofs.tasks import WorkerEngine
 
@@ -74,7 +78,9 @@ class Engine(BaseEngine):
                 as_board(Board, board).copy(),
                 WorkerEngine(type(self), self._options[0], self._book),
             )
-            return solve_long(self, workers, position, weak, time, progress, resume, executor, evidence)
+            return solve_long(
+                self, workers, position, weak, time, progress, resume, executor, evidence, complete
+            )
         if weak is False and time is None and nodes is None and progress is None and type(board) is Board:
             return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
         _checks.callback("progress", progress)
@@ -117,9 +123,10 @@ class Engine(BaseEngine):
     ) -> list[int] | None:
         """The moves of some win by threats for the side to move, up to the winning stone.
 
-        None means that it has no win by fours and threes, or without `threes` by fours alone. The win need
-        not be the shortest. `progress` gets "fours", and then "fours and threes", as each is ruled out.
-        Last it gets "out of nodes", if `nodes` then cuts short the search of quiet moves.
+        None means that it has no win by fours and threes, or without `threes` by fours alone. At five in a
+        row it then looks for shorter wins, until it finds no more or reaches its limit.
+        `progress` gets "fours", and then "fours and threes", as each is ruled out. Last it gets
+        "out of nodes", if `nodes` then cuts short the search of quiet moves.
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         _checks.callback("progress", progress)
@@ -132,10 +139,11 @@ class Engine(BaseEngine):
                 return None
             if not is_gomoku(game := position.game):
                 return forced_win(position, threes, self._control.count_node, ruled_out)
-            line: list[int] | None = (
-                gomoku_kernel(game)
-                .ForcedWins(game)
-                .line(position, threes, self._resources.table.size, self._control, ruled_out)
+            kernel = gomoku_kernel(game)
+            prover = kernel.GomokuProver(game, self._resources.table.size)
+            shortening = _SHORTENING_NODES if seconds == inf and nodes is None else MAX_NODES
+            line: list[int] | None = kernel.forced_win(
+                prover, position, threes, shortening, self._control, ruled_out
             )
             if line is None and self._control.read().nodes > limit:
                 ruled_out(OUT_OF_NODES)

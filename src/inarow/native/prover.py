@@ -1,24 +1,29 @@
 """The native solvers, as a long solve uses them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
 from math import inf
 from pathlib import Path
 from time import perf_counter
+from typing import Any
 
 from inarow._core import geometry
 from inarow._core.board import BaseBoard, as_board
 from inarow._core.zobrist import key_bits
-from inarow._proofs.prover import Bounds, answered
+from inarow._proofs.prover import Bounds, SavedTable, answered
 from inarow._proofs.share import Fork
 from inarow.native.board import Board
 from inarow.native.core.control import SearchControl
-from inarow.native.solve.kernels import table_format
+from inarow.native.core.kernels import gomoku_kernel
+from inarow.native.core.position import Rules
+from inarow.native.solve.kernels import make_solver, table_format
 from inarow.native.solve.questions import Questions
 from inarow.native.solve.solver import Solver, first_bounds, guess_between
 from inarow.native.tt.records import Records, shape_bytes
+from inarow.native.tt.table import Table
 from inarow.results import Stats
 
 # Beside a solver's own module, these have a part in what its entries mean.
@@ -32,8 +37,8 @@ class NativeProver:
         self._last_in: dict[int, int] = {}  # for the key of the last question cut short, the move it was in
         self.report: Callable[[], object] = lambda: None
 
-    def saved_table(self) -> "SolverTable":
-        return SolverTable(self._solver)
+    def saved_tables(self) -> list[SavedTable]:
+        return [SolverTable(self._solver), *([ProverTable(self._solver)] if self._solver.prover else [])]
 
     def first_bounds(self, board: BaseBoard) -> Bounds:
         return self._first_bounds(board, inf)
@@ -56,12 +61,31 @@ class NativeProver:
         return answered(board, guess, bound, _as_move(move))
 
     def order(self, board: BaseBoard) -> list[int]:
-        """With gravity: the solver's own choice, and then outwards from the centre."""
-        moves, game = board.legal_moves(), board.game
+        """The move that the search was in, if it says, and then the others from the centre or by weight."""
+        first, game = self._last_in.get(board.key), board.game
         if game.gravity:
-            first = self._last_in.get(board.key)
-            return sorted(moves, key=lambda move: (move != first, abs(2 * move + 1 - game.width)))
-        return _heaviest_first(board, self._questions.view)
+            moves = sorted(board.legal_moves(), key=lambda move: abs(2 * move + 1 - game.width))
+        else:
+            moves = _heaviest_first(board, self._questions.view)
+        return sorted(moves, key=lambda move: move != first)
+
+    def good_cell(self, stones: bytearray, player: int, must_win: bool) -> int | None:
+        while (cell := self._questions.good_cell(stones, player, must_win)) is None:
+            self.check()
+            self._questions.allow(inf)
+        return _as_move(cell)
+
+    def wins_by_threats(self, stones: bytearray, player: int) -> bool:
+        return self._solver.prover is not None and self._questions.wins_by_threats(stones, player)
+
+    def pairing(self, stones: bytearray, player: int) -> list[list[int]] | None:
+        pairs: list[list[int]] | None = self._free_solver.pairing(stones, player)
+        return pairs
+
+    @cached_property
+    def _free_solver(self) -> Any:
+        """A pairing that stops every line in freestyle does so under any rule."""
+        return make_solver(replace(self._root.game, rule="freestyle"), Table(1 << 16), False)
 
     def path(self) -> list[Fork]:
         return self._control.path()
@@ -75,7 +99,7 @@ class NativeProver:
     def _first_bounds(self, board: BaseBoard, seconds: float) -> Bounds:
         self._questions.allow(seconds)
         lower, upper, move = first_bounds(self._solver, as_board(Board, board), self._control)
-        if lower < upper and self._solver.threats is not None:
+        if lower < upper and self._solver.prover is not None:
             self.check()
         return Bounds(lower, upper, _as_move(move))
 
@@ -88,20 +112,44 @@ class SolverTable:
 
     @cached_property
     def build(self) -> str:
-        """A digest of the solver's code and of all that it is given. A version number could be forgotten."""
-        game = self._rules.game
-        digest = sha256(
-            shape_bytes(self._rules) + repr((geometry.lines(game), geometry.flanks(game))).encode()
-        )
-        for name in self._module, *(f"inarow.native.{name}" for name in _SHARED_MODULES):
-            digest.update(Path(str(import_module(name).__file__)).read_bytes())
-        return digest.hexdigest()[:16]
+        return _digest(self._rules, self._module, *(f"inarow.native.{name}" for name in _SHARED_MODULES))
 
     def fresh(self, least_nodes: float) -> bytes:
-        return self._records.fresh(max(int(least_nodes).bit_length() - 1, 4))
+        return self._records.fresh(_work_of(least_nodes))
 
     def restore(self, records: bytes) -> None:
         self._records.restore(records)
+
+
+class ProverTable:
+    def __init__(self, solver: Solver) -> None:
+        self._rules = solver.rules
+        self._prover: Any = solver.prover
+        self.fresh(1000)
+
+    @cached_property
+    def build(self) -> str:
+        return _digest(self._rules, gomoku_kernel(self._rules.game).__name__)
+
+    def fresh(self, least_nodes: float) -> bytes:
+        return bytes(self._prover.fresh(_work_of(least_nodes)))
+
+    def restore(self, records: bytes) -> None:
+        self._prover.restore(records)
+
+
+def _digest(rules: Rules, *modules: str) -> str:
+    """Of a search's code and of all that it is given. A version number could be forgotten."""
+    digest = sha256(
+        shape_bytes(rules) + repr((geometry.lines(rules.game), geometry.flanks(rules.game))).encode()
+    )
+    for name in modules:
+        digest.update(Path(str(import_module(name).__file__)).read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _work_of(nodes: float) -> int:
+    return max(int(nodes).bit_length() - 1, 4)
 
 
 def _as_move(move: int) -> int | None:

@@ -65,8 +65,8 @@ class Info:
         if not (memory := self._values.get("max_memory")):
             return self._settings.hash_mb
         room = (memory >> 20) - _PROCESS_MB - _HELPER_MB * (self.threads - 1)
-        # Half, as the gomoku engine has a table of its own, as large as the solver's.
-        return min(max(1, room // 2), self._settings.hash_mb)
+        # A third, as the gomoku engine and the prover each have a table as large as the solver's.
+        return min(max(1, room // 3), self._settings.hash_mb)
 
     @property
     def depth(self) -> int | None:

@@ -62,14 +62,16 @@ class Engine(BaseEngine):
         resume: str | PathLike[str] | None = None,
         executor: "Executor | None" = None,
         evidence: str | PathLike[str] | None = None,
+        complete: bool = False,
     ) -> Solution:
         """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
 
         With `nodes`, it searches as a new engine with one thread would, so it always stops at the same point.
         A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
         spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
+        With `complete`, a weak solve writes the whole proof instead, which leaves nothing on trust.
         """
-        if resume is not None or executor is not None or evidence is not None:
+        if resume is not None or executor is not None or evidence is not None or complete is not False:
             from inarow._proofs.solve import solve_long
             from inarow._proofs.tasks import WorkerEngine
 
@@ -78,7 +80,9 @@ class Engine(BaseEngine):
                 as_board(Board, board).copy(),
                 WorkerEngine(type(self), self._options[0], self._book),
             )
-            return solve_long(self, workers, position, weak, time, progress, resume, executor, evidence)
+            return solve_long(
+                self, workers, position, weak, time, progress, resume, executor, evidence, complete
+            )
         with self._proving(board, weak, time, nodes, progress) as (solver, position):
             for self._lower, self._upper, self._move in _narrow(solver, position, weak):
                 pass
@@ -241,7 +245,7 @@ class Engine(BaseEngine):
 def _lend_prover(engine: Engine, root: BaseBoard, seconds: float, function: Callable[[Prover], _T]) -> _T:
     prover: ReferenceProver
     with engine._control.running(seconds, lambda: prover.report()):
-        prover = ReferenceProver(engine._solver_for(root.game), engine._control)
+        prover = ReferenceProver(root.game, engine._solver_for(root.game), engine._control)
         return function(prover)
 
 

@@ -1,12 +1,14 @@
 """The reference solver, as a long solve uses it."""
 
 from collections.abc import Callable
+from math import inf
 from time import perf_counter
 
-from inarow._core.board import BaseBoard, as_board
+from inarow._core.board import BaseBoard, as_board, unchecked
 from inarow._core.limits import Interrupted
-from inarow._proofs.prover import Bounds, answered
+from inarow._proofs.prover import Bounds, SavedTable, answered
 from inarow._proofs.share import Fork
+from inarow.game import Game
 from inarow.reference.board import Board
 from inarow.reference.control import SearchControl
 from inarow.reference.solver import Solver
@@ -14,12 +16,13 @@ from inarow.results import Stats
 
 
 class ReferenceProver:
-    def __init__(self, solver: Solver, control: SearchControl) -> None:
-        self._solver, self._control, self._deadline = solver, control, control.deadline
+    def __init__(self, game: Game, solver: Solver, control: SearchControl) -> None:
+        self._game, self._solver, self._control, self._deadline = game, solver, control, control.deadline
         self.report: Callable[[], object] = lambda: None
 
-    def saved_table(self) -> None:
+    def saved_tables(self) -> list[SavedTable]:
         """Its entries do not say what they cost."""
+        return []
 
     def first_bounds(self, board: BaseBoard) -> Bounds:
         return Bounds(*self._solver.bounds(as_board(Board, board)))
@@ -49,6 +52,20 @@ class ReferenceProver:
     def order(self, board: BaseBoard) -> list[int]:
         first = self._solver.moves(as_board(Board, board))
         return first + [move for move in board.legal_moves() if move not in first]
+
+    def good_cell(self, stones: bytearray, player: int, must_win: bool) -> int | None:
+        board = unchecked(Board, self._game, tuple(stones), player)
+        found = self.ask(board, must_win - 1, inf)
+        if not found or found.lower < must_win or found.move is None:
+            return None
+        board.push(found.move)
+        return next(cell for cell, stone in enumerate(board.cells) if stone != stones[cell])
+
+    def wins_by_threats(self, stones: bytearray, player: int) -> bool:
+        return False
+
+    def pairing(self, stones: bytearray, player: int) -> None:
+        return None
 
     def path(self) -> list[Fork]:
         return []

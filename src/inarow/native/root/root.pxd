@@ -4,7 +4,7 @@ from inarow.native.core.control cimport Counters, SearchControl
 from inarow.native.core.generator cimport Generator
 from inarow.native.core.position cimport MAX_CELLS, MAX_SYMMETRIES, Position
 from inarow.native.play.base cimport Searcher
-from inarow.native.solve.solver cimport Solver
+from inarow.native.solve.solver cimport Solver, WinProver
 
 
 cdef struct RootMove:
@@ -53,11 +53,15 @@ cdef class Root:
     cdef int depth  # of the last iteration that finished
     cdef int shown_depth  # of the estimates
     cdef double deadline
-    cdef double searched, solved  # the effort so far: nodes under a node limit, and otherwise seconds
+    cdef double searched, solved, proved  # the effort so far: nodes under a node limit, and otherwise seconds
 
     # Only a call of `rank` has these.
     cdef SearchControl control
     cdef Solver solver
+    cdef WinProver prover
+    # From a proof that every move loses. Only the results show it, so estimates still find the best defence.
+    cdef int proven_ceiling
+    cdef int question  # the place of the move that the prover last took
     cdef object solvers, report
     cdef bint keeps_lines, has_news, has_main_solver, wants_helpers
     cdef double quiet_until

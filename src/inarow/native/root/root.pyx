@@ -16,7 +16,7 @@ from inarow.native.core.position cimport (
 )
 from inarow.native.core.primitives cimport clock_seconds, load_shared, require, store_shared
 from inarow.native.solve.book cimport BookIndex, book_probe
-from inarow.native.solve.solver cimport NO_MOVE, Proof, plain_bounds, plies_left
+from inarow.native.solve.solver cimport NO_MOVE, Proof, Verdict, plain_bounds, plies_left, score_of
 
 from threading import Thread
 
@@ -33,6 +33,7 @@ cdef double LINE_SHARE = 0.03  # of the time, kept for the lines of exact moves
 include "moves.pxi"
 include "deepen.pxi"
 include "prove.pxi"
+include "wins.pxi"
 include "turns.pxi"
 include "helpers.pxi"
 
@@ -70,7 +71,11 @@ cdef class Root:
             if request.solves and (request.scores or not is_hopeless(&self.list.position)):
                 self.solver, self.has_main_solver = solvers.first(board.game, self.options.nodes)
                 consult_book(self)
+            if request.proves:
+                self.prover = solvers.prover(board.game, self.options.nodes, request.solves)
             with nogil:
+                if self.prover is not None:
+                    recall_wins(self)
                 reorder(&self.list)
                 take_turns(self)
                 if follows and self.solver is not None:
@@ -81,7 +86,7 @@ cdef class Root:
                 report()
             return self.rows()
         finally:
-            self.control = self.solver = self.solvers = self.report = None
+            self.control = self.solver = self.prover = self.solvers = self.report = None
 
     def rows(self):
         """The shown moves and their mirror images, best first, and a bound that no move's score exceeds.
@@ -96,13 +101,14 @@ cdef class Root:
         for index in range(list.count):
             move = list.order[index]
             value = worth(list, move, move.value if move.depth else list.bar - 1)
+            upper = max(min(move.upper, self.proven_ceiling), move.lower)
             depth = move.depth if is_open(move) else self.shown_depth
             for symmetry in range(shape.symmetries if is_shown(list, index) else 0):
                 image = shape.image[symmetry]
                 if list.symmetric[symmetry] and image[move.move] not in rows:
                     line = [image[step] for step in list.lines[move.move][: move.length]]
-                    rows[line[0]] = line[0], move.lower, move.upper, value, depth, line
-        return [*rows.values()], list.ceiling
+                    rows[line[0]] = line[0], move.lower, upper, value, depth, line
+        return [*rows.values()], min(list.ceiling, self.proven_ceiling)
 
     def flush(self):
         if self.has_news:
@@ -139,7 +145,8 @@ cdef bint set_up(Root root, const Position* position, uint64_t seed, Counters* c
     cdef int index, other
     list.position, root.counters = position[0], counters
     list.position.shape = &root.searcher.rules.shape
-    root.depth = root.shown_depth = root.searched = root.solved = root.has_news = 0
+    root.depth = root.shown_depth = root.searched = root.solved = root.proved = root.has_news = 0
+    root.question, root.proven_ceiling = -1, WIN
     # With the position in it, one seed serves a whole game and no two moves draw the same numbers.
     root.generator.state = mixed(seed) ^ position.keys[0].low ^ mixed(position.keys[0].high)
     for index in range(options.move_count if options.shuffles else 0):

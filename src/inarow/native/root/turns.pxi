@@ -1,12 +1,13 @@
-# Sharing a call's time between the selective search and the solver.
+# Sharing a call's time between the selective search, the solver and the prover.
 #
-# The solver has a turn before each iteration, so its proofs come as the search goes, and not at the end.
-# Under a node limit effort is counted in nodes, and the solver's are counted apart. So the selective search
-# then does just the same with a solver as without, until the solver proves something.
+# The last two have a turn before each iteration, so their proofs come as the search goes, and not at the end.
+# Under a node limit effort is counted in nodes, and theirs are counted apart. So the selective search then
+# does just the same with them as without, until they prove something.
 
 cdef double FIRST_SECONDS = 0.001, FIRST_NODES = 10_000
 cdef double GROWTH = 4  # No turn is longer than this many times its side's effort so far.
 cdef double ADVANCE = 1.4  # The solver is paid ahead, since each iteration is longer than the last.
+cdef double PROVER_RATIO = 2  # the prover's effort over the selective search's, while a proof looks near
 cdef uint64_t SOLO_NODES = 1000  # A shorter search starts no threads.
 
 
@@ -15,6 +16,8 @@ cdef void take_turns(Root root) noexcept nogil:
     while root.depth < least_depth(root) and can_deepen(root) and not is_stopped(root):
         search_turn(root, INFINITY, INFINITY)
     while not is_settled(&root.list, root.options.scores) and not is_spent(root):
+        if root.prover is not None:
+            prover_turn(root)
         if root.solver is not None and (root.depth >= deepest or not can_deepen(root)):
             deepest = root.depth
             solver_turn(root)
@@ -50,7 +53,19 @@ cdef inline int least_depth(Root root) noexcept nogil:
 cdef inline double longest_search(Root root) noexcept nogil:
     if counts_nodes(root):
         return root.options.nodes - root.searched
-    return INFINITY if root.solver is None else max(FIRST_SECONDS, GROWTH * root.searched)
+    if root.solver is None and root.prover is None:
+        return INFINITY
+    return max(FIRST_SECONDS, GROWTH * root.searched)
+
+
+cdef void prover_turn(Root root) noexcept nogil:
+    cdef double effort = min(PROVER_RATIO * root.searched, root.options.nodes) - root.proved
+    if effort < (FIRST_NODES if counts_nodes(root) else FIRST_SECONDS) / 4:
+        return
+    if looks_decided(root) or next_for_prover(root) >= 0:
+        start = allow(root, effort, root.deadline)
+        prove_wins(root)
+        root.proved += effort_now(root) - start
 
 
 cdef void solver_turn(Root root) noexcept nogil:

@@ -1,7 +1,9 @@
 """Makes the solver for a game."""
 
 import math
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 
 from inarow._core.book import Book, book_for
 from inarow._core.geometry import lines
@@ -11,9 +13,11 @@ from inarow.native.core.kernels import fastest, gomoku_kernel, is_gomoku
 from inarow.native.core.variants import FREE, GRAVITY, Variant
 from inarow.native.solve.parallel import ParallelSolver
 from inarow.native.solve.plain import PlainSolver
-from inarow.native.solve.solver import Solver
+from inarow.native.solve.solver import Solver, WinProver
 from inarow.native.tt.pages import use_small_pages
 from inarow.native.tt.table import Table
+
+_GOMOKU_BOOK = Path(__file__).parents[2] / "data" / "gomoku.wins"
 
 
 def kernel_name(game: Game, table_bytes: int) -> str:
@@ -23,7 +27,9 @@ def kernel_name(game: Game, table_bytes: int) -> str:
     return _variant(game, Table(table_bytes)).name if game.gravity else "free"
 
 
-def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -> Solver:
+def make_solver(
+    game: Game, table: Table, book: bool | Book, threads: int = 1, prover: WinProver | None = None
+) -> Solver:
     """A solver for the game, which empties the table and takes it over."""
     opening = book_for(game, book)
     kind = PlainSolver
@@ -31,11 +37,23 @@ def make_solver(game: Game, table: Table, book: bool | Book, threads: int = 1) -
         kernel = import_module(_variant(game, table).module)
         kind = kernel.GravitySolver if game.gravity else kernel.FreeSolver
     solver: Solver = kind(game, table, opening)
-    if threads > 1:
-        solver = ParallelSolver(game, table, opening, solver, threads)
-    if is_gomoku(game) and game.cells > 64:
-        solver.threats = gomoku_kernel(game).ForcedWins(game)
-    return solver
+    solver.prover = prover or make_prover(game, table.size, book)
+    return solver if threads == 1 else ParallelSolver(game, table, opening, solver, threads)
+
+
+def make_prover(game: Game, table_bytes: int, book: bool | Book) -> WinProver | None:
+    """The prover of wins, where the game has one. On small boards a solver finds wins soon enough."""
+    if not is_gomoku(game) or game.cells <= 64:
+        return None
+    prover: WinProver = gomoku_kernel(game).GomokuProver(
+        game, table_bytes, _lost_positions(game, book is True)
+    )
+    return prover
+
+
+@cache
+def _lost_positions(game: Game, wanted: bool) -> bytes | None:
+    return _GOMOKU_BOOK.read_bytes() if wanted and game == Game.parse("gomoku") else None
 
 
 def new_solver(game: Game, table_bytes: int, book: bool | Book) -> Solver:

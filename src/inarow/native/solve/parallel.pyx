@@ -1,4 +1,4 @@
-"""Several threads on one null-window search, by ABDADA over the shared table. The first answer stands."""
+"""Several threads on one search, by ABDADA over the shared table. The first answer stands."""
 
 from threading import Thread
 
@@ -6,7 +6,7 @@ cimport cython
 from libc.stdint cimport uint64_t
 
 from inarow.native.core.position cimport Position
-from inarow.native.solve.solver cimport Solver
+from inarow.native.solve.solver cimport Solver, Verdict
 from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, limit_nodes, tick
 from inarow.native.core.primitives cimport load_shared, store_shared
 
@@ -17,7 +17,9 @@ cdef uint64_t SOLO_NODES = 5_000
 @cython.internal
 cdef class SharedSearch:  # Not on the caller's stack, which Python's exit can free under a helper.
     cdef Position position
+    cdef uint64_t prover_nodes  # 0 for a null-window search
     cdef int guess, score, move
+    cdef Verdict verdict
     cdef uint64_t answered
     cdef bint settled
 
@@ -29,7 +31,7 @@ cdef class ParallelSolver(Solver):
     cdef int threads
 
     def __cinit__(self, game, table, book, Solver solver not None, int threads):
-        self.solver, self.threads, self.token = solver, threads, solver.token
+        self.solver, self.threads, self.token, self.prover = solver, threads, solver.token, solver.prover
 
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
@@ -43,19 +45,27 @@ cdef class ParallelSolver(Solver):
             return score
 
         with gil:
-            answered = self.share(position, guess, &score, move, counters)
-        limit_nodes(counters, limit)
-        counters.aborted = not answered or load_shared(&counters.limits.stopped)
-        return score
+            question = SharedSearch()
+            question.guess = guess
+            self.share(question, position, counters)
+            move[0] = question.move
+            return question.score
 
-    cdef bint share(
-        self, const Position* position, int guess, int* score, int* move, Counters* counters
-    ) noexcept:
-        # True if some thread found the answer.
+    cdef Verdict decide(self, const Position* position, uint64_t nodes, Counters* counters) noexcept nogil:
+        cdef Verdict verdict = self.solver.decide(position, SOLO_NODES, counters)
+        if verdict.plies or verdict.has_failed or counters.aborted:
+            return verdict
+        with gil:
+            question = SharedSearch()
+            question.prover_nodes, question.verdict = nodes, verdict
+            self.share(question, position, counters)
+            return question.verdict
+
+    cdef void share(self, SharedSearch question, const Position* position, Counters* counters) noexcept:
+        # It aborts unless some thread comes to the end of its search.
         cdef SearchControl control = <SearchControl>counters.limits.control
-        cdef SharedSearch question = SharedSearch()
         cdef SolverHelper helper
-        question.position, question.guess = position[0], guess
+        question.position = position[0]
         helpers = []
         try:
             for _ in range(self.threads - 1):
@@ -72,8 +82,8 @@ cdef class ParallelSolver(Solver):
             control.stop()
         for helper in helpers:
             helper.dismiss()
-        score[0], move[0] = question.score, question.move
-        return question.settled
+        limit_nodes(counters, counters.node_limit)
+        counters.aborted = not question.settled or load_shared(&counters.limits.stopped)
 
 
 cdef class SolverHelper(HelperCounters):
@@ -94,11 +104,15 @@ cdef class SolverHelper(HelperCounters):
 
 
 cdef void run(Solver solver, SharedSearch question, Counters* counters) noexcept:
-    cdef int score, move
+    cdef int score = 0, move = 0
+    cdef Verdict verdict = question.verdict
     counters.answered = &question.answered
     with nogil:
-        score = solver.null_window(&question.position, question.guess, &move, counters)
+        if question.prover_nodes:
+            verdict = solver.decide(&question.position, question.prover_nodes, counters)
+        else:
+            score = solver.null_window(&question.position, question.guess, &move, counters)
     counters.answered = NULL
     if not counters.aborted and not question.settled:  # The GIL lets only one thread win.
-        question.settled, question.score, question.move = True, score, move
+        question.settled, question.score, question.move, question.verdict = True, score, move, verdict
     store_shared(&question.answered, True)

@@ -1,13 +1,15 @@
 """Null-window searches one by one, for a long solve that holds the engine throughout."""
 
-from libc.stdint cimport UINT64_MAX
+from libc.stdint cimport UINT64_MAX, uint8_t
 
 from inarow.native.core.control cimport Counters, SearchControl, limit_nodes
 from inarow.native.core.position cimport (
-    FREESTYLE, Board, Position, Shape, empty_position, place, set_turn, turn
+    FREESTYLE, Board, Position, Shape, cell_of, empty_position, place, set_turn, turn
 )
 from inarow.native.core.primitives cimport clock_seconds, load_shared
-from inarow.native.solve.solver cimport NO_MOVE, Proof, Solver, canonical_view, plain_bounds
+from inarow.native.solve.solver cimport (
+    NO_MOVE, Proof, Solver, Verdict, answer, canonical_view, first_legal_move, is_open_question, plain_bounds
+)
 
 from inarow._core.limits import Interrupted
 
@@ -45,33 +47,67 @@ cdef class Questions:
     def ask(self, Board board not None, int guess):
         """(bound, move or -1) as from `null_window`, for any position.
 
-        If it aborts, the bound is None, and with gravity the move is the one that it was in.
+        If it aborts, the bound is None. With gravity or a prover, the move is then the one that it was in.
         """
         cdef Counters* counters = &self.control.counters
         cdef Position position
-        self.turn_to_view(board.checked(), &position)
+        cdef const Position* given = board.checked()
+        self.set_up(&position, given.cells, turn(given))
+        position.winner = given.winner
         cdef Proof proof = plain_bounds(&position, False)
+        cdef bint has_try = position.shape.gravity or self.solver.prover is not None
         cdef int bound = proof.lower if guess < proof.lower else proof.upper
         if proof.lower <= guess < proof.upper:
             with nogil:
-                bound = self.solver.null_window(&position, guess, &proof.move, counters)
+                bound = answer(self.solver, &position, guess, &proof.move, counters)
             if counters.aborted:
-                return None, proof.move
+                return None, self.turned_back(proof.move if has_try else NO_MOVE)
         return bound, self.turned_back(proof.move)
 
-    cdef void turn_to_view(self, const Position* given, Position* position) noexcept:
+    def good_cell(self, bytearray stones not None, int player, bint must_win):
+        """Where the player moves to win, or to draw at least: -1 if it cannot, and None if the search aborts.
+
+        It has a legal move, and no win in one.
+        """
+        cdef Position position
+        cdef Verdict verdict = Verdict(0, NO_MOVE, False)
+        cdef int bound, guess = must_win - 1
+        self.set_up(&position, self.checked(stones), player)
+        if self.solver.prover is not None:
+            verdict = self.solver.prover.recall(&position, &self.control.counters)
+        if verdict.plies <= 0:
+            if not is_open_question(&position, guess):
+                verdict.move = first_legal_move(&position)
+            else:
+                with nogil:
+                    bound = answer(self.solver, &position, guess, &verdict.move, &self.control.counters)
+                if self.control.counters.aborted:
+                    return None
+                if bound <= guess:
+                    return -1
+        return cell_of(&position, verdict.move) if position.shape.gravity else self.turned_back(verdict.move)
+
+    def wins_by_threats(self, bytearray stones not None, int player):
+        cdef Position position
+        self.set_up(&position, self.checked(stones), player)
+        return self.solver.prover.wins_by_threats(&position, &self.control.counters)
+
+    cdef const uint8_t* checked(self, bytearray stones) except NULL:
+        if len(stones) != self.solver.rules.shape.cells:
+            raise ValueError("these are not the cells of this game")
+        return stones
+
+    cdef void set_up(self, Position* position, const uint8_t* cells, int player) noexcept:
         cdef const Shape* shape = &self.solver.rules.shape
         cdef int cell
-        position[0] = given[0]
-        position.shape = shape
-        if self.view < 0:
-            return
         empty_position(position, shape)
-        for cell in range(shape.cells):
-            if given.cells[cell]:
-                place(position, shape.image[self.view][cell], given.cells[cell])
-        set_turn(position, turn(given))
-        position.winner, position.shape = given.winner, &self.without_symmetries
+        for cell in reversed(range(shape.cells)):
+            if cells[cell]:
+                place(position, shape.image[max(self.view, 0)][cell], cells[cell])
+        set_turn(position, player)
+        position.winner = 0  # A five on the way may have become no win.
+        if self.view >= 0:
+            position.shape = &self.without_symmetries
 
     cdef int turned_back(self, int move) noexcept:
         cdef int cell = 0

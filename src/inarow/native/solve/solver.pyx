@@ -13,11 +13,21 @@ cdef enum:
     FIRST_HORIZON = 12  # how many plies ahead the first guess looks for a win
     STEP = 3
     FEW_CELLS = 64  # With no more empty cells than this, a solver finds wins by threats soon enough.
+    MANY_CELLS = 100  # With more, a solver hardly ever finishes.
 
 
-cdef class ThreatSearch:
-    cdef int plies_to_win(self, const Position* position, int* move, Counters* counters) noexcept nogil:
+cdef class WinProver:
+    cdef Verdict decide(self, const Position* position, uint64_t nodes, Counters* counters) noexcept nogil:
+        return Verdict(0, NO_MOVE, True)
+
+    cdef Verdict recall(self, const Position* position, Counters* counters) noexcept nogil:
+        return Verdict(0, NO_MOVE, False)
+
+    cdef int follow(self, const Position* position, uint16_t* moves, Counters* counters) noexcept nogil:
         return 0
+
+    cdef bint wins_by_threats(self, const Position* position, Counters* counters) noexcept nogil:
+        return False
 
 
 cdef class Solver:
@@ -48,20 +58,60 @@ cdef class Solver:
         counters.aborted = True  # The base class proves nothing.
         return guess
 
+    cdef Verdict decide(self, const Position* position, uint64_t nodes, Counters* counters) noexcept nogil:
+        return self.prover.decide(position, nodes, counters)
+
 
 cdef void prove(
     Solver solver, const Position* position, bint weak, bint needs_move, Proof* proof, Counters* counters
 ) noexcept nogil:
-    cdef int score, guess, move = NO_MOVE
     proof[0] = plain_bounds(position, weak)
     if is_over(position) or proof.move != NO_MOVE:
         tick(counters)  # Nothing is left to search, but a caller with many positions still hears of a stop.
         return
-    cdef int lowest = proof.lower
-    try_book_and_threats(solver, position, weak, proof, counters)
-    if counters.aborted:
-        return
+    cdef int lowest = proof.lower, attempt = NO_MOVE
+    consult_book(solver, position, weak, proof)
+    take_turns(solver, position, weak, proof, &attempt, counters)
+    if not counters.aborted:
+        narrow(solver, position, weak, needs_move, lowest, proof, counters)
 
+
+cdef int answer(
+    Solver solver, const Position* position, int guess, int* move, Counters* counters
+) noexcept nogil:
+    cdef Proof proof = Proof(guess, guess + 1, NO_MOVE)
+    take_turns(solver, position, False, &proof, move, counters)
+    if proof.lower > guess:
+        move[0] = proof.move
+        return proof.lower
+    if proof.upper <= guess or counters.aborted:
+        return proof.upper
+    return solver.null_window(position, guess, move, counters)
+
+
+cdef void take_turns(
+    Solver solver, const Position* position, bint weak, Proof* proof, int* attempt, Counters* counters
+) noexcept nogil:
+    # The prover and the solver take ever longer turns, for as long as the prover may have something to add.
+    # On a vast board the solver gets few nodes, as one of them can cost as much as a hundred of the prover's.
+    # On a smaller board it is likelier to finish, so its turns grow faster.
+    cdef bint vast = is_vast(position)
+    cdef uint64_t limit = counters.node_limit, prover_nodes = first_turn(position)
+    cdef uint64_t solver_nodes = 500 if vast and position.shape.cells > 128 else 40_000
+    while try_prover(solver, position, weak, prover_nodes, proof, attempt, counters):
+        limit_nodes(counters, min(limit, counters.nodes + solver_nodes))
+        narrow(solver, position, weak, False, 0, proof, counters)
+        limit_nodes(counters, limit)
+        if proof.lower >= proof.upper or tick(counters):
+            return
+        prover_nodes, solver_nodes = prover_nodes * 2, solver_nodes * (2 if vast else 4)
+
+
+cdef inline void narrow(
+    Solver solver, const Position* position, bint weak, bint needs_move, int lowest, Proof* proof,
+    Counters* counters
+) noexcept nogil:
+    cdef int score, guess, move = NO_MOVE
     while proof.lower < proof.upper or (needs_move and proof.move == NO_MOVE and proof.lower > lowest):
         guess = next_guess(position, proof) if proof.lower < proof.upper else proof.lower - 1
         score = solver.null_window(position, guess, &move, counters)
@@ -76,27 +126,52 @@ cdef void prove(
         proof.move = move if move != NO_MOVE else first_legal_move(position)
 
 
-cdef inline void try_book_and_threats(
-    Solver solver, const Position* position, bint weak, Proof* proof, Counters* counters
+cdef inline void consult_book(
+    Solver solver, const Position* position, bint weak, Proof* proof
 ) noexcept nogil:
-    cdef int score, plies, move = NO_MOVE
+    cdef int score
     if position.ply <= solver.book.depth and book_probe(&solver.book, canonical_key(position), &score):
         settle(proof, score, score, weak)
-    elif solver.threats is not None and position.shape.cells - position.ply > FEW_CELLS:
-        plies = solver.threats.plies_to_win(position, &move, counters)
-        if plies and not counters.aborted:
-            settle(proof, win_score(position.shape.cells, position.ply + plies), proof.upper, weak)
-            proof.move = move
+
+
+cdef inline bint try_prover(
+    Solver solver, const Position* position, bint weak, uint64_t nodes, Proof* proof, int* attempt,
+    Counters* counters
+) noexcept nogil:
+    # True if it ran out of nodes, and so may want another turn.
+    if solver.prover is None or position.shape.cells - position.ply <= FEW_CELLS:
+        return False
+    if proof.lower > 0 or proof.upper < 0 or proof.lower == proof.upper:
+        return False
+    cdef Verdict verdict = solver.decide(position, nodes, counters)
+    attempt[0] = verdict.move
+    if counters.aborted or not verdict.plies:
+        return not counters.aborted and not verdict.has_failed
+    cdef int score = score_of(position, verdict)
+    settle(proof, score if score > 0 else proof.lower, proof.upper if score > 0 else score, weak)
+    if score > 0 or proof.move == NO_MOVE:
+        proof.move = verdict.move
+    return False
+
+
+cdef inline bint is_vast(const Position* position) noexcept nogil:
+    return position.shape.cells - position.ply > MANY_CELLS
+
+
+cdef inline uint64_t first_turn(const Position* position) noexcept nogil:
+    return 1_000_000 if is_vast(position) else 20_000
 
 
 def first_bounds(Solver solver not None, Board board not None, SearchControl control not None):
     """Where `prove` starts from: (lower, upper, move or -1). The caller holds the control."""
     cdef Position position = board.checked()[0]
     cdef Proof proof = plain_bounds(&position, False)
+    cdef int attempt
     if not is_over(&position) and proof.move == NO_MOVE:
         position.shape = &solver.rules.shape
         with nogil:
-            try_book_and_threats(solver, &position, False, &proof, &control.counters)
+            consult_book(solver, &position, False, &proof)
+            try_prover(solver, &position, False, first_turn(&position), &proof, &attempt, &control.counters)
     return proof.lower, proof.upper, proof.move
 
 

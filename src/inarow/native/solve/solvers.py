@@ -3,8 +3,8 @@
 from inarow._core.book import Book
 from inarow._core.limits import MAX_NODES
 from inarow.game import Game
-from inarow.native.solve.kernels import make_solver, new_solver
-from inarow.native.solve.solver import Solver
+from inarow.native.solve.kernels import make_prover, make_solver, new_solver
+from inarow.native.solve.solver import Solver, WinProver
 from inarow.native.tt.pages import bring_in
 from inarow.native.tt.table import Table
 
@@ -24,6 +24,7 @@ class Solvers:
         self._table, self._book, self._threads = table, book, threads
         self._main: Solver | None = None
         self._starter: Solver | None = None
+        self._prover: tuple[Game, WinProver | None] | None = None
         self._resident = 0  # the bytes of the main solver's table that are known to be in memory
 
     @property
@@ -33,8 +34,17 @@ class Solvers:
     def main(self, game: Game) -> Solver:
         """It is made when it is first needed, and again if it has lost its table."""
         if self._main is None or not self._serves(game):
-            self._main, self._resident = make_solver(game, self._table, self._book, self._threads), 0
+            self._main = make_solver(game, self._table, self._book, self._threads, self.prover(game))
+            self._resident = 0
         return self._main
+
+    def prover(self, game: Game, nodes: int = MAX_NODES, book: bool = True) -> WinProver | None:
+        """The main solver's, or under a node limit a fresh one."""
+        if nodes < MAX_NODES:
+            return make_prover(game, bytes_for_nodes(nodes, self._table.size), book and self._book)
+        if self._prover is None or self._prover[0] != game:
+            self._prover = game, make_prover(game, self._table.size, self._book)
+        return self._prover[1]
 
     def fresh(self, game: Game, nodes: int = MAX_NODES) -> Solver:
         """A node limit repeats only with one thread and nothing known. `nodes` sizes the table."""
@@ -47,7 +57,7 @@ class Solvers:
         if self._serves(game) and self._resident == self._table.used_bytes:
             return self.main(game), True
         if self._starter is None or self._starter.rules.game != game:
-            self._starter = make_solver(game, Table(_STARTER_BYTES), self._book)
+            self._starter = make_solver(game, Table(_STARTER_BYTES), self._book, 1, self.prover(game))
         return self._starter, False
 
     def when_ready(self, game: Game, turn: float, left: float) -> Solver | None:
@@ -59,7 +69,9 @@ class Solvers:
         return solver if self._resident == self._table.used_bytes else None
 
     def clear(self) -> None:
-        self._starter = None
+        if self._prover and self._prover[1]:  # The main solver has the prover, and goes with it.
+            self._main = None
+        self._starter = self._prover = None
         self._table.clear()
 
     def _serves(self, game: Game) -> bool:

@@ -37,6 +37,11 @@ def load_network(bytes weights not None):
     NETWORK = <const Network*>memcpy(pages, <const char*>weights, sizeof(Network))
 
 
+cdef load_shipped_network():
+    if not NETWORK:
+        load_network(Path(__file__).with_name("gomoku.nnue").read_bytes())
+
+
 cdef void reset_evaluator(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
     cdef int side, head
     for side in range(2):

@@ -1,18 +1,23 @@
 """The searches of one position of five in a row, as play/base.pxd describes them."""
 
-from libc.stdint cimport UINT64_MAX, int16_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.math cimport INFINITY, sqrt
+from libc.stdint cimport UINT64_MAX, int16_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
-from inarow.native.core.control cimport Counters, SearchControl, tick
+from inarow.native.core.control cimport (
+    PATH_FORKS, Counters, SearchControl, enter_fork, leave_fork, limit_nodes, poll, tick
+)
 from inarow.native.core.lines cimport MAX_ESTIMATE, WIN
-from inarow.native.core.position cimport Board, Position, turn
+from inarow.native.core.position cimport (
+    Board, Key, Position, Rules, Shape, canonical_key, legal_cell, lift, place, rules_of, turn
+)
 from inarow.native.core.primitives cimport (
-    Pair, avoid_huge_pages, highest_bit, load_pair, lowest_bit, map_pages, popcount, prefetch,
-    require, store_pair, unmap_pages
+    Pair, avoid_huge_pages, highest_bit, load_pair, load_shared, lowest_bit, map_pages, popcount, prefetch,
+    require, store_pair, store_shared, unmap_pages
 )
 from inarow.native.play.base cimport Searcher
-from inarow.native.solve.solver cimport ThreatSearch
+from inarow.native.solve.solver cimport BUSY_SLOTS, NO_MOVE, Verdict, WinProver, clear_busy, is_busy, set_busy
 from inarow.native.tt.table cimport Buckets
 from inarow.native.tt.values cimport AT_LEAST, AT_MOST, kind_of
 
@@ -36,8 +41,16 @@ include "evaluation.pxi"
 include "table.pxi"
 include "search.pxi"
 include "state.pxi"
-include "threats.pxi"
-include "forced_wins.pxi"
+include "prover/table.pxi"
+include "prover/search.pxi"
+include "prover/children.pxi"
+include "prover/guidance.pxi"
+include "prover/models.pxi"
+include "prover/hints.pxi"
+include "prover/quiet_moves.pxi"
+include "prover/book.pxi"
+include "prover/verdicts.pxi"
+include "prover/forced_wins.pxi"
 
 
 cdef class GomokuSearcher(Searcher):
@@ -49,8 +62,7 @@ cdef class GomokuSearcher(Searcher):
     cdef int guesses[MOST_POINTS]  # their latest values
 
     def __cinit__(self, game, table, GomokuSearcher leader=None):
-        if not NETWORK:
-            load_network(Path(__file__).with_name("gomoku.nnue").read_bytes())
+        load_shipped_network()
         self.leader, self.spread, self.search = leader, 4, <SearchState*>map_pages(sizeof(SearchState))
         if not self.search:
             raise MemoryError

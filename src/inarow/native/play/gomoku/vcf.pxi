@@ -8,35 +8,21 @@ cdef enum:
 
 cdef struct Vcf:
     int budget
-    int last_ply  # which bounds the stack
-    int any_fours  # how many more in this line need not lead to another
     int point  # the first move of the latest win found
 
 
 cdef inline int quick_vcf(PatternBoard* board, uint32_t threats, int* point) noexcept nogil:
     # The plies in which the mover wins by this point, or 0. It has no five to make. `threats` are its own
     # `all_threats`.
-    cdef Vcf vcf = Vcf(QUICK_FOURS, MOST_POINTS, 0, NO_POINT)
+    cdef Vcf vcf = Vcf(QUICK_FOURS, NO_POINT)
     cdef int plies = vcf_attack(board, threats, NO_POINT, &vcf) if threats & FOURS else 0
     point[0] = vcf.point
     return plies
 
 
-cdef int wider_vcf(PatternBoard* board, uint32_t threats, int* point) noexcept nogil:
-    # As `quick_vcf`, but a line may also have two fours of any kind.
-    cdef Vcf vcf
-    cdef int any_fours, plies = 0
-    for any_fours in range(3):
-        if not plies and threats & FOURS:
-            vcf = Vcf(QUICK_FOURS << any_fours, board.ply + 2 * QUICK_FOURS, any_fours, NO_POINT)
-            plies = vcf_attack(board, threats, NO_POINT, &vcf)
-            point[0] = vcf.point
-    return plies
-
-
 cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, Vcf* vcf) noexcept nogil:
     cdef int[LISTED_FOURS] points
-    cdef int index, point, plies, stray, side = board.side
+    cdef int index, point, plies, side = board.side
     cdef bint forced = threats >> 16 & FIVES != 0
     cdef int count = list_blocks(board, points) if forced else list_fours(board, points)
     if threats & TWO_FOURS and not forced:
@@ -47,15 +33,13 @@ cdef int vcf_attack(PatternBoard* board, uint32_t threats, int last, Vcf* vcf) n
                 return 3
     for index in range(count):
         point = points[index]
-        if not threats_at(board, point, side) & FOURS:
+        if not threats_at(board, point, side) & FOURS or not (forced or leads_on(board, point, last)):
             continue
-        stray = not (forced or leads_on(board, point, last))
-        if vcf.budget > 0 and board.ply < vcf.last_ply and stray <= vcf.any_fours and is_legal(board, point):
-            vcf.budget, vcf.any_fours = vcf.budget - 1, vcf.any_fours - stray
+        if vcf.budget > 0 and is_legal(board, point):
+            vcf.budget -= 1
             play(board, point)
             plies = vcf_defend(board, point, vcf)
             take_back(board, point)
-            vcf.any_fours += stray
             if plies:
                 vcf.point = point
                 return plies + 1
@@ -108,29 +92,3 @@ cdef bint may_trap(const PatternBoard* board, int four) noexcept nogil:
                 if board.vacant[point] & board.threats[point] & SUSPECT:
                     return True
     return False
-
-
-cdef int list_vcf_defences(PatternBoard* board, int* points) noexcept nogil:
-    # Nobody threatens five. The legal points along the VCF that the opponent would have after a pass, if any.
-    cdef uint32_t[STRIDE] rows
-    memset(rows, 0, sizeof(rows))
-    pass_turn(board)
-    mark_vcf(board, rows)
-    pass_turn(board)
-    return list_legal(board, rows, points)
-
-
-cdef void mark_vcf(PatternBoard* board, uint32_t* rows) noexcept nogil:
-    cdef int[MOST_BLOCKS] blocks
-    cdef int four
-    cdef uint32_t threats = all_threats(board)
-    if threats & FIVES or not wider_vcf(board, threats, &four):
-        return
-    play(board, four)
-    if list_blocks(board, blocks):
-        play(board, blocks[0])
-        mark_vcf(board, rows)
-        take_back(board, blocks[0])
-    take_back(board, four)
-    rows[four >> 5] |= 1U << (four & 31)
-    rows[blocks[0] >> 5] |= 1U << (blocks[0] & 31)

@@ -41,6 +41,7 @@ cdef class FreeSolver(Solver):
     cdef LineSets sets
     cdef Buckets buckets
     cdef int techniques
+    cdef Pairing spare  # for `pairing`, which holds the GIL
     cdef public Weights weights  # Fitting sets them, from a dict like WEIGHTS.
 
     def __cinit__(self, game, table, book, without=()):
@@ -51,6 +52,27 @@ cdef class FreeSolver(Solver):
         self.buckets = self.table.claim(self.token, WIDE_BUCKET_WORDS, self.rules.shape.key_bits)
         lay_out(&self.sets, &self.rules.shape, game)
         self.weights = WEIGHTS
+
+    def pairing(self, bytearray stones not None, int defender):
+        """Pairs of cells that keep the other player from every line, or None if it finds none."""
+        cdef Cells empty
+        cdef Lines lines
+        cdef int cell, line
+        empty.clear()
+        lines.clear()
+        for line in range(self.sets.line_count):
+            lines.add(line)
+        for cell in range(min(len(stones), self.rules.shape.cells)):
+            if not stones[cell]:
+                empty.add(cell)
+            elif stones[cell] == defender:
+                lines -= self.sets.through[cell]
+        if shortfall(&self.sets, &self.spare, lines, empty, 1):
+            return None
+        pairs = [[] for _ in range(self.spare.group_count)]
+        for cell in self.spare.paired:
+            pairs[self.spare.owner[cell]].append(cell)
+        return pairs
 
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
