@@ -178,6 +178,8 @@ def _read_evidence(path: object, objects: Iterator[tuple[int, dict[str, Any]]]) 
     line, head = next(objects, (1, {}))
     if head.get("format") != checker.FORMAT:
         raise EvidenceError("this is not an evidence file")
+    if head.get("version") == checker.VERSION:
+        raise EvidenceError("complete evidence must start at the first line, in ASCII with line feeds")
     if head.get("version") != VERSION:
         raise EvidenceError(f"its format is version {brief(head.get('version'))}: this release reads 1 and 2")
     game = Game.parse(_field(line, head, "game", str))

@@ -110,3 +110,12 @@ def test_the_commands(tmp_path):
 @pytest.mark.parametrize("name", ["gravity.txt", "pairings.txt", "gomoku.gz"])
 def test_stored_evidence_still_proves(name):
     assert evidence.check(STORED / f"v2-evidence-{name}").proven
+
+
+def test_as_other_programs_save_it(tmp_path):
+    text, path = (STORED / "v2-evidence-pairings.txt").read_text(), tmp_path / "proof.txt"
+    path.write_text(text, "utf-8-sig", newline="\r\n")
+    assert evidence.check(path).proven
+    path.write_text(text, "utf-16")
+    with pytest.raises(evidence.EvidenceError, match="in ASCII with line feeds"):
+        evidence.check(path)

@@ -97,7 +97,8 @@ class LongSolve:
         self._prover, self._weak, self._journal = prover, weak, journal
         self._pool, self._progress = pool, progress
         self._tree = Tree(board)
-        self._tables = [] if pool else prover.saved_tables()
+        tables = [] if pool else prover.saved_tables()
+        self._asks_whole, self._tables = bool(tables), tables if journal else []
         self._guess = 0
         self._estimator = Estimator()
         self._earlier_seconds = 0.0
@@ -177,7 +178,7 @@ class LongSolve:
 
     def _task(self, question: Query) -> Task:
         return Task(
-            self._tree.board, question.node.moves, question.guess, inf if self._tables else self._period()
+            self._tree.board, question.node.moves, question.guess, inf if self._asks_whole else self._period()
         )
 
     def _record(self, news: list[Entry]) -> None:

@@ -47,7 +47,7 @@ class Engine(BaseEngine):
         self._options = hash_mb, threads, self._book
         self._control = SearchControl()
         self._resources = EngineResources(table_bytes, self._book, threads)
-        self._driver = Driver(self._control, self._resources.solvers.main, self._resources.solvers.fresh)
+        self._driver = self._new_driver()
 
     def solve(
         self,
@@ -193,9 +193,13 @@ class Engine(BaseEngine):
     def clear(self) -> None:
         """Forgets everything that earlier calls found."""
         self._control.run(self._resources.clear)
+        self._driver = self._new_driver()  # The old one keeps a solver, and with it a prover.
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), self._options
+
+    def _new_driver(self) -> Driver:
+        return Driver(self._control, self._resources.solvers.main, self._resources.solvers.fresh)
 
     def _estimating(
         self, root: Board, progress: Callable[[Progress], object]

@@ -9,6 +9,7 @@ from math import inf
 from pathlib import Path
 from time import perf_counter
 from typing import Any
+from weakref import finalize
 
 from inarow._core import geometry
 from inarow._core.board import BaseBoard, as_board
@@ -28,6 +29,7 @@ from inarow.results import Stats
 
 # Beside a solver's own module, these have a part in what its entries mean.
 _SHARED_MODULES = ("core.lines", "core.position", "core.renju", "tt.records", "tt.table")
+_NO_WORK = 32  # more than any entry has
 
 
 class NativeProver:
@@ -122,10 +124,13 @@ class SolverTable:
 
 
 class ProverTable:
+    """For as long as this exists, the prover keeps a log of its costly entries."""
+
     def __init__(self, solver: Solver) -> None:
         self._rules = solver.rules
         self._prover: Any = solver.prover
         self.fresh(1000)
+        finalize(self, self._prover.fresh, _NO_WORK)
 
     @cached_property
     def build(self) -> str:

@@ -146,3 +146,10 @@ def test_a_ranking_proves_that_every_move_loses():
 @pytest.mark.parametrize("game", ["gomoku", "gomoku:standard"])
 def test_forced_win_shortens_its_line(game):
     assert len(Engine().forced_win(Board(game, NINE_PLIES))) == 9
+
+
+def test_it_keeps_its_proofs_until_the_engine_is_cleared():
+    board, engine = Board("gomoku", "h8a1i8a15h9"), Engine(book=False)
+    first, second = (engine.solve(board, weak=True).stats.nodes for _ in range(2))
+    engine.clear()
+    assert second < first == engine.solve(board, weak=True).stats.nodes
