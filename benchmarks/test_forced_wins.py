@@ -27,7 +27,7 @@ def test_wins_by_fours_from_games(outside_data):
 
 
 def test_composed_puzzles(outside_data):
-    assert len(seconds_to_win(list(composed_puzzles(outside_data)), 10)) >= 13
+    assert len(seconds_to_win(list(composed_puzzles(outside_data)), 10)) >= 14
 
 
 def test_won_positions_from_games(outside_data):

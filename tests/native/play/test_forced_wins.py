@@ -124,7 +124,7 @@ def test_renju_positions_from_games(outside_data):
         replay(board, engine.forced_win(board, threes=False), fours=not number % 20)
 
 
-@pytest.mark.parametrize("number", [*range(11), 12, 13])
+@pytest.mark.parametrize("number", range(14))
 def test_composed_renju_puzzles(outside_data, number):
     if number == 13 and not os.environ.get("INAROW_FULL_TESTS"):
         pytest.skip("it takes 5 s: set INAROW_FULL_TESTS=1")
@@ -132,12 +132,9 @@ def test_composed_renju_puzzles(outside_data, number):
     replay(board, Engine(16).forced_win(board, threes=not fours), fours)
 
 
-@pytest.mark.parametrize(("number", "plies"), [(11, 8), (14, 14)])
-def test_the_two_puzzles_that_need_a_quiet_move_are_won_from_further_on(outside_data, number, plies):
-    """From their start, the search of quiet moves spends its 500,000 nodes in vain.
-
-    Puzzle 11's quiet move is the 7th ply of the composer's line. Puzzle 14 needs one if the 20th is j7.
-    """
+def test_the_last_puzzle_is_won_from_further_on(outside_data):
+    """It needs a quiet move if the 20th ply is j7. From its start, the searches spend their nodes in vain."""
+    number, plies = 14, 14
     board, _ = list(composed_puzzles(outside_data))[number]
     puzzle = (outside_data / "gomoku" / "renju_threats.jsonl").read_text().splitlines()[number]
     for move in parse_moves("renju", " ".join(json.loads(puzzle)["line"][:plies])):

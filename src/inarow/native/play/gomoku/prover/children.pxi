@@ -21,7 +21,9 @@ cdef int list_attacks(ProverState* search, Child* children, Pair model, Numbers*
         count = list_defences(board, points)
     if wanted and search.kind == BY_NETWORK:
         return list_guided_attacks(search, points, count, children, model, outcome)
-    if count == NO_THREAT:
+    if search.kind == BY_VCF_THREATS:
+        count, wanted = list_twos(board, points) if count == NO_THREAT else count, 0
+    elif count == NO_THREAT:
         count = list_points(board, board.side, wanted, points)
     for index in range(count):
         made = threats_at(board, points[index], board.side)
@@ -44,6 +46,17 @@ cdef inline int list_guided_attacks(
     if has_hint and hint.depth >= LEAST_HINT_DEPTH and hint.value >= LEAST_HINT_VALUE:
         count = follow_hint(search, children, count, hint.point)
     return count or disproven(outcome)
+
+
+cdef int list_twos(PatternBoard* board, int* points) noexcept nogil:
+    # The legal moves that make a two or better in some line.
+    cdef int index, direction, best, count = 0
+    for index in range(list_near(board, True, points)):
+        points[count], best = points[index], NOTHING
+        for direction in range(4):
+            best = max(best, line_class(board, points[index], direction, board.side))
+        count += best >= TWO
+    return count
 
 
 cdef inline int first_proof_number(int made) noexcept nogil:
@@ -74,6 +87,8 @@ cdef int list_replies(
             count, complete[0] = list_candidates(search, points), False
         elif count == NO_THREAT and threatens_by_fouls(board):
             count = list_all(board, points)
+        elif count == NO_THREAT and search.kind == BY_VCF_THREATS:
+            count, complete[0] = list_vcf_defences(search, points) or NO_THREAT, False
         if count == NO_THREAT or not is_in_time(search, plies) or quick_vcf(board, threats, &index):
             return disproven(outcome)
         if count and search.kind == BY_NETWORK:

@@ -2,6 +2,7 @@
 
 cdef enum:
     FOURS_NODES = 100_000  # where threes are to follow
+    GUIDED_NODES = 200_000  # or fewer on a crowded board
     QUIET_NODES = 500_000
 
 cdef uint64_t ANY_NODES = UINT64_MAX >> 1
@@ -14,15 +15,16 @@ def forced_win(
     """The moves of a win, or None. The caller holds `control`, and the game is not over."""
     cdef const Position* position = root.checked()
     cdef int empty = position.shape.cells - position.ply
-    cdef uint64_t quiet_nodes = min(<int>QUIET_NODES, empty * empty * empty // 8)
-    cdef uint64_t[3] nodes = [FOURS_NODES if threes else ANY_NODES, ANY_NODES, quiet_nodes]
+    cdef uint64_t[4] nodes  # by kind
+    nodes[BY_FOURS], nodes[BY_THREES] = FOURS_NODES if threes else ANY_NODES, ANY_NODES
+    nodes[BY_NETWORK], nodes[BY_VCF_THREATS] = min(<int>GUIDED_NODES, empty * empty * empty // 8), QUIET_NODES
     cdef ProverState* search = prover.start(position, &control.counters)
     cdef Numbers numbers
     cdef int kind
     try:
         # Narrower kinds of threat come first, as they are far quicker. Quiet moves have no natural end, so
         # they get a fixed number of nodes, and are never ruled out.
-        for kind in range(3 if threes else 1):
+        for kind in range(4 if threes else 1):
             numbers = search_for(search, kind, nodes[kind], 0)
             if numbers.to_win[ATTACKER] == 0 and (line := line_of(search, position)):
                 return shortened(search, position, line, numbers.plies, threes, shortening_nodes)
@@ -74,7 +76,7 @@ cdef list line_of(ProverState* search, const Position* position):
     cdef int[MOST_POINTS] points
     cdef int index, count
     with nogil:
-        count = follow_win(search, points, QUIET_NODES if search.kind == BY_NETWORK else ANY_NODES)
+        count = follow_win(search, points, QUIET_NODES if search.kind >= BY_NETWORK else ANY_NODES)
     cdef bint is_whole = count and threats_at(&search.board, points[count - 1], search.attacker) & FIVES
     set_stones(&search.board, position)
     return [cell_at(&search.board, points[index]) for index in range(count)] if is_whole else None

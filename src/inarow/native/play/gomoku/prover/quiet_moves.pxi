@@ -53,6 +53,19 @@ cdef bint is_symmetric(const PatternBoard* board, const uint16_t* image) noexcep
     return True
 
 
+cdef int list_vcf_defences(ProverState* search, int* points) noexcept nogil:
+    # The likeliest replies: those in the zone of the VCF that the attacker would have after a pass, if any.
+    cdef PatternBoard* board = &search.board
+    cdef Zone zone
+    memset(&zone, 0, sizeof(Zone))
+    search.budget = REPLAY_NODES
+    pass_turn(board)
+    if quick_vcf(board, all_threats(board), points):
+        mark_attack(search, &zone)
+    pass_turn(board)
+    return list_legal(board, zone.rows, points)
+
+
 cdef int add_other_replies(ProverState* search, Child* children, int count) noexcept nogil:
     # Every legal move joins the children, though one stands for all that are outside the zone.
     cdef PatternBoard* board = &search.board

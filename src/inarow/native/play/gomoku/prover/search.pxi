@@ -14,6 +14,7 @@ cdef enum:
     BY_FOURS = 0  # every four (VCF)
     BY_THREES = 1  # every four and three (VCT)
     BY_NETWORK = 2  # those that the policy favours, threats or not
+    BY_VCF_THREATS = 3  # those that threaten a VCF. The network misjudges composed puzzles, which need these.
 
 
 cdef struct Child:
@@ -76,6 +77,9 @@ cdef inline Numbers search_threats(
         count = list_replies(search, children, NO_MODEL, &numbers, &complete)
     while count:
         best = combine(children, count, role, &numbers, &second)
+        if numbers.to_win[ATTACKER] == 0 and not complete:
+            count, complete = add_other_replies(search, children, count), True
+            continue
         if numbers.to_win[0] >= proof_limit or numbers.to_win[1] >= disproof_limit or gave_up(search):
             break
         # The best child goes on until it is well behind the second (Pawlewicz and Lew's 1 + epsilon).
