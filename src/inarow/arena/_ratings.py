@@ -11,8 +11,8 @@ from inarow.game import Game
 
 # Measured by benchmarks/levels.py, which must be run again when a level or an engine changes.
 _SCALES = {
-    "connect4": {"beginner": 1000, "casual": 1263, "club": 1546, "strong": 1826, "expert": 2040},
-    "gomoku": {"beginner": 1000, "casual": 1217, "club": 1412, "strong": 1600, "expert": 1667},
+    "connect4": {"beginner": 1000, "casual": 1268, "club": 1558, "strong": 1820, "expert": 2008},
+    "gomoku": {"beginner": 1000, "casual": 1244, "club": 1466, "strong": 1666, "expert": 1742},
 }
 _REACH = 4000  # No finite rating lies further than this from every level.
 
