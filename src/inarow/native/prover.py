@@ -40,7 +40,8 @@ class NativeProver:
         self.report: Callable[[], object] = lambda: None
 
     def saved_tables(self) -> list[SavedTable]:
-        return [SolverTable(self._solver), *([ProverTable(self._solver)] if self._solver.prover else [])]
+        solver = self._solver
+        return [SolverTable(solver), *([ProverTable(solver, solver.prover)] if solver.prover else [])]
 
     def first_bounds(self, board: BaseBoard) -> Bounds:
         return self._first_bounds(board, inf)
@@ -126,11 +127,10 @@ class SolverTable:
 class ProverTable:
     """For as long as this exists, the prover keeps a log of its costly entries."""
 
-    def __init__(self, solver: Solver) -> None:
-        self._rules = solver.rules
-        self._prover: Any = solver.prover
+    def __init__(self, solver: Solver, prover: Any) -> None:
+        self._rules, self._prover = solver.rules, prover
         self.fresh(1000)
-        finalize(self, self._prover.fresh, _NO_WORK)
+        finalize(self, prover.fresh, _NO_WORK)
 
     @cached_property
     def build(self) -> str:
