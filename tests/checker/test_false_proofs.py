@@ -34,6 +34,16 @@ def proven(request, tmp_path):
     return proof_of(Engine(4, book=False), Board(*request.param), tmp_path)
 
 
+def late_position(game, rng, empty, plies):
+    """With gravity, after so many random plies. Without, a crowded board with that range of empty cells."""
+    if not game.gravity:
+        return crowded(game, rng.randint(*empty), rng)
+    board = Board(game)
+    while board.ply < plies and not board.is_over:
+        board.push(rng.choice(board.legal_moves()))
+    return board
+
+
 def test_a_proof_serves_no_other_score(proven):
     head, words = proven
     assert [score for score in (-1, 0, 1) if accepts(head | {"score": score}, words)] == [head["score"]]
@@ -58,9 +68,7 @@ def test_an_unearned_shortcut_is_refused(proven):
 def test_a_proof_that_fits_another_position_is_true_of_it(name, tmp_path):
     game, rng, engine, fitting = Game.parse(name), random.Random(name), Engine(1, book=False), 0
     for _ in range(60):
-        board = Board(game) if game.gravity else crowded(game, rng.randint(6, 10), rng)
-        while game.gravity and board.ply < 10 and not board.is_over:
-            board.push(rng.choice(board.legal_moves()))
+        board = late_position(game, rng, empty=(6, 10), plies=10)
         head, words = proof_of(engine, board, tmp_path)
         marks = list("".join(head["rows"]))
         crosses, noughts = ([cell for cell, mark in enumerate(marks) if mark == own] for own in "XO")
@@ -109,9 +117,7 @@ class BrokenSolver(Writer):
 def test_a_broken_solver_proves_no_false_score(name, flaw):
     game, rng, engine, refused = Game.parse(name), random.Random(name), Engine(1, book=False), 0
     for _ in range(25):
-        board = Board(game) if game.gravity else crowded(game, rng.randint(7, 12), rng)
-        while game.gravity and board.ply < 9 and not board.is_over:
-            board.push(rng.choice(board.legal_moves()))
+        board = late_position(game, rng, empty=(7, 12), plies=9)
         for score in {-1, 0, 1} - {engine.solve(board, weak=True).score}:
 
             def claim(prover, board=board, score=score):

@@ -13,7 +13,8 @@ cdef struct LostPositions:
 
 
 cdef Verdict look_up(
-    const LostPositions* book, const Shape* shape, const Position* given, Verdict otherwise
+    const LostPositions* book, const PatternBoard* board, const Shape* shape, const Position* given,
+    Verdict otherwise,
 ) noexcept nogil:
     # The book does not say how long a win takes, so it is only sure to come by the end of the game.
     if not book.count:
@@ -22,7 +23,7 @@ cdef Verdict look_up(
     cdef int move, empty = shape.cells - position.ply
     position.shape = shape
     if is_lost(book, &position):
-        return Verdict(empty % 2 - empty, nearest_to_centre(&position), False)
+        return Verdict(empty % 2 - empty, nearest_to_centre(board, &position), False)
     for move in range(shape.cells):
         if legal_cell(&position, move) >= 0:
             place(&position, move, turn(&position))
@@ -48,12 +49,10 @@ cdef bint is_lost(const LostPositions* book, const Position* position) noexcept 
     return False
 
 
-cdef int nearest_to_centre(const Position* position) noexcept nogil:
-    cdef const Shape* shape = position.shape
+cdef int nearest_to_centre(const PatternBoard* board, const Position* position) noexcept nogil:
     cdef int move, distance, best = NO_MOVE, least = MOST_POINTS
-    for move in range(shape.cells):
-        distance = abs(2 * (move // shape.width) + 1 - shape.height)
-        distance += abs(2 * (move % shape.width) + 1 - shape.width)
+    for move in range(board.cells):
+        distance = half_steps_to_centre(board, move)
         if distance < least and legal_cell(position, move) >= 0:
             best, least = move, distance
     return best

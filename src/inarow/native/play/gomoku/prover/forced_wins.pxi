@@ -64,9 +64,7 @@ cdef Numbers search_for(ProverState* search, int kind, uint64_t nodes, int plies
         while True:
             turn_nodes = min(2 * turn_nodes, last_node - search.counters.nodes)
             numbers = find_win(search, search.board.side, kind, turn_nodes, plies)
-            if not (numbers.to_win[ATTACKER] and numbers.to_win[DEFENDER]):
-                break
-            if search.counters.aborted or search.counters.nodes >= last_node:
+            if not is_open(&numbers) or search.counters.aborted or search.counters.nodes >= last_node:
                 break
     return numbers
 

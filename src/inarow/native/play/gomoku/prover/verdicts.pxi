@@ -89,7 +89,9 @@ cdef class GomokuProver(WinProver):
             if select_proof(search, &numbers):
                 verdict = verdict_of(search, numbers)
             self.finish(search)
-        return verdict if verdict.plies else look_up(&self.book, &self.rules.shape, position, verdict)
+        if verdict.plies:
+            return verdict
+        return look_up(&self.book, &self.empty, &self.rules.shape, position, verdict)
 
     cdef int follow(self, const Position* position, uint16_t* moves, Counters* counters) noexcept nogil:
         cdef ProverState* search = self.start(position, counters)
