@@ -19,7 +19,7 @@ def compiled(source: str, *flags: str) -> Any:
         [str(ROOT / "fitting" / source)],
         language="c++",
         include_dirs=[str(ROOT / "src/inarow/native")],
-        extra_compile_args=["-std=c++17", "-O3", "-march=native", *flags],
+        extra_compile_args=["-std=c++17", "-O3", "-march=native", "-w", *flags],
         extra_link_args=[flag for flag in flags if flag == "-fopenmp"],
     )
     directives = {"cdivision": True, "boundscheck": False, "wraparound": False, "auto_pickle": False}

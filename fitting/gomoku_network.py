@@ -1,47 +1,55 @@
-"""Trains the network of the engine for five in a row, and writes gomoku.nnue.
+"""Trains the network of the engine for five in a row, carrying on from the shipped weights.
 
-    python fitting/gomoku_network.py teacher
-    python fitting/gomoku_network.py student
+    ci/dev python fitting/gomoku_network.py play --minutes 60
+    ci/dev python fitting/gomoku_network.py teacher --minutes 10
+    ci/dev python fitting/gomoku_network.py student --minutes 10
 
-It needs PyTorch, Cython, a GPU, and inarow for its tree search. It starts from random weights and the rules.
+play:     The engine plays itself, and keeps the value of each search. It may run beside the other stages.
+teacher:  A large network learns from those games. This needs a GPU: without one, leave it out.
+student:  The engine's network learns from the teacher, or if there is none, from the games.
 
-1. The teacher, a residual network, learns by self-play under all rules at once. After a stop, a second
-   run carries on from the checkpoint in build/fitting.
-2. The student, which the engine uses, learns the teacher's values and policies.
+The last two need PyTorch. Every stage carries on from what is in build/fitting, and the result is
+gomoku.nnue there. Test it with fitting/search.py, and if it is stronger, copy it over the shipped file.
 """
 
 import argparse
-import math
-from time import monotonic
+import shutil
+from time import time
 
-import torch
 from compiling import ROOT, WORK
-from gomoku.distillation import train_student
-from gomoku.reinforcement import load_teacher, train_teacher
+from gomoku.selfplay import play_games
 
-NETWORK = ROOT / "src/inarow/native/play/gomoku/gomoku.nnue"
-TEACHER_STEPS, STUDENT_STEPS = 48_000, 62_000
+from inarow._io.atomic import replacing
+from inarow.batch.runners import core_count
+
+SHIPPED, LATEST = ROOT / "src/inarow/native/play/gomoku/gomoku.nnue", WORK / "gomoku.nnue"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("stage", choices=["teacher", "student"])
-    parser.add_argument("--steps", type=int, help="of training")
-    parser.add_argument("--batches", type=int, default=12_800, help="of positions for the student")
-    parser.add_argument(
-        "--minutes", type=float, default=math.inf, help="a limit, within which to fit the training"
-    )
+    parser.add_argument("stage", choices=["play", "teacher", "student"])
+    parser.add_argument("--minutes", type=float, required=True)
+    parser.add_argument("--cores", type=int, default=core_count(), help="for `play`")
     options = parser.parse_args()
-    deadline = monotonic() + 60 * options.minutes
-    torch.manual_seed(0)
+    seconds = 60 * options.minutes
+    if not LATEST.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        shutil.copy(SHIPPED, LATEST)
+    if options.stage == "play":
+        print(f"{play_games(LATEST, time() + seconds, options.cores):,} moves")
+        return
+
+    import torch
+    from gomoku.training import train_student, train_teacher
+
     torch.backends.cudnn.benchmark = True
     torch.set_float32_matmul_precision("high")
     if options.stage == "teacher":
-        train_teacher(options.steps or TEACHER_STEPS, deadline)
+        train_teacher(LATEST.read_bytes(), seconds)
     else:
-        student = train_student(load_teacher()[0], options.batches, options.steps or STUDENT_STEPS, deadline)
-        torch.save(student.state_dict(), WORK / "gomoku-student.pt")
-        NETWORK.write_bytes(student.stored())
+        stored = train_student(LATEST.read_bytes(), seconds)
+        with replacing(LATEST) as file:
+            file.write(stored)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from inarow._backends import EngineSettings
 from inarow.arena.players import name_of, open_player
-from inarow.arena.referee import GameRecord, Player, play_openings
+from inarow.arena.referee import GameRecord, MatchScore, Player, play_openings
 from inarow.arena.sprt import Sprt
 from inarow.native import Board
 
@@ -49,7 +49,7 @@ class Pairing:
             for record in stack.enter_context(closing(play_openings(openings, boards, games))):
                 pair = [*pair, record] if len(pair) == 1 else [record]
                 if sprt and len(pair) == 2:
-                    sprt.add(pair)
+                    sprt.add(MatchScore.of(pair).points)
                 yield record
                 if sprt and len(pair) == 2 and sprt.accepted is not None:
                     return

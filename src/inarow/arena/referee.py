@@ -172,10 +172,10 @@ class MatchScore:
         prior = Z_95**2 / games
         centre = (share + prior / 2) / (1 + prior)
         reach = math.sqrt(prior * variance + prior**2 / 4) / (1 + prior)
-        return _elo(share), _elo(centre - reach), _elo(centre + reach)
+        return elo_of(share), elo_of(centre - reach), elo_of(centre + reach)
 
 
-def _elo(share: float) -> float:
+def elo_of(share: float) -> float:
     if not 1e-12 < share < 1 - 1e-12:
         return math.copysign(math.inf, share - 0.5)
     return 400 * math.log10(share / (1 - share))

@@ -5,12 +5,10 @@ each hypothesis it takes the likeliest distribution of those five results that h
 """
 
 import math
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from inarow.arena.referee import GameRecord, MatchScore
 from inarow.errors import OptionError, brief
 
 ERROR_RATE = 0.05  # of either kind
@@ -38,9 +36,9 @@ class Sprt:
             f"sprt must be two Elo differences within 1,000, the lower first, not {brief(hypotheses)}"
         )
 
-    def add(self, pair: Sequence[GameRecord]) -> None:
-        halves = 2 * MatchScore.of(pair).points
-        self.pairs = tuple(count + (index == halves) for index, count in enumerate(self.pairs))
+    def add(self, points: float) -> None:
+        """Player 0's, in one pair."""
+        self.pairs = tuple(count + (index == 2 * points) for index, count in enumerate(self.pairs))
 
     @property
     def ratio(self) -> float:

@@ -48,7 +48,7 @@ cdef Blank blank_stats = Blank(Stats)
 
 
 def supported_level():
-    """0 if this processor runs only the portable kernels, and 1 with AVX2."""
+    """0 if this processor runs only the portable kernels, 1 with AVX2, and 2 with AVX-512."""
     return instruction_level()
 
 

@@ -17,7 +17,7 @@ def instruction_sets() -> tuple[str, ...]:
     """The instruction sets that this processor runs, oldest first, up to the one in INAROW_KERNEL."""
     supported = INSTRUCTION_SETS[: supported_level() + 1]
     chosen = os.environ.get("INAROW_KERNEL") or supported[-1]
-    if chosen == "avx512" and "avx2" in supported:  # It is an upper limit, and no build needs more than AVX2.
+    if chosen == "avx512" and "avx2" in supported:  # It is only an upper limit.
         return supported
     if chosen not in supported:
         raise OptionError(f"INAROW_KERNEL is {brief(chosen)}, but this processor runs {', '.join(supported)}")

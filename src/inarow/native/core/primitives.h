@@ -89,15 +89,19 @@ INAROW_INLINE bool stack_is_below(uintptr_t address) {
     return reinterpret_cast<uintptr_t>(&here) < address;
 }
 
-// 0: the baseline only. 1: also everything that setup.py compiles the AVX2 kernels with.
+// 0: the baseline only. 1: also everything that setup.py compiles the AVX2 kernels with. 2: and the
+// AVX-512 kernel. VBMI2 is not used, but marks the processors that do not slow their clock for such code.
 inline int instruction_level() {
 #ifdef __x86_64__
     static const bool has_lzcnt = [] {  // Asking is slow in a virtual machine.
         unsigned a, b, c, d;
         return __get_cpuid(0x80000001, &a, &b, &c, &d) && c & bit_LZCNT;
     }();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_lzcnt;
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") && has_lzcnt;
+    bool has_avx512 = __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512vbmi2");
+    return has_avx2 ? 1 + has_avx512 : 0;
 #else
     return 0;
 #endif

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-INSTRUCTION_SETS = ("portable", "avx2")
+INSTRUCTION_SETS = ("portable", "avx2", "avx512")
 
 
 class Variant(NamedTuple):
@@ -45,6 +45,6 @@ GRAVITY = [
     Variant("solve.gravity", "avx2", 7),
     Variant("solve.gravity", "portable", 7),
 ]
-FREE = [Variant("solve.free", name, words) for words in (1, 2, 7) for name in reversed(INSTRUCTION_SETS)]
-PLAY = [Variant("play.general", name, 7) for name in reversed(INSTRUCTION_SETS)]
+FREE = [Variant("solve.free", name, words) for words in (1, 2, 7) for name in ("avx2", "portable")]
+PLAY = [Variant("play.general", name, 7) for name in ("avx2", "portable")]
 GOMOKU = [Variant("play.gomoku", name, 7, k=5) for name in reversed(INSTRUCTION_SETS)]

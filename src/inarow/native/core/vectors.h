@@ -15,7 +15,9 @@
 
 namespace inarow {
 
-#ifdef __AVX2__
+#if defined(__AVX512BW__)
+constexpr int VECTOR_BYTES = 64;
+#elif defined(__AVX2__)
 constexpr int VECTOR_BYTES = 32;
 #else
 constexpr int VECTOR_BYTES = 16;
@@ -30,7 +32,9 @@ INAROW_INLINE const Sums* sums(const short* values) { return reinterpret_cast<co
 
 // The sums of the products of neighbouring pairs.
 INAROW_INLINE Ints multiply_pairs(Shorts a, Shorts b) {
-#if defined(__AVX2__)
+#if defined(__AVX512BW__)
+    return Ints(_mm512_madd_epi16(__m512i(a), __m512i(b)));
+#elif defined(__AVX2__)
     return Ints(_mm256_madd_epi16(__m256i(a), __m256i(b)));
 #elif defined(__SSE2__)
     return Ints(_mm_madd_epi16(__m128i(a), __m128i(b)));
@@ -45,7 +49,9 @@ INAROW_INLINE Ints multiply_pairs(Shorts a, Shorts b) {
 }
 
 INAROW_INLINE Shorts load_bytes(const int8_t* bytes) {
-#if defined(__AVX2__)
+#if defined(__AVX512BW__)
+    return Shorts(_mm512_cvtepi8_epi16(_mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes))));
+#elif defined(__AVX2__)
     return Shorts(_mm256_cvtepi8_epi16(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes))));
 #elif defined(__aarch64__)
     return Shorts(vmovl_s8(vld1_s8(bytes)));
@@ -56,9 +62,13 @@ INAROW_INLINE Shorts load_bytes(const int8_t* bytes) {
 }
 
 INAROW_INLINE int sum_of(Ints values) {
+#if defined(__AVX512BW__)
+    return _mm512_reduce_add_epi32(__m512i(values));
+#else
     int total = 0;
     for (int i = 0; i < INTS; i++) total += values[i];
     return total;
+#endif
 }
 
 // outputs = inputs times weights, which are laid out as [input / 2][output][input % 2], `stride` outputs a row.

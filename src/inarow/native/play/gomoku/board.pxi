@@ -16,6 +16,7 @@ cdef enum:
     MARGIN = 6  # rows above the board
     ORIGIN = MARGIN * STRIDE
     MOST_POINTS = 400
+    LARGE_BOARD = 300  # cells
     NO_POINT = 0
     INDEX_MASK = 0xFFFFFF
 
@@ -83,6 +84,12 @@ cdef void clear_board(PatternBoard* board, const LineClasses* classes, int width
             before = empty_half(room_from(board, point, -STEPS[direction], REACH))
             after = empty_half(room_from(board, point, STEPS[direction], REACH))
             shift_line(board, point, direction, HALVES * before + after)
+
+
+cdef inline int head_of(const PatternBoard* board, int side) noexcept nogil:
+    # Which of the network's heads judges this side's moves in this game.
+    cdef const LineClasses* rule = board.classes
+    return 4 if rule.caro else 2 + side if rule.renju else 1 if rule.exact else 5 * (board.cells >= LARGE_BOARD)
 
 
 cdef inline bint is_on_board(const PatternBoard* board, int point) noexcept nogil:

@@ -17,36 +17,40 @@ cdef enum:
     LOGIT = 64  # the unit of the policy's logits
     POINT_BITS = 10
     POINT_MASK = (1 << POINT_BITS) - 1
+    NETWORK_PAGE_BYTES = 2 << 20  # one huge page, since every update reads all over it
 
 
 cdef struct Evaluator:
     Accumulator sides[2]  # by the side to move
 
 
-cdef const Network* NETWORK = NULL
+cdef class Weights:
+    """The network, from the bytes of a .nnue file."""
+
+    cdef Network* network
+
+    def __cinit__(self, bytes stored not None):
+        if len(stored) != sizeof(Network):
+            raise ValueError(f"the gomoku network should have {sizeof(Network):,} bytes, not {len(stored):,}")
+        self.network = <Network*>map_pages(NETWORK_PAGE_BYTES)
+        if not self.network:
+            raise MemoryError
+        memcpy(self.network, <const char*>stored, sizeof(Network))
+
+    def __dealloc__(self):
+        if self.network:
+            unmap_pages(self.network, NETWORK_PAGE_BYTES)
 
 
-def load_network(bytes weights not None):
-    """Serves the searchers made from now on."""
-    global NETWORK
-    if len(weights) != sizeof(Network):
-        raise ValueError(f"the gomoku network should have {sizeof(Network):,} bytes, not {len(weights):,}")
-    cdef void* pages = map_pages(2 << 20)  # One huge page, since every update reads all over it.
-    if not pages:
-        raise MemoryError
-    NETWORK = <const Network*>memcpy(pages, <const char*>weights, sizeof(Network))
+@cache
+def shipped_weights():
+    return Weights(Path(__file__).with_name("gomoku.nnue").read_bytes())
 
 
-cdef load_shipped_network():
-    if not NETWORK:
-        load_network(Path(__file__).with_name("gomoku.nnue").read_bytes())
-
-
-cdef void reset_evaluator(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
-    cdef int side, head
+cdef void reset_evaluator(Evaluator* evaluator, const Network* network, const PatternBoard* board) noexcept nogil:
+    cdef int side
     for side in range(2):
-        head = 4 if board.classes.caro else 2 + side if board.classes.renju else board.classes.exact
-        evaluator.sides[side].reset(NETWORK, head, board.width, board.height)
+        evaluator.sides[side].reset(network, head_of(board, side), board.width, board.height)
 
 
 cdef inline Accumulator* updated(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:

@@ -21,6 +21,7 @@ from inarow.native.solve.solver cimport BUSY_SLOTS, NO_MOVE, Verdict, WinProver,
 from inarow.native.tt.table cimport Buckets
 from inarow.native.tt.values cimport AT_LEAST, AT_MOST, kind_of
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -39,7 +40,10 @@ include "moves.pxi"
 include "vcf.pxi"
 include "evaluation.pxi"
 include "table.pxi"
+include "parameters.pxi"
+include "ordering.pxi"
 include "search.pxi"
+include "selectivity.pxi"
 include "state.pxi"
 include "prover/table.pxi"
 include "prover/search.pxi"
@@ -57,17 +61,17 @@ cdef class GomokuSearcher(Searcher):
     """One thread's. A helper shares the table of its `leader`."""
 
     cdef GomokuSearcher leader
+    cdef Weights weights
     cdef SearchState* search
     cdef int shortfalls[MOST_POINTS]  # of the root's moves in the policy, by cell
     cdef int guesses[MOST_POINTS]  # their latest values
 
     def __cinit__(self, game, table, GomokuSearcher leader=None):
-        load_shipped_network()
         self.leader, self.spread, self.search = leader, 4, <SearchState*>map_pages(sizeof(SearchState))
         if not self.search:
             raise MemoryError
         clear_board(&self.search.board, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
-        reset_evaluator(&self.search.evaluator, &self.search.board)
+        self.configure()
         if leader is None:
             self.claim_table(BUCKET_WORDS, game.cells + 1)
         self.search.table = &self.buckets if leader is None else &leader.buckets
@@ -75,6 +79,12 @@ cdef class GomokuSearcher(Searcher):
     def __dealloc__(self):
         if self.search:
             unmap_pages(self.search, sizeof(SearchState))
+
+    def configure(self, Weights weights=None, dict parameters=None):
+        """For fitting and tests, before the first search. What is left out is as shipped."""
+        self.weights = weights or shipped_weights()
+        self.search.tuned = shipped_parameters() | (parameters or {})
+        reset_evaluator(&self.search.evaluator, self.weights.network, &self.search.board)
 
     cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:
         cdef SearchState* search = self.search
@@ -85,6 +95,8 @@ cdef class GomokuSearcher(Searcher):
         search.age = search.age + 1 if self.leader is None else self.leader.search.age
         search.sees_threats, search.counters = sees_threats, counters
         memset(search.history, 0, sizeof(search.history))
+        for index in range(3):
+            search.estimates[board.ply + index] = NO_ESTIMATE
         for cell in range(board.cells):
             self.shortfalls[cell] = 1 << 17 if board.ply else half_steps_to_centre(board, cell)
             self.guesses[cell] = 0

@@ -43,8 +43,9 @@ struct Layer {
     }
 };
 
-// All but the codes: one for each rule, and in renju for each side to move. Features count 32nds.
-struct alignas(32) Head {
+// All but the codes: one for each rule, in renju for each side to move, and one for freestyle on large boards.
+// Features count 32nds.
+struct Head {
     short bias[CHANNELS], kernel[3][MIXED], kernel_bias[MIXED];  // the kernel's centre, edge and corner
     Layer<FEATURES, 64> first;
     Layer<64, 32> second;
@@ -52,9 +53,11 @@ struct alignas(32) Head {
     Layer<32, 16> value;  // only its first output is used
 };
 
+static_assert(sizeof(Head) % 64 == 0, "the widest vectors must be aligned in every head");
+
 struct Network {
     int8_t codes[SHAPES][CHANNELS];
-    Head heads[5];
+    Head heads[6];
 };
 
 // The values must be aligned as vectors, since Clang takes a reference to be.

@@ -8,26 +8,30 @@
 cdef enum:
     UNPROVEN_LOSS = -BEST_ESTIMATE - 1000  # Every move that was tried loses.
     NO_ESTIMATE = -32768
-    DEFENCE_DEPTH = 3 * PLY // 4  # what the reply to a three costs
 
 
 cdef struct SearchState:  # One for each thread.
     Evaluator evaluator
+    Favourites favourites[FAVOURITE_SLOTS]
     PatternBoard board
+    Parameters tuned
     const Buckets* table
     Counters* counters
     int age
     bint sees_threats
-    int history[2][GRID]  # by side and point, in the policy's unit: how often a move there has cut
+    int history[2][GRID]  # by side and point: how often a move there has cut
+    int estimates[MOST_POINTS + 2]  # of the line's positions, by ply plus 2
     int moves[MOST_POINTS][MOST_POINTS]  # by ply
 
 
 cdef struct Node:
     int depth, alpha, beta
     bint cut  # is it expected to fail high?
-    bint threatened
     int estimate
     int best, point, tried
+    bint improving  # Is the estimate above the one before the last two plies?
+    bint threatened
+    int extension  # for the first move
 
 
 cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noexcept nogil:
@@ -49,7 +53,7 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
     search.counters.table_probes += 1
     if probe(search.table, board, &entry):
         search.counters.table_hits += 1
-        if settles(&entry, depth, alpha, beta):
+        if settles(&entry, depth - search.tuned.table_slack, alpha, beta):
             return entry.value
     if entry.estimate == NO_ESTIMATE or alpha > MAX_ESTIMATE:
         plies = quick_vcf(board, threats if search.sees_threats or threats & TWO_FOURS else 0, &point)
@@ -60,37 +64,39 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
         if not plies:
             store(search.table, board, entry, search.age)
 
-    cdef Node node = Node(depth, alpha, beta, cut, False, refined(&entry), -win_in(board, 4), entry.point, 0)
-    if depth <= 0 or (not is_pv and (is_futile(&node) or is_hopeless(&node))):
+    cdef Node node = Node(
+        depth, alpha, beta, cut, refined(&entry), -win_in(board, 4), entry.point, 0,
+        entry.estimate > search.estimates[board.ply], threats >> 16 & TWO_FOURS != 0, 0,
+    )
+    search.estimates[board.ply + 2] = entry.estimate
+    if depth <= (-search.tuned.threat_horizon if node.threatened else 0):
         return node.estimate
-    if entry.point == NO_POINT and depth >= 4 * PLY:  # Internal iterative reduction
-        node.depth -= PLY
-    search_moves(search, &node, threats)
+    if not is_pv and (is_futile(&search.tuned, &node) or is_hopeless(&search.tuned, &node)):
+        return node.estimate - (node.estimate - beta) * search.tuned.futile_doubt // 64 * (node.estimate > beta)
+    node.depth -= node_reduction(&search.tuned, &node)
+    search_moves(search, &node, &entry)
     if search.counters.aborted:
         return 0
-    if is_proof(node.best, kind_of(node.best, alpha, beta)) or not is_proof(entry.value, entry.kind):
-        entry = Entry(node.best, kind_of(node.best, alpha, beta), node.depth, node.point, entry.estimate)
-        store(search.table, board, entry, search.age)
+    cdef Entry found = Entry(node.best, kind_of(node.best, alpha, beta), depth, node.point, entry.estimate)
+    if supersedes(&search.tuned, &found, &entry):
+        store(search.table, board, found, search.age)
     return node.best
 
 
-cdef void search_moves(SearchState* search, Node* node, uint32_t threats) noexcept nogil:
+cdef void search_moves(SearchState* search, Node* node, const Entry* entry) noexcept nogil:
     # Tries `node.point` first, and leaves the best move there.
     cdef PatternBoard* board = &search.board
-    cdef int* moves = search.moves[board.ply]
-    cdef int index, move = -1, first = node.point
-    cdef int count = list_defences(board, moves) if threats >> 16 & TWO_FOURS else NO_THREAT
-    node.threatened = count != NO_THREAT
+    cdef int move, first = node.point
+    cdef MovePicker picker
+    start_picking(search, &picker)
+    node.threatened = picker.known.threatened
+    node.extension = extension(search, node, &picker, entry)
     if first != NO_POINT and try_move(search, node, first, 0):
         return
-    if not node.threatened:
-        count = list_near(board, True, moves)
-    score_moves(&search.evaluator, board, moves, count)
-    for index in range(count):
-        move = pick_next(moves, count, move)
+    while (move := next_move(search, &picker)) != NO_MORE_MOVES:
         if move & POINT_MASK == first:
             continue
-        if is_unlikely(node, move >> POINT_BITS):
+        if is_unlikely(&search.tuned, node, move >> POINT_BITS):
             node.best = max(node.best, <int>UNPROVEN_LOSS)
             return
         if try_move(search, node, move & POINT_MASK, move >> POINT_BITS):
@@ -116,14 +122,14 @@ cdef void try_far_moves(SearchState* search, Node* node) noexcept nogil:
 cdef inline bint try_move(SearchState* search, Node* node, int point, int shortfall) noexcept nogil:
     # True if the node is finished. `shortfall` is the move's, in the policy.
     cdef int alpha = max(node.alpha, node.best) if node.tried else node.alpha
-    cdef int depth = node.depth - (DEFENCE_DEPTH if node.threatened else PLY), value = alpha + 1
+    cdef int depth = node.depth - cost(search, node, point), value = alpha + 1
     cdef int reduced_by = reduction(search, node, point, shortfall)
     cdef bint is_pv = node.beta > node.alpha + 1
     play(&search.board, point)
     prefetch(bucket_of(search.table, &search.board))
     if reduced_by > 0:
         value = -pvs(search, depth - reduced_by, -alpha - 1, -alpha, True)
-    if value > alpha and (node.tried or not is_pv) and (reduced_by <= 0 or depth > 0):
+    if value > alpha and (node.tried or not is_pv) and (reduced_by <= 0 or depth > -search.tuned.threat_horizon):
         value = -pvs(search, depth, -alpha - 1, -alpha, not node.cut)
     if value > alpha and is_pv and (not node.tried or value < node.beta):
         value = -pvs(search, depth, -node.beta, -alpha, False)
@@ -146,6 +152,7 @@ cdef int search_blocks(SearchState* search, int depth, int alpha, int beta, bint
     cdef PatternBoard* board = &search.board
     cdef int* moves = search.moves[board.ply]
     cdef int index, best = -win_in(board, 2), count = list_blocks(board, moves)
+    search.estimates[board.ply + 2] = search.estimates[board.ply]
     for index in range(count):
         play(board, moves[index])
         prefetch(bucket_of(search.table, board))
@@ -168,62 +175,25 @@ cdef inline bint settles(const Entry* entry, int depth, int alpha, int beta) noe
     return entry.kind & (AT_LEAST if entry.value >= beta else AT_MOST) != 0
 
 
+cdef inline bint supersedes(const Parameters* tuned, const Entry* found, const Entry* kept) noexcept nogil:
+    if is_proof(found.value, found.kind) or is_proof(kept.value, kept.kind):
+        return is_proof(found.value, found.kind)
+    return found.depth + tuned.overwrite_depth >= kept.depth or found.kind == AT_LEAST | AT_MOST
+
+
 cdef inline int refined(const Entry* entry) noexcept nogil:
     # A shallower search knows better than the network.
     cdef int needed = AT_LEAST if entry.value > entry.estimate else AT_MOST
     return entry.value if abs(entry.value) <= BEST_ESTIMATE and entry.kind & needed else entry.estimate
 
 
-cdef inline bint is_futile(const Node* node) noexcept nogil:
-    # Futility pruning: so far ahead that the depth left will hardly change that.
-    cdef int margin = 30 + 45 * node.depth // PLY
-    return abs(node.beta) < BEST_ESTIMATE and node.estimate - margin >= node.beta
-
-
-cdef inline bint is_hopeless(const Node* node) noexcept nogil:
-    # Razoring: so far behind that only a VCF would help, and there is none.
-    cdef int margin = 60 + 70 * node.depth // PLY
-    return abs(node.alpha) < BEST_ESTIMATE and node.estimate + margin <= node.alpha
-
-
-cdef inline bint is_unlikely(const Node* node, int shortfall) noexcept nogil:
-    # Move-count and policy pruning. They stop while the window asks whether the node is proven lost.
-    if not node.tried or (node.best < UNPROVEN_LOSS and (node.alpha < UNPROVEN_LOSS or node.threatened)):
-        return False
-    cdef bint is_late = PLY * node.tried >= 3 * PLY + 3 * node.depth // 2
-    return is_late or shortfall > 140 + 28 * node.depth // PLY
-
-
-cdef inline int reduction(
-    const SearchState* search, const Node* node, int point, int shortfall
-) noexcept nogil:
-    # Late-move reductions, by the policy as well as by the order.
-    if not node.tried or node.depth <= PLY:
-        return 0
-    cdef int doubt = 9 * shortfall // LOGIT + 6 * log_of(node.tried + 1) // 16
-    doubt -= search.history[search.board.side][point] // 512
-    doubt = doubt * (24 + log_of(node.depth // PLY + 1)) // 64
-    return doubt + PLY // 2 * node.cut - 3 * PLY // 4 * (node.beta > node.alpha + 1)
-
-
-cdef inline int log_of(int number) noexcept nogil:
-    # About 16 times its logarithm to base 2.
-    cdef int whole = highest_bit(number)
-    return 16 * whole + (16 * number >> whole) - 16
-
-
-cdef inline void add_history(SearchState* search, int point, int bonus) noexcept nogil:
-    cdef int* history = &search.history[search.board.side][point]
-    history[0] += 4 * bonus - history[0] * abs(bonus) // 1024
-
-
 cdef int search_root_move(
     SearchState* search, int point, int plies, int alpha, int shortfall, int guess
 ) noexcept nogil:
     # As `Searcher.value_move`. With no alpha, an aspiration window starts around the guess.
-    cdef Node root = Node(plies * PLY, alpha, WIN, False, False, 0, 0, point, 1 + shortfall // LOGIT)
+    cdef Node root = Node(plies * PLY, alpha, WIN, False, 0, 0, point, 1 + shortfall // LOGIT, False, False, 0)
     cdef int depth = root.depth - PLY, value = alpha + 1
-    cdef int reduced_by = reduction(search, &root, point, shortfall)
+    cdef int reduced_by = reduction(search, &root, point, shortfall) * search.tuned.root_reduction // 64
     play(&search.board, point)
     if alpha > -WIN and reduced_by > 0:
         value = -pvs(search, depth - reduced_by, -alpha - 1, -alpha, True)
@@ -239,7 +209,7 @@ cdef int search_root_move(
 
 
 cdef int aspire(SearchState* search, int depth, int guess) noexcept nogil:
-    cdef int value, margin = 25 + abs(guess) // 16, alpha = -WIN, beta = WIN
+    cdef int value, margin = search.tuned.window + abs(guess) // 16, alpha = -WIN, beta = WIN
     if depth >= 3 * PLY and abs(guess) < BEST_ESTIMATE:
         alpha, beta = guess - margin, guess + margin
     while True:

@@ -34,7 +34,7 @@ cdef inline bint probe(const Buckets* table, const PatternBoard* board, Entry* e
 
 
 cdef inline void store(const Buckets* table, const PatternBoard* board, Entry entry, int age) noexcept nogil:
-    # Replaces the position's own entry, or else the shallowest, where each earlier call counts as a ply less.
+    # Replaces the position's own entry, or else the shallowest, where each earlier call counts as two plies less.
     cdef uint64_t* bucket = bucket_of(table, board)
     cdef Pair slot
     cdef int index, worth, victim = 0, least = DEEPEST + 1

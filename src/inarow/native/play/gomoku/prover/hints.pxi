@@ -24,8 +24,8 @@ cdef void ask_engine(ProverState* search, uint64_t nodes) noexcept nogil:
     cdef uint64_t last_node = counters.nodes + nodes, limit = counters.node_limit
     cdef int depth = PLY, value = 0
     if not engine.table:
-        engine.table, engine.sees_threats = &search.table.hints, True
-        reset_evaluator(&engine.evaluator, &search.board)
+        engine.table, engine.sees_threats, engine.tuned = &search.table.hints, True, SHIPPED_PARAMETERS
+        reset_evaluator(&engine.evaluator, search.network, &search.board)
     engine.board, engine.counters = search.board, counters
     engine.board.key[1] ^= search.salt
     store_shared(&search.table.has_hints, True)

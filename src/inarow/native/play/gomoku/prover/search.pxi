@@ -25,6 +25,7 @@ cdef struct Child:
 
 cdef struct ProverState:
     SearchState engine  # for hints.pxi
+    const Network* network
     Evaluator evaluator
     PatternBoard board
     const Shape* shape

@@ -11,6 +11,7 @@ cdef class GomokuProver(WinProver):
     """Serves one game. `book` is None, or as book.pxi describes it."""
 
     cdef readonly Rules rules
+    cdef Weights weights
     cdef PatternBoard empty
     cdef ProofTable table
     cdef bytearray log
@@ -20,7 +21,7 @@ cdef class GomokuProver(WinProver):
     cdef uint64_t busy[BUSY_SLOTS]
 
     def __cinit__(self, game, size_t table_bytes, bytes book=None):
-        load_shipped_network()
+        self.weights = shipped_weights()
         self.rules, self.log, self.book_bytes = rules_of(game), bytearray(), book or b""
         self.book = LostPositions(self.book_bytes, len(self.book_bytes) // BOOK_KEY_BYTES)
         clear_board(&self.empty, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
@@ -120,7 +121,8 @@ cdef class GomokuProver(WinProver):
         if search:
             avoid_huge_pages(search, sizeof(ProverState))  # Most questions touch few.
             search.board, search.shape, search.table = self.empty, &self.rules.shape, &self.table
-            reset_evaluator(&search.evaluator, &search.board)
+            search.network = self.weights.network
+            reset_evaluator(&search.evaluator, search.network, &search.board)
         return search
 
     cdef ProverState* start(self, const Position* position, Counters* counters) noexcept nogil:
