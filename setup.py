@@ -28,6 +28,7 @@ CALLERS_FLAGS = os.environ.get("INAROW_CXXFLAGS", "").split()
 # With its generic tuning GCC parks integers in vector registers, which costs up to a tenth on AMD too.
 AVX2 = ["-mavx2", "-mbmi", "-mbmi2", "-mlzcnt", "-mpopcnt", "-mtune=icelake-server"]
 AVX512 = [*AVX2, "-mavx512bw", "-mavx512vl", "-mprefer-vector-width=512"]
+AVX512 += ["-Wno-uninitialized", "-Wno-maybe-uninitialized"]  # GCC 12 warns of its own intrinsics.
 INSTRUCTIONS = {"portable": [], "avx2": AVX2, "avx512": AVX512}
 DIRECTIVES = {
     "language_level": 3,

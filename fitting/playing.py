@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 from random import Random
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from inarow import Board, Game
 from inarow._core.expected import expected_share, native_scale
-from inarow._core.requests import FULL_STRENGTH, Handicap, Request
+from inarow._core.requests import FULL_STRENGTH, Handicap, Request, move_seconds
 from inarow.errors import IllegalMoveError
 from inarow.native.core.control import SearchControl
-from inarow.native.core.kernels import gomoku_kernel
-from inarow.native.play.searcher import make_searcher
+from inarow.native.core.kernels import gomoku_kernel, is_gomoku
+from inarow.native.play.searcher import make_helpers, make_searcher
 from inarow.native.root.root import Root
 from inarow.native.tt.table import Table
 
@@ -32,7 +33,16 @@ class Version:
     network: Path | None = None
     parameters: Mapping[str, int] = field(default_factory=dict)
     pace: float = 1
-    """Its time for a move, over the match's."""
+    """Its time, over the match's."""
+    threads: int = 1
+    flat_clock: bool = False
+    """On a game's clock, does every move get its plain share?"""
+
+
+class TimeControl(NamedTuple):
+    seconds: float
+    is_clock: bool
+    """Are they for the whole game, and not for each move?"""
 
 
 class Choice(NamedTuple):
@@ -44,13 +54,15 @@ class Choice(NamedTuple):
 class Player:
     def __init__(self, game: Game, version: Version | None = None) -> None:
         self.searcher: Any = make_searcher(game, Table(TABLE_BYTES))
-        if version is not None:
-            weights = version.network and _weights(game, version.network.read_bytes())
-            self.searcher.configure(weights, dict(version.parameters))
-        self._root, self._control = Root(self.searcher), SearchControl()
+        version = version or Version()
+        weights = version.network and _weights(game, version.network.read_bytes())
+        helpers = make_helpers(self.searcher, version.threads - 1)
+        for searcher in [self.searcher, *helpers] * is_gomoku(game):
+            searcher.configure(weights, dict(version.parameters))
+        self._root, self._control = Root(self.searcher, helpers), SearchControl()
 
-    def choose(self, board: Board, seconds: float, limits: Handicap = FULL_STRENGTH, seed: int = 0) -> Choice:
-        request = Request(seconds, limits, solves=False, proves=False, scores=False, seed=seed)
+    def choose(self, board: Board, seconds: float, limits: Handicap = FULL_STRENGTH, seed: int = 0, extra_seconds: float | None = None) -> Choice:
+        request = Request(seconds, limits, solves=False, proves=False, scores=False, seed=seed, extra_seconds=extra_seconds)
         rows, _ = self._control.run(partial(self._root.run, board, request, self._control, None, None), math.inf)
         return Choice(rows[0][0], *rows[0][3:5])
 
@@ -87,19 +99,24 @@ def level_openings(game: Game, rng: Random) -> Iterator[Board]:
             yield board
 
 
-def play_pair(game: Game, versions: tuple[Version, Version], seconds: float, seed: int) -> float:
+def play_pair(game: Game, versions: tuple[Version, Version], time: TimeControl, seed: int) -> float:
     """The first version's points in two games from one opening, with the colours swapped."""
     opening = next(level_openings(game, Random(seed)))
-    return _play(opening, versions, seconds) + 1 - _play(opening, versions[::-1], seconds)
+    return _play(opening, versions, time) + 1 - _play(opening, versions[::-1], time)
 
 
-def _play(opening: Board, versions: tuple[Version, Version], seconds: float) -> float:
+def _play(opening: Board, versions: tuple[Version, Version], time: TimeControl) -> float:
     """The points of the first version, which has the first move."""
     board, players = opening.copy(), [Player(opening.game, version) for version in versions]
-    shares: list[float] = []
+    seconds, shares = [time.seconds * version.pace for version in versions], list[float]()
     while not board.is_over:
         mover = len(shares) % 2
-        choice = players[mover].choose(board, seconds * versions[mover].pace)
+        start, limits = perf_counter(), (None, seconds[mover]) if time.is_clock else (seconds[mover], None)
+        usual, extra = move_seconds(board, *limits, 0)
+        choice = players[mover].choose(board, usual, extra_seconds=None if versions[mover].flat_clock else extra)
+        seconds[mover] -= (perf_counter() - start) * time.is_clock
+        if seconds[mover] < 0:
+            return mover
         board.push(choice.move)
         shares.append(abs(mover - share_of(board.game, choice.value)))
         if len(shares) > 2 and (min(shares[-3:]) > DECIDED or max(shares[-3:]) < 1 - DECIDED):

@@ -18,7 +18,7 @@ from random import Random
 from statistics import fmean, stdev
 
 from compiling import ROOT, WORK
-from playing import Version, play_pair
+from playing import TimeControl, Version, play_pair
 
 from inarow import Game
 from inarow._io.atomic import replacing
@@ -40,7 +40,7 @@ NUDGES = {
     "reduction_base": 16, "root_reduction": 20,
     "obvious_extension": 2, "singular_depth": 20, "singular_margin": 20, "singular_extension": 7,
 }  # fmt: skip
-GAIN = 0.04  # the nudges that a point in one pair is worth at first
+GAIN = 0.03  # the nudges that a point in one pair is worth at first
 
 Versions = tuple[Version, Version]
 
@@ -53,7 +53,7 @@ def pairs(
         running: dict[Future[float], Versions] = {}
         for seed in seeds:
             versions, game = draw(seed), Game.parse(options.game)
-            running[pool.submit(play_pair, game, versions, options.time, seed)] = versions
+            running[pool.submit(play_pair, game, versions, TimeControl(options.clock or options.time, bool(options.clock)), seed)] = versions
             if len(running) > options.cores:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
@@ -63,10 +63,11 @@ def pairs(
 def version_of(changes: str) -> Version:
     settings = dict(change.split("=") for change in changes.split(",") if change)
     network, pace = settings.pop("network", None), float(settings.pop("pace", 1))
+    threads, flat_clock = int(settings.pop("threads", 1)), settings.pop("clock", None) == "flat"
     if unknown := settings.keys() - NUDGES.keys():
         raise SystemExit(f"the search has no parameter {min(unknown)}")
     parameters = {name: int(value) for name, value in settings.items()}
-    return Version(None if network is None else Path(network), parameters, pace)
+    return Version(None if network is None else Path(network), parameters, pace, threads, flat_clock)
 
 
 def test(options: argparse.Namespace) -> None:
@@ -112,10 +113,11 @@ def tune(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("action", choices=["test", "tune"])
-    parser.add_argument("changes", nargs="?", default="", help="parameters, network=FILE or pace=FACTOR")
+    parser.add_argument("changes", nargs="?", default="", help="parameters, network=FILE, pace=FACTOR, threads=N or clock=flat")
     parser.add_argument("--base", default="", help="changes for the other side")
     parser.add_argument("--game", default="gomoku")
     parser.add_argument("--time", type=float, default=0.01, help="seconds for a move")
+    parser.add_argument("--clock", type=float, help="instead, seconds for each side's whole game")
     parser.add_argument("--pairs", type=int, default=10_000, help="the most to play")
     parser.add_argument("--sprt", default="0,10", help="the two Elo differences to decide between")
     parser.add_argument("--seed", type=int, default=0, help="of the first opening")

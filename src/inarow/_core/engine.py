@@ -41,12 +41,14 @@ class BaseEngine:
         """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
 
         With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
+        The share is larger while its choice keeps changing, and small once the result is proven.
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
         A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
         """
         position = as_board(BaseBoard, board).copy()  # Another thread may move on the caller's.
-        seconds = move_seconds(position, time, clock, increment)
+        seconds, extra_seconds = move_seconds(position, time, clock, increment)
         request = play_request(seconds, handicap_of(level, depth, nodes), any_seed(seed), tiebreak)
+        request.extra_seconds = extra_seconds
         _checks.callback("progress", progress)
         if position.is_over:
             raise PositionError(f"there is no move to play: the game is over: {ending(position)}")

@@ -17,6 +17,7 @@ MAX_TOP = 1_000_000
 SLIP_CHOICES = 10  # A move made without looking ahead is one of so many that look best.
 _LONGEST_PLAN = 20  # A clock is shared out over at most this many moves,
 _CLOCK_RESERVE = 0.02  # after keeping back these seconds for the caller's own work.
+_LONGEST_THOUGHT = 4  # times a move's share of the clock
 
 
 class Handicap(NamedTuple):
@@ -66,6 +67,8 @@ class Request:
     """Bounds on the scores of moves, proven elsewhere."""
     played: int | None = None
     """A move to list even if it is not among the top."""
+    extra_seconds: float | None = None
+    """On a game's clock, how much longer a hard choice may take. An easy one then takes less than `seconds`."""
     start: float = field(default_factory=perf_counter)
 
     def seconds_left(self) -> float:
@@ -105,13 +108,14 @@ def any_seed(seed: object) -> int:
     return int.from_bytes(os.urandom(8)) if number is None else number
 
 
-def move_seconds(board: BaseBoard, time: object, clock: object, increment: object) -> float:
-    """At most this move's part of the clock, which is never all of it: the increment comes too late."""
+def move_seconds(board: BaseBoard, time: object, clock: object, increment: object) -> tuple[float, float | None]:
+    """A Request's `seconds` and `extra_seconds`. They are never all the clock: the increment comes too late."""
     seconds, left = _checks.seconds(time), _checks.seconds(clock, "clock")
     added = _checks.seconds(0 if increment is None else increment, "increment")
-    if left == math.inf:
-        return seconds
     usable = max(left - _CLOCK_RESERVE, 0)
     # Games are decided, or solved, long before the board is full.
     moves = min((board.game.cells - board.ply) / 4 + 2, _LONGEST_PLAN)
-    return min(seconds, usable / moves + added, 0.75 * usable)
+    share = min(usable / moves + added, 0.75 * usable)
+    if seconds <= share:
+        return seconds, None
+    return share, min(seconds, _LONGEST_THOUGHT * share, max(usable / 3, share)) - share

@@ -49,6 +49,7 @@ class Writer(checker.Source):
     def __init__(self, prover: Prover, write: Callable[[bytes], object]) -> None:
         self._prover, self._write = prover, write
         self._words: list[bytes] = []
+        self._reply = -1
         self._empty_at_pass = 0
         """The empty cells at the pass that is being answered, if any. `known` would cost that its zone."""
 
@@ -56,7 +57,7 @@ class Writer(checker.Source):
         board = proof.board
         if not self._empty_at_pass and proof.is_known(proof.hero):
             return self._say(checker.KNOWN)
-        cell = self._prover.good_cell(board.stones, proof.hero, proof.must_win)
+        cell = self._prover.good_cell(board.stones, proof.hero, proof.must_win, self._reply)
         if cell is None:
             raise Contradiction
         return self._say(board.names[cell])
@@ -65,10 +66,12 @@ class Writer(checker.Source):
         if proof.board.empty == self._empty_at_pass:
             self._empty_at_pass = 0
         if is_first and (word := self._shortcut(proof, is_forced)):
+            self._reply = -1
             return self._say(word)
         if is_first and not is_forced:
             proof.drop_dominated(replies)
-        return self._say(proof.board.names[min(replies)])
+        self._reply = min(replies)
+        return self._say(proof.board.names[self._reply])
 
     def flush(self) -> None:
         words, starts = self._words, range(0, len(self._words), _WORDS_A_LINE)

@@ -54,8 +54,11 @@ class Prover(Protocol):
     def order(self, board: BaseBoard) -> list[int]:
         """The legal moves, likeliest first. It knows most just after `ask` has run out of time there."""
 
-    def good_cell(self, stones: bytearray, player: int, must_win: bool) -> int | None:
-        """For complete evidence: where the player moves to win, or to draw at least. None if it cannot."""
+    def good_cell(self, stones: bytearray, player: int, must_win: bool, reply: int) -> int | None:
+        """For complete evidence: where the player moves to win, or to draw at least. None if it cannot.
+
+        `reply` is the cell of the opponent's last stone, or -1.
+        """
 
     def wins_by_threats(self, stones: bytearray, player: int) -> bool:
         """Is a win without quiet moves found soon, were the player to move? It may always say no."""

@@ -72,8 +72,8 @@ class NativeProver:
             moves = _heaviest_first(board, self._questions.view)
         return sorted(moves, key=lambda move: move != first)
 
-    def good_cell(self, stones: bytearray, player: int, must_win: bool) -> int | None:
-        while (cell := self._questions.good_cell(stones, player, must_win)) is None:
+    def good_cell(self, stones: bytearray, player: int, must_win: bool, reply: int) -> int | None:
+        while (cell := self._questions.good_cell(stones, player, must_win, reply)) is None:
             self.check()
             self._questions.allow(inf)
         return _as_move(cell)

@@ -195,9 +195,10 @@ class Gomocup(Session):
         def search(engine: AnyEngine) -> str:
             time = max(0.0, deadline - perf_counter())
             move = engine.play(board, time=time, clock=clock, level=level, depth=depth, nodes=nodes)
+            board.push(move)
             return self._settle(start, _Position(stones | {move: _OURS}, position.first, _THEIRS), [move])
 
-        self.start(search)
+        self.start(search, board=board)
 
     def _answer_swap2(self, stones: Stones) -> None:
         """The stones alternate from player 1's. The brain places three, or moves for player 2, or swaps."""

@@ -25,6 +25,8 @@ class _Search:
     engine: AnyEngine
     endless: bool
     stopped: threading.Event = field(default_factory=threading.Event)
+    answered: threading.Event = field(default_factory=threading.Event)
+    may_ponder: bool = True
 
 
 class Session(ABC):
@@ -32,6 +34,8 @@ class Session(ABC):
         self.settings = settings
         self.engine = settings.engine()
         self.finished = False
+        self.ponders = False
+        """Does it think on the opponent's time?"""
         self._write = write
         self._writing = threading.Lock()
         self._search: _Search | None = None
@@ -49,6 +53,7 @@ class Session(ABC):
         """Serves until told to end, or to the end of the input."""
         try:
             for line in lines:
+                self._end_pondering()
                 try:
                     if line.too_long:
                         raise NotationError(TOO_LONG)
@@ -58,6 +63,7 @@ class Session(ABC):
                     self.refuse(error)
                 if self.finished or self._crash:
                     break
+            self._end_pondering()
             if not self.endless:
                 self.wait(_AFTER_QUIT_SECONDS if self.finished else _AFTER_INPUT_SECONDS)
         finally:
@@ -92,8 +98,12 @@ class Session(ABC):
         """Is there a search that only `stop` will end?"""
         return self._search is not None and self._search.endless
 
-    def start(self, search: Callable[[AnyEngine], str], *, endless: bool = False) -> None:
-        """Runs a search beside the reading of commands, and says what it returns."""
+    def start(self, search: Callable[[AnyEngine], str], *, endless: bool = False, board: native.Board | None = None) -> None:
+        """Runs a search beside the reading of commands, and says what it returns.
+
+        A search for a move leaves that move on `board`. Pondering searches that position until the next
+        command, so that the engine's tables already hold the likely replies.
+        """
 
         def work() -> None:
             try:
@@ -101,7 +111,10 @@ class Session(ABC):
                     reply = search(running.engine)
                     if endless:
                         running.stopped.wait()
+                    running.answered.set()
                     self.say(reply)
+                    if board is not None and self.ponders and running.may_ponder and not board.is_over:
+                        running.engine.play(board, time=None, level=self.settings.level)
                 except InputError as error:
                     self.refuse(error)
             except BaseException as error:
@@ -115,6 +128,12 @@ class Session(ABC):
     def wait(self, seconds: float | None = None) -> None:
         if self._search:
             self._search.thread.join(seconds)
+
+    def _end_pondering(self) -> None:
+        if self._search:
+            self._search.may_ponder = False
+            if self._search.answered.is_set():
+                self.stop()
 
     def stop(self) -> None:
         if search := self._search:

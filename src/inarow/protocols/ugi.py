@@ -65,6 +65,7 @@ class Ugi(Session):
         self.say(f"option name threads type spin default {settings.threads} min 1 max {_checks.MAX_THREADS}")
         self.say(f"option name game type string default {self._board.game}")
         self.say(f"option name level type combo default {settings.level or _FULL_STRENGTH} {levels}")
+        self.say(f"option name ponder type check default {str(self.ponders).lower()}")
         self.say("ugiok")
 
     def _get_ready(self) -> None:
@@ -91,8 +92,12 @@ class Ugi(Session):
             self.configure(threads=integer(name, value))
         elif name == "level":
             self.configure(level=None if value == _FULL_STRENGTH else level_name(value))
+        elif name == "ponder":
+            if value not in ("true", "false"):
+                raise OptionError(f"ponder must be true or false, not {brief(value)}")
+            self.ponders = value == "true"
         elif name != "game":
-            raise OptionError(f"unknown option {brief(name)}: use hash, threads, game or level")
+            raise OptionError(f"unknown option {brief(name)}: use hash, threads, game, level or ponder")
         elif (game := Game.parse(value)) != self._board.game:
             self._board = Board(game)
 
@@ -164,9 +169,10 @@ class Ugi(Session):
                 move = engine.play(
                     board, time=left, clock=clock, increment=increment, level=level, progress=report
                 )
+            board.push(move)
             return f"bestmove {self._dialect.move(board.game, move)}"
 
-        self.start(search, endless=endless)
+        self.start(search, endless=endless, board=None if endless or counted else board)
 
     def _info(self, game: Game, result: SearchResult) -> str:
         stats = result.stats

@@ -53,7 +53,7 @@ class ReferenceProver:
         first = self._solver.moves(as_board(Board, board))
         return first + [move for move in board.legal_moves() if move not in first]
 
-    def good_cell(self, stones: bytearray, player: int, must_win: bool) -> int | None:
+    def good_cell(self, stones: bytearray, player: int, must_win: bool, reply: int) -> int | None:
         board = unchecked(Board, self._game, tuple(stones), player)
         found = self.ask(board, must_win - 1, inf)
         if not found or found.lower < must_win or found.move is None:

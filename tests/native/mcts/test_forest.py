@@ -33,23 +33,3 @@ def test_a_full_tree_searches_on_and_stays_sound(name, playouts):
 
 def test_a_trees_memory_is_bounded():
     assert tree_bytes(Game(20, 20, 5, False), 10**7) < 257 << 20
-
-
-def test_an_exact_answer_is_a_proof():
-    def answer(leaves):
-        logits, values = blank(leaves, 9)
-        return logits, values - (lost := leaves[:, 5] == 1), lost
-
-    found = searched(Forest(Game.parse("tictactoe"), 1, 9, 9), [[0] * 9], answer)
-    assert (found.proven[0], found.value[0], found.moves[0], found.policy[0, 5]) == (True, 1, 5, 1)
-
-
-@pytest.mark.parametrize("narrow", [True, False])
-def test_only_a_narrow_search_trusts_the_logits(narrow):
-    def answer(leaves):
-        logits, values = blank(leaves, 9)
-        logits[:, 1:] = -np.inf
-        return logits, values + (won := leaves[:, 0] == 1), won
-
-    found = searched(Forest(Game.parse("tictactoe"), 1, 9, 9, narrow=narrow), [[0] * 9], answer)
-    assert (found.proven[0], found.moves[0] == 0) == (narrow, narrow)

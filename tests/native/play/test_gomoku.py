@@ -8,7 +8,7 @@ import pytest
 from inarow import WIN, Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow.game import RULES
-from inarow.native.core.kernels import gomoku_kernel
+from inarow.native.core.kernels import gomoku_kernel, instruction_sets
 from inarow.native.play.searcher import make_searcher
 from inarow.native.tt.table import Table
 from inarow.notation import format_move
@@ -72,7 +72,7 @@ def test_every_kernel_plays_the_same_game(monkeypatch, game):
             board.push(engine.play(board, time=None, level=4, seed=0))
         return board.moves, searcher_at(Board(game, board.moves[:8])).estimate()
 
-    assert played("portable") == played("avx2")
+    assert len({str(played(kernel)) for kernel in instruction_sets()}) == 1
 
 
 def test_the_estimate_does_not_depend_on_the_positions_before():
@@ -105,7 +105,7 @@ def test_threads_prove_the_same_and_leave_none_running():
 
 def test_a_network_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match="bytes, not 3"):
-        gomoku_kernel(Game.parse("gomoku")).load_network(b"abc")
+        gomoku_kernel(Game.parse("gomoku")).Weights(b"abc")
 
 
 @pytest.mark.parametrize("rule", RULES)

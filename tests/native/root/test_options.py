@@ -47,7 +47,8 @@ def test_a_level_beats_the_one_below(game, level):
 
 
 def allotted(board, time=None, clock=None, increment=0):
-    return move_seconds(board, time, clock, increment)
+    usual, extra = move_seconds(board, time, clock, increment)
+    return usual + (extra or 0)
 
 
 @pytest.mark.parametrize(("clock", "increment"), [(60, 0), (1, 0.1), (0.1, 5), (0, 1)])
@@ -58,6 +59,14 @@ def test_a_clock_lasts_the_longest_game(clock, increment):
         assert 0 <= spent <= clock
         clock += increment - spent
     assert spent >= 0.99 * increment
+
+
+def test_only_a_clock_leaves_room_for_a_hard_choice():
+    board = Board("gomoku")
+    assert move_seconds(board, 2, None, 0) == move_seconds(board, 2, 600, 0) == (2, None)
+    usual, extra = move_seconds(board, None, 60, 0)
+    assert 2 * usual < usual + extra <= 20
+    assert sum(move_seconds(board, 1.5 * usual, 60, 0)) == pytest.approx(1.5 * usual)
 
 
 def test_the_smaller_of_time_and_the_clocks_share_rules():

@@ -56,7 +56,6 @@ cdef class Forest:
     """Room for `size` searches. `plant` them, `advance` and `answer` until no leaves are left, and `harvest`.
 
     `width` moves take part in the first round. With `noise` they are drawn from the policy, for self-play.
-    With `narrow`, moves whose logits are far below the best are left out, and the proofs trust that.
     A tree stops growing when it has filled the room that `room` simulations would need.
     """
 
@@ -69,11 +68,10 @@ cdef class Forest:
     cdef uint8_t[:, ::1] leaves  # by tree: the cells that it asks about, and then the side to move or 0
     cdef const float[:, ::1] logits
     cdef const float[::1] values
-    cdef const uint8_t[::1] exact
 
     def __cinit__(
         self, game, int size, int simulations, int width, *, bint playouts=False, bint noise=False,
-        bint narrow=False, int room=INT_MAX
+        int room=INT_MAX
     ):
         cdef Settings* settings = &self.settings
         if min(size, simulations, width, room) < 1:
@@ -81,7 +79,7 @@ cdef class Forest:
         room = min(room, simulations)
         self.rules, self.settings = rules_of(game), sized(game.move_count, room)
         settings.simulations, settings.width = simulations, width
-        settings.playouts, settings.narrow = playouts, narrow
+        settings.playouts = playouts
         settings.noise = 1 if noise else 0.001  # A trace of it breaks ties.
         self.rows = np.empty(size, np.int32)
         self.leaves = np.empty((size, game.cells + 1), np.uint8)
@@ -129,12 +127,9 @@ cdef class Forest:
         self.logits = None
         return self._leaves()
 
-    def answer(self, const float[:, ::1] logits not None, const float[::1] values not None, exact=None):
-        """Takes a row for each leaf, with no NaN and no +inf. Where `exact`, the value is a proof."""
-        self.exact = np.zeros(self.asked, np.uint8) if exact is None else exact.view(np.uint8)
-        if logits.shape[1] != self.rules.shape.move_count or not (
-            logits.shape[0] == values.shape[0] == self.exact.shape[0] == self.asked
-        ):
+    def answer(self, const float[:, ::1] logits not None, const float[::1] values not None):
+        """Takes a row for each leaf, with no NaN and no +inf."""
+        if logits.shape[1] != self.rules.shape.move_count or not len(logits) == len(values) == self.asked:
             raise ValueError("the arrays do not match")
         self.logits, self.values = logits, values
 
@@ -186,7 +181,7 @@ cdef class Forest:
                 prefetch(<const char*>coming + offset)
 
             if row >= 0 and answered:
-                take_answer(tree, &self.logits[row, 0], self.values[row], self.exact[row])
+                take_answer(tree, &self.logits[row, 0], self.values[row])
                 self.rows[index] = -1
             while not run(tree, STRIDE):
                 if clock_seconds() > deadline:

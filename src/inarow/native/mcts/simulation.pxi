@@ -36,13 +36,11 @@ cdef inline void evaluate(Tree* tree) noexcept nogil:
     back_up(tree, 0 if not winner else -1 if winner == turn(&tree.position) else 1)
 
 
-cdef void take_answer(Tree* tree, const float* logits, float value, bint exact) noexcept nogil:
-    # The value is for the side to move. An exact one counts as the latest possible win or loss.
+cdef void take_answer(Tree* tree, const float* logits, float value) noexcept nogil:
+    # The value is for the side to move.
     cdef Node* node = &tree.nodes[tree.current]
     tree.state = RUNNING
-    if exact and tree.current:
-        node.proof = <int>value * (tree.position.shape.cells - WON)
-    elif not node.tried:
+    if not node.tried:
         if not node.count and has_room(tree):
             list_moves(tree, node)
         weigh_edges(tree, node, logits)
@@ -52,17 +50,15 @@ cdef void take_answer(Tree* tree, const float* logits, float value, bint exact) 
 cdef void weigh_edges(Tree* tree, Node* node, const float* logits) noexcept nogil:
     cdef Edge* edges = edges_of(tree, node)
     cdef float highest = -FLT_MAX, total = 0, logit
-    cdef int index, count = 0
+    cdef int index
     for index in range(node.count):
         highest = max(highest, logits[edges[index].move])
     for index in range(node.count):
         logit = max(logits[edges[index].move], -FLT_MAX) - highest
-        if logit > LEAST_LOGIT or not tree.settings.narrow:
-            edges[count] = Edge(expf(max(logit, LEAST_LOGIT)), edges[index].move)
-            total += edges[count].prior
-            count += 1
-    node.count, total = count, 1 / total
-    for index in range(count):
+        edges[index].prior = expf(max(logit, LEAST_LOGIT))
+        total += edges[index].prior
+    total = 1 / total
+    for index in range(node.count):
         edges[index].prior *= total
     promote_likeliest(node, edges)
 

@@ -34,7 +34,7 @@ cdef struct Settings:  # What the trees of a forest share.
     int simulations, width
     int node_room, edge_room
     float noise
-    bint playouts, narrow
+    bint playouts
 
 
 cdef struct Round:  # Of sequential halving. Its simulations go to the contenders in turn.

@@ -18,12 +18,14 @@ cdef bint deepen(Root root) noexcept nogil:
     cdef int depth = root.depth + 1, shown = list.top + (list.played != NULL), width = shown + WIDTH - 1
     cdef int index, alpha, value, count = fill_queue(list, queue, &leaders)
     cdef bint behind = True
+    cdef uint64_t start = root.counters.nodes, first_nodes = 0
     for index in range(count):
         move = queue[index]
         alpha = -WIN if move == list.played else value_to_beat(&leaders, list.top, move)
         value = search_move(root, move, depth, alpha)
         if root.counters.aborted:
             return False
+        first_nodes = first_nodes or root.counters.nodes - start
         if worth(list, move, value) > alpha:
             move.fresh, behind = value, True
             add_leader(&leaders, worth(list, move, value + move.luck), move)
@@ -34,7 +36,7 @@ cdef bint deepen(Root root) noexcept nogil:
         if not width:
             break
     adopt(root, &leaders, depth)
-    root.depth = depth
+    root.depth, root.clock.best_share = depth, first_nodes / (root.counters.nodes - start + 1.0)
     return True
 
 

@@ -36,3 +36,31 @@ cdef void start_helpers(Root leader) noexcept:
         pass
     except BaseException as error:
         fail(leader, error)
+
+
+cdef int hear_helpers(Root leader) except -1:
+    # Ends them, and takes their proofs. A player also takes the choice of one that has searched deeper.
+    cdef MoveList* list = &leader.list
+    cdef RootHelper helper
+    cdef RootMove* own
+    cdef RootMove* best
+    for helper in leader.control.helpers.copy():
+        helper.dismiss()
+        for move in helper.root.list.order[: helper.root.list.count]:
+            own = list.twin[move.move]
+            if not leader.options.scores and is_open(own) and not is_open(move):
+                restrict(own, move.lower, move.upper)
+                own.length = 1
+        reorder(list)
+        best = helper.root.list.order[0]
+        own = list.twin[best.move]
+        if not leader.options.scores and is_open(own) and best.depth > list.order[0].depth:
+            for move in list.order[: list.count]:
+                move.depth = 0
+            own.value, own.depth, own.length, list.bar = best.value, best.depth, 1, best.value
+            leader.shown_depth = best.depth
+            reorder(list)
+        if leader.keeps_lines and list.order[0].length == 1 and not leader.options.scores:
+            own = list.order[0]
+            own.length = leader.searcher.line(own.move, list.lines[own.move])
+    return 0

@@ -42,6 +42,15 @@ cdef struct Options:  # As in `inarow._core.requests.Request`.
     int moves[MAX_CELLS]  # those to consider, in tie-break order
 
 
+cdef struct Clock:
+    double start, usual, latest  # `usual` is the seconds for an ordinary move, and infinite without a clock.
+    double last_start  # of an iteration
+    double changes  # of the best move. Earlier ones fade.
+    int move
+    double value  # a running mean of the best move's estimate
+    double best_share  # of the last iteration's nodes, those spent on its first move
+
+
 cdef class Root:
     cdef readonly Searcher searcher
     cdef Options options
@@ -53,6 +62,7 @@ cdef class Root:
     cdef int depth  # of the last iteration that finished
     cdef int shown_depth  # of the estimates
     cdef double deadline
+    cdef Clock clock
     cdef double searched, solved, proved  # the effort so far: nodes under a node limit, and otherwise seconds
 
     # Only a call of `rank` has these.

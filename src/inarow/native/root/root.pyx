@@ -34,6 +34,7 @@ include "moves.pxi"
 include "deepen.pxi"
 include "prove.pxi"
 include "wins.pxi"
+include "clock.pxi"
 include "turns.pxi"
 include "helpers.pxi"
 
@@ -49,7 +50,7 @@ cdef class Root:
 
         `report`, if any, is called after each depth and proof, and at the end.
         """
-        cdef double seconds = request.seconds_left()
+        cdef double usual = request.seconds_left(), seconds = usual + (request.extra_seconds or 0)
         cdef bint follows = request.scores and request.lines
         self.configure(request)
         self.keeps_lines = request.scores or report is not None
@@ -66,7 +67,8 @@ cdef class Root:
         control.report = None if report is None else self.flush
         self.wants_helpers = len(self.helpers) and not looks_solvable(&self.list.position)
         cdef double end = clock_seconds() + seconds - MARGIN
-        self.deadline = end - LINE_SHARE * min(seconds, 10) * follows
+        usual = INFINITY if request.extra_seconds is None else usual
+        start_clock(self, usual, end - LINE_SHARE * min(seconds, 10) * follows)
         try:
             if request.solves and (request.scores or not is_hopeless(&self.list.position)):
                 self.solver, self.has_main_solver = solvers.first(board.game, self.options.nodes)
@@ -81,6 +83,8 @@ cdef class Root:
                 if follows and self.solver is not None:
                     allow(self, max(self.options.nodes - self.solved, 0), end)
                     follow_exact_moves(self)
+            if control.helpers:
+                hear_helpers(self)
             control.raise_error()
             if report is not None:
                 report()
@@ -130,7 +134,7 @@ cdef class Root:
         return 0
 
     cdef int choose(self, const Position* position, uint64_t seed, Counters* counters) noexcept nogil:
-        self.deadline = INFINITY
+        start_clock(self, INFINITY, INFINITY)
         if set_up(self, position, seed, counters):
             reorder(&self.list)
             take_turns(self)

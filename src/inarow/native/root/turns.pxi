@@ -21,6 +21,7 @@ cdef void take_turns(Root root) noexcept nogil:
         if root.solver is not None and (root.depth >= deepest or not can_deepen(root)):
             deepest = root.depth
             solver_turn(root)
+        watch_clock(root, False)
         if is_settled(&root.list, root.options.scores) or is_spent(root):
             break
         if can_deepen(root):
@@ -39,6 +40,7 @@ cdef bint search_turn(Root root, double effort, double deadline) noexcept nogil:
     cdef double start = allow(root, effort, deadline)
     cdef bint finished = deepen(root)
     root.searched += effort_now(root) - start
+    watch_clock(root, finished)
     if finished and root.depth >= least_depth(root):
         report(root)
     return finished
@@ -124,4 +126,6 @@ cdef inline bint is_stopped(Root root) noexcept nogil:
 
 
 cdef inline bint is_spent(Root root) noexcept nogil:
-    return is_stopped(root) or root.searched >= root.options.nodes or clock_seconds() >= root.deadline
+    if is_stopped(root) or root.searched >= root.options.nodes:
+        return True
+    return clock_seconds() >= min(root.deadline, root.clock.last_start)

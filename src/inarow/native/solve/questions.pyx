@@ -8,7 +8,7 @@ from inarow.native.core.position cimport (
 )
 from inarow.native.core.primitives cimport clock_seconds, load_shared
 from inarow.native.solve.solver cimport (
-    NO_MOVE, Proof, Solver, Verdict, answer, canonical_view, first_legal_move, is_open_question, plain_bounds
+    NO_MOVE, Proof, Solver, answer, canonical_view, first_legal_move, is_open_question, plain_bounds
 )
 
 from inarow._core.limits import Interrupted
@@ -64,28 +64,29 @@ cdef class Questions:
                 return None, self.turned_back(proof.move if has_try else NO_MOVE)
         return bound, self.turned_back(proof.move)
 
-    def good_cell(self, bytearray stones not None, int player, bint must_win):
+    def good_cell(self, bytearray stones not None, int player, bint must_win, int reply):
         """Where the player moves to win, or to draw at least: -1 if it cannot, and None if the search aborts.
 
-        It has a legal move, and no win in one.
+        It has a legal move, and no win in one. `reply` is the cell of the opponent's last stone, or -1.
         """
+        cdef Counters* counters = &self.control.counters
         cdef Position position
-        cdef Verdict verdict = Verdict(0, NO_MOVE, False)
-        cdef int bound, guess = must_win - 1
+        cdef int bound, move = NO_MOVE, guess = must_win - 1
         self.set_up(&position, self.checked(stones), player)
         if self.solver.prover is not None:
-            verdict = self.solver.prover.recall(&position, &self.control.counters)
-        if verdict.plies <= 0:
-            if not is_open_question(&position, guess):
-                verdict.move = first_legal_move(&position)
-            else:
-                with nogil:
-                    bound = answer(self.solver, &position, guess, &verdict.move, &self.control.counters)
-                if self.control.counters.aborted:
-                    return None
-                if bound <= guess:
-                    return -1
-        return cell_of(&position, verdict.move) if position.shape.gravity else self.turned_back(verdict.move)
+            if 0 <= reply < position.shape.cells:
+                move = self.solver.rules.shape.image[max(self.view, 0)][reply]
+            move = self.solver.prover.known_move(&position, move, counters)
+        if move == NO_MOVE and not is_open_question(&position, guess):
+            move = first_legal_move(&position)
+        elif move == NO_MOVE:
+            with nogil:
+                bound = answer(self.solver, &position, guess, &move, counters)
+            if counters.aborted:
+                return None
+            if bound <= guess:
+                return -1
+        return cell_of(&position, move) if position.shape.gravity else self.turned_back(move)
 
     def wins_by_threats(self, bytearray stones not None, int player):
         cdef Position position

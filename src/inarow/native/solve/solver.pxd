@@ -36,6 +36,9 @@ cdef class WinProver:
     cdef Verdict recall(self, const Position* position, Counters* counters) noexcept nogil
     # The moves of that proof's main line, as far as it has them. It returns their number.
     cdef int follow(self, const Position* position, uint16_t* moves, Counters* counters) noexcept nogil
+    # The mover's winning move, if it follows with little search from what is proven. Otherwise NO_MOVE.
+    # `reply` is the opponent's last move, or NO_MOVE.
+    cdef int known_move(self, const Position* position, int reply, Counters* counters) noexcept nogil
     # Does a short search find a win for the mover that has no quiet move?
     cdef bint wins_by_threats(self, const Position* position, Counters* counters) noexcept nogil
 

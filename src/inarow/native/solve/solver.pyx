@@ -26,6 +26,9 @@ cdef class WinProver:
     cdef int follow(self, const Position* position, uint16_t* moves, Counters* counters) noexcept nogil:
         return 0
 
+    cdef int known_move(self, const Position* position, int reply, Counters* counters) noexcept nogil:
+        return NO_MOVE
+
     cdef bint wins_by_threats(self, const Position* position, Counters* counters) noexcept nogil:
         return False
 

@@ -8,6 +8,7 @@
 cdef enum:
     BUCKET_WORDS = 8
     DEEPEST = 4095
+    PROOF_WORTH = 4 * PLY  # the depth that a proof counts as having beyond its own
 
 
 cdef struct Entry:
@@ -41,6 +42,7 @@ cdef inline void store(const Buckets* table, const PatternBoard* board, Entry en
     for index in range(4):
         slot = load_pair(bucket + 2 * index)
         worth = depth_in(slot) - 2 * PLY * (age - <int>(slot.high >> 56) & 255) - (not slot.high) * DEEPEST
+        worth += PROOF_WORTH * is_proof(<int16_t>slot.high, slot.high >> 32 & 3)
         if slot.low == board.key[1]:
             victim = index
             break

@@ -1,7 +1,6 @@
 # What `solve` and the root ask of the prover.
 
 cdef enum:
-    MOST_HINT_BUCKETS = 1 << 21
     FIRST_TURN_NODES = 500
     LONGEST_TURN_NODES = 1 << 20
     LONGEST_SIDE_TURN_NODES = 1 << 14
@@ -26,7 +25,7 @@ cdef class GomokuProver(WinProver):
         self.book = LostPositions(self.book_bytes, len(self.book_bytes) // BOOK_KEY_BYTES)
         clear_board(&self.empty, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
         cdef uint64_t buckets = <uint64_t>1 << highest_bit(max(table_bytes // (8 * BUCKET_WORDS), <size_t>64))
-        cdef uint64_t hint_buckets = min(buckets // 8, <uint64_t>MOST_HINT_BUCKETS)
+        cdef uint64_t hint_buckets = buckets // 8
         self.table = ProofTable(
             <uint64_t*>map_pages(8 * BUCKET_WORDS * buckets), min(buckets, <uint64_t>FIRST_BUCKETS) - 1,
             buckets - 1, 0, NO_LOG, <void*>self.log,
@@ -105,6 +104,18 @@ cdef class GomokuProver(WinProver):
         for index in range(count):
             moves[index] = cell_at(&self.empty, points[index])
         return count
+
+    cdef int known_move(self, const Position* position, int reply, Counters* counters) noexcept nogil:
+        cdef ProverState* search = self.start(position, counters)
+        cdef Verdict verdict = Verdict(0, NO_MOVE, False)
+        cdef int point = NO_POINT
+        if search:
+            point = known_point(search, NO_POINT if reply == NO_MOVE else point_of(&self.empty, reply))
+            self.finish(search)
+        if point != NO_POINT:
+            return cell_at(&self.empty, point)
+        verdict = look_up(&self.book, &self.empty, &self.rules.shape, position, verdict)
+        return verdict.move if verdict.plies > 0 else NO_MOVE
 
     cdef bint wins_by_threats(self, const Position* position, Counters* counters) noexcept nogil:
         cdef ProverState* search = self.start(position, counters)
@@ -206,6 +217,27 @@ cdef bint select_proof(ProverState* search, Numbers* numbers) noexcept nogil:
         if find_proof(search.table, key_of(&search.board), numbers):
             return True
     return False
+
+
+cdef int known_point(ProverState* search, int reply) noexcept nogil:
+    # A proof does not store every position that it covers. The others are won by fours, by a proof of the
+    # engine's own search, or like the position in which the defender passed instead of this reply.
+    cdef PatternBoard* board = &search.board
+    cdef Numbers numbers
+    cdef Entry hint
+    if select_proof(search, &numbers):
+        return numbers.point if search.attacker == board.side else NO_POINT
+    if quick_vcf(board, all_threats(board), &numbers.point):
+        return numbers.point
+    select_search(search, board.side, BY_NETWORK, 0)
+    if find_hint(search, &hint) and hint.value > MAX_ESTIMATE:
+        return hint.point
+    cdef const uint64_t* stone = STONE_KEYS[1 - board.side][reply]
+    cdef Pair passed = Pair(board.key[0] ^ stone[0], board.key[1] ^ stone[1])
+    search.budget = REPLAY_NODES
+    if reply != NO_POINT and replay_attack(search, passed, passed):
+        return numbers.point if find_proof(search.table, key_of(board), &numbers) else NO_POINT
+    return NO_POINT
 
 
 cdef inline Verdict verdict_of(ProverState* search, Numbers proof) noexcept nogil:
