@@ -17,7 +17,7 @@ FLAGS = (
 def build(kernel: str, folder: Path, name: str, old: str, new: str, defines: str = ""):
     """The module of the kernel in `native/{kernel}`, with the text `old` replaced."""
     shutil.copytree(SOURCE / "inarow/native" / kernel, folder / name, ignore=shutil.ignore_patterns("*.so"))
-    files = [path for path in (folder / name).glob("*.pxi") if old in path.read_text()]
+    files = [path for path in (folder / name).rglob("*.pxi") if old in path.read_text()]
     assert files, f"the source no longer has {old!r}"
     files[0].write_text(files[0].read_text().replace(old, new))
     stub = folder / name / f"{name}_kernel.pyx"

@@ -61,9 +61,20 @@ class Player:
             searcher.configure(weights, dict(version.parameters))
         self._root, self._control = Root(self.searcher, helpers), SearchControl()
 
-    def choose(self, board: Board, seconds: float, limits: Handicap = FULL_STRENGTH, seed: int = 0, extra_seconds: float | None = None) -> Choice:
-        request = Request(seconds, limits, solves=False, proves=False, scores=False, seed=seed, extra_seconds=extra_seconds)
-        rows, _ = self._control.run(partial(self._root.run, board, request, self._control, None, None), math.inf)
+    def choose(
+        self,
+        board: Board,
+        seconds: float,
+        limits: Handicap = FULL_STRENGTH,
+        seed: int = 0,
+        extra_seconds: float | None = None,
+    ) -> Choice:
+        request = Request(
+            seconds, limits, solves=False, proves=False, scores=False, seed=seed, extra_seconds=extra_seconds
+        )
+        rows, _ = self._control.run(
+            partial(self._root.run, board, request, self._control, None, None), math.inf
+        )
         return Choice(rows[0][0], *rows[0][3:5])
 
 
@@ -113,7 +124,9 @@ def _play(opening: Board, versions: tuple[Version, Version], time: TimeControl) 
         mover = len(shares) % 2
         start, limits = perf_counter(), (None, seconds[mover]) if time.is_clock else (seconds[mover], None)
         usual, extra = move_seconds(board, *limits, 0)
-        choice = players[mover].choose(board, usual, extra_seconds=None if versions[mover].flat_clock else extra)
+        choice = players[mover].choose(
+            board, usual, extra_seconds=None if versions[mover].flat_clock else extra
+        )
         seconds[mover] -= (perf_counter() - start) * time.is_clock
         if seconds[mover] < 0:
             return mover

@@ -53,7 +53,15 @@ def pairs(
         running: dict[Future[float], Versions] = {}
         for seed in seeds:
             versions, game = draw(seed), Game.parse(options.game)
-            running[pool.submit(play_pair, game, versions, TimeControl(options.clock or options.time, bool(options.clock)), seed)] = versions
+            running[
+                pool.submit(
+                    play_pair,
+                    game,
+                    versions,
+                    TimeControl(options.clock or options.time, bool(options.clock)),
+                    seed,
+                )
+            ] = versions
             if len(running) > options.cores:
                 for future in wait(running, return_when=FIRST_COMPLETED).done:
                     yield running.pop(future), future.result()
@@ -99,7 +107,9 @@ def tune(options: argparse.Namespace) -> None:
         return Version(base.network, first), Version(base.network, second)
 
     WORK.mkdir(parents=True, exist_ok=True)
-    for (first, second), points in pairs(options, range(options.seed + done, options.seed + options.pairs), draw):
+    for (first, second), points in pairs(
+        options, range(options.seed + done, options.seed + options.pairs), draw
+    ):
         gain = GAIN * (1 - 0.8 * done / options.pairs) * (points - 1)
         for name in values:
             values[name] += gain * (first.parameters[name] - second.parameters[name]) / 2
@@ -113,7 +123,12 @@ def tune(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("action", choices=["test", "tune"])
-    parser.add_argument("changes", nargs="?", default="", help="parameters, network=FILE, pace=FACTOR, threads=N or clock=flat")
+    parser.add_argument(
+        "changes",
+        nargs="?",
+        default="",
+        help="parameters, network=FILE, pace=FACTOR, threads=N or clock=flat",
+    )
     parser.add_argument("--base", default="", help="changes for the other side")
     parser.add_argument("--game", default="gomoku")
     parser.add_argument("--time", type=float, default=0.01, help="seconds for a move")

@@ -40,11 +40,22 @@ class Pool:
     """The latest lessons on one size of board."""
 
     def __init__(self, cells: int, capacity: int) -> None:
-        shapes = [((cells,), torch.int32), ((), torch.float32), ((MOVES,), torch.half), ((MOVES,), torch.int16)]
+        shapes = [
+            ((cells,), torch.int32),
+            ((), torch.float32),
+            ((MOVES,), torch.half),
+            ((MOVES,), torch.int16),
+        ]
         self._parts = [torch.empty(capacity, *shape, dtype=kind, device=DEVICE) for shape, kind in shapes]
-        self.added, self._capacity, self._added = 0, capacity, torch.zeros((), dtype=torch.int64, device=DEVICE)
+        self.added, self._capacity, self._added = (
+            0,
+            capacity,
+            torch.zeros((), dtype=torch.int64, device=DEVICE),
+        )
         grid = torch.arange(cells, device=DEVICE).view(isqrt(cells), -1)
-        self._images = torch.stack([side.rot90(turn).flatten() for side in (grid, grid.T) for turn in range(4)])
+        self._images = torch.stack(
+            [side.rot90(turn).flatten() for side in (grid, grid.T) for turn in range(4)]
+        )
         self._inverses = self._images.argsort(1)
 
     def add(self, lessons: Lessons) -> None:
@@ -91,7 +102,10 @@ def add_games(pools: dict[int, Pool], paths: list[Path]) -> None:
     for start in range(0, len(paths), 32):
         for game, played in read_games(paths[start : start + 32]).items():
             inputs, states, _ = features.Describer(game, 16)(played.orders, played.games, played.plies)
-            logits, is_candidate = targets(played), inputs[np.arange(len(inputs)), played.moves] & CANDIDATE > 0
+            logits, is_candidate = (
+                targets(played),
+                inputs[np.arange(len(inputs)), played.moves] & CANDIDATE > 0,
+            )
             rows = np.flatnonzero((states == features.OPEN) & (played.values != GIVEN) & is_candidate)
             rows = rows[np.isfinite(logits[rows])]
             parts = inputs[rows], logits[rows], np.eye(1, MOVES), played.moves[rows, None]
@@ -105,7 +119,9 @@ def targets(played: Played) -> NDArray[np.float64]:
     """
     size = abs(played.values)
     proven = np.sign(played.values) * (14 - 1.5 * np.log2(np.maximum(WIN - size - played.plies, 1)))
-    shares = 1 / (1 + np.exp(-np.where(size > MAX_ESTIMATE, proven, (played.values / VALUE_SCALE).clip(-12, 12))))
+    shares = 1 / (
+        1 + np.exp(-np.where(size > MAX_ESTIMATE, proven, (played.values / VALUE_SCALE).clip(-12, 12)))
+    )
     shares[played.values <= ONLY] = np.nan
     for ply in range(played.plies.max(initial=0), 0, -1):
         rows = np.flatnonzero(played.plies == ply) - 1

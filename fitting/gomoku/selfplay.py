@@ -69,7 +69,9 @@ def _play(player: Player, board: Board, rng: Random) -> list[tuple[int, int, int
     values, quiet, patience = [GIVEN] * board.ply, 0, 8 + rng.expovariate(0.1)
     while not board.is_over and quiet < patience:
         slips = rng.random() < SLIPS
-        move, value, depth = player.choose(board, 1, Handicap(DEPTH, blur=BLUR, slips=slips), rng.getrandbits(64))
+        move, value, depth = player.choose(
+            board, 1, Handicap(DEPTH, blur=BLUR, slips=slips), rng.getrandbits(64)
+        )
         is_deep = depth >= DEPTH - 2 or abs(value) > 20 * VALUE_SCALE
         values.append(GIVEN if slips else value if is_deep else ONLY)
         quiet = quiet + 1 if board.ply > 40 and (abs(value) < VALUE_SCALE / 4 or not is_deep) else 0

@@ -24,7 +24,11 @@ class SideLines:
     """So many lines at once, from games of one kind."""
 
     def __init__(self, game: Game, played: Played, count: int) -> None:
-        self._played, self._describe, self._rng = played, features.Describer(game, count), np.random.default_rng()
+        self._played, self._describe, self._rng = (
+            played,
+            features.Describer(game, count),
+            np.random.default_rng(),
+        )
         self._rows, self._plies = np.arange(count), np.zeros(count, np.int64)
         self._orders = np.zeros((count, game.cells), np.int16)
         self._restart(self._rows)
@@ -61,7 +65,9 @@ class SideLines:
         found, states, sides = self._describe(self._orders, rows, self._plies[rows], cells)
         yield
         [(values, _)] = judge([_sent(found)])
-        values = torch.where(_sent(states == features.OPEN), values, PROVEN_LOGIT * _sent(states - features.DRAWN))
+        values = torch.where(
+            _sent(states == features.OPEN), values, PROVEN_LOGIT * _sent(states - features.DRAWN)
+        )
         values = torch.where(_sent(sides == movers[rows]), values, -values).view(-1, width)
         is_move = policy.gather(1, moves) > -1e3  # There may be fewer than the width.
         best = values.masked_fill(~is_move, -1e4).amax(1, keepdim=True)

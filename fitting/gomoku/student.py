@@ -17,7 +17,12 @@ UNIT, TOP = 32, 127 / 32  # An activation is a whole number of 32nds, up to TOP.
 REACH, EDGE = 4, 3
 # A head's parts in the file's order: the shapes of those that count 32nds, and the layers' inputs and outputs.
 ROUNDED = {"bias": (CHANNELS,), "kernel": (3, MIXED), "kernel_bias": (MIXED,)}
-LAYERS = {"first": (FEATURES, HIDDEN[0]), "second": HIDDEN, "policy": (HIDDEN[1], FEATURES), "value": (HIDDEN[1], 16)}
+LAYERS = {
+    "first": (FEATURES, HIDDEN[0]),
+    "second": HIDDEN,
+    "policy": (HIDDEN[1], FEATURES),
+    "value": (HIDDEN[1], 16),
+}
 DIRECTIONS = (0, 1), (1, 0), (1, 1), (1, -1)
 
 # The cells on one side of a line's centre, nearest first, in the order of their indices.
@@ -117,7 +122,9 @@ class Student(nn.Module):
         self.to(DEVICE)
 
     def codes(self) -> Tensor:
-        return _rounded(self.free if self.mapping is None else self.free + self.mapping(), TOP) * self.has_stones
+        return (
+            _rounded(self.free if self.mapping is None else self.free + self.mapping(), TOP) * self.has_stones
+        )
 
     def by_head(self) -> dict[str, Tensor]:
         weights = {name: module() for name, module in self.weights.items()}

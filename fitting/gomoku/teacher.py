@@ -22,13 +22,17 @@ class Teacher(nn.Module):
         super().__init__()
         self.stem = nn.Parameter(torch.randn(CHANNELS, len(_bits), 3, 3) / 6)
         self.trunk = nn.Parameter(torch.randn(2 * BLOCKS, CHANNELS, 9 * CHANNELS) / (4.5 * CHANNELS) ** 0.5)
-        self.policy = nn.Linear(CHANNELS, 8, bias=False)  # Only the first is used: a GPU multiplies by eights.
+        self.policy = nn.Linear(
+            CHANNELS, 8, bias=False
+        )  # Only the first is used: a GPU multiplies by eights.
         self.value = nn.Sequential(nn.Linear(2 * CHANNELS, 256), nn.ReLU(), nn.Linear(256, 1))
         self.to(DEVICE)
 
     def forward(self, batches: list[Tensor]) -> list[tuple[Tensor, Tensor]]:
         """For a batch of inputs of each size: the logits of the mover's share of the points, and of each cell."""
-        kind = torch.float32 if DEVICE != "cuda" else torch.bfloat16 if torch.is_grad_enabled() else torch.half
+        kind = (
+            torch.float32 if DEVICE != "cuda" else torch.bfloat16 if torch.is_grad_enabled() else torch.half
+        )
         stem = self.stem.to(kind, memory_format=torch.channels_last)
         kernels = (self.trunk / 2).to(kind).view(2 * BLOCKS, CHANNELS, 3, 3, CHANNELS).movedim(4, 2).unbind()
         return [self._judge(inputs, stem, kernels) for inputs in batches]

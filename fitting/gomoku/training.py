@@ -95,7 +95,12 @@ class Learner:
     """Each of the sources gives an equal part of a batch."""
 
     def __init__(
-        self, network: nn.Module, sources: list[Pools], batch: int, policy_weight: float, descend: Callable[[], object]
+        self,
+        network: nn.Module,
+        sources: list[Pools],
+        batch: int,
+        policy_weight: float,
+        descend: Callable[[], object],
     ) -> None:
         self._sources, self._means = sources, torch.zeros(len(sources), 2, device=DEVICE)
         forward = torch.compile(network, dynamic=False, disable=not ON_GPU)
@@ -134,7 +139,10 @@ class Learner:
                 self._step()
             taken += run
             if now > reported + REPORT_SECONDS or time() >= deadline:
-                reported, lessons = now, [sum(pool.added for pool in pools.values()) for pools in self._sources]
+                reported, lessons = (
+                    now,
+                    [sum(pool.added for pool in pools.values()) for pools in self._sources],
+                )
                 losses = self._means.cpu().numpy().round(4).flatten()
                 print(f"{now - start:.0f} s: {taken} steps, lessons {lessons}, losses {losses}", flush=True)
                 yield
@@ -164,7 +172,9 @@ def _adam(weights: list[Tensor], rate: Tensor) -> torch.optim.AdamW:
 def _losses(value: Tensor, policy: Tensor, lessons: Lessons) -> Tensor:
     """The divergence of the value, and of the policy, from their targets, for each lesson."""
     share, priors = lessons.value.sigmoid(), lessons.priors
-    value_loss = functional.softplus(value) - functional.softplus(lessons.value) - share * (value - lessons.value)
+    value_loss = (
+        functional.softplus(value) - functional.softplus(lessons.value) - share * (value - lessons.value)
+    )
     value_loss = value_loss + TAIL_WEIGHT * functional.huber_loss(value, lessons.value, reduction="none")
     policy_loss = torch.xlogy(priors, priors) - priors * policy.log_softmax(1).gather(1, lessons.cells)
     return torch.stack([value_loss, policy_loss.sum(1)], 1)

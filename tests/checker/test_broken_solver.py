@@ -19,28 +19,31 @@ BROKEN = """        shortfall = move >> POINT_BITS
         if not every"""
 
 
-def lost_or_won(engine, board):
+def lost_or_won(board):
     with suppress(SearchStopped):
-        return engine.solve(board, weak=True, nodes=20_000).score
+        return Engine(1, book=False).solve(board, weak=True, nodes=20_000).score
     return 0
 
 
 @pytest.mark.posix("compiler")
-@pytest.mark.skipif(not shutil.which("cython") or "avx2" not in instruction_sets(), reason="it builds a kernel")
+@pytest.mark.skipif(
+    not shutil.which("cython") or "avx2" not in instruction_sets(), reason="it builds a kernel"
+)
 def test_its_false_wins_are_refused(tmp_path, monkeypatch):
     edited = pytest.importorskip("benchmarks.edited")
     kernel = edited.build("play/gomoku", tmp_path, "broken", SOUND, BROKEN, "-O1")
-    rng, path, false_claims = random.Random(0), tmp_path / "proof.txt", 0
+    rng, path, refused = random.Random(0), tmp_path / "proof.txt", 0
     middle = [15 * row + column for row in range(4, 11) for column in range(4, 11)]
     for _ in range(2000):
-        board, broken = Board("gomoku", rng.sample(middle, 12)), Engine(1, book=False)
-        with monkeypatch.context() as patch:  # An engine keeps its first kernel.
+        board = Board("gomoku", rng.sample(middle, 12))
+        truth = lost_or_won(board)
+        with monkeypatch.context() as patch:
             patch.setattr("inarow.native.solve.kernels.gomoku_kernel", lambda _: kernel)
-            claim = lost_or_won(broken, board)
-        if claim and lost_or_won(Engine(1, book=False), board) == -claim:
-            with pytest.raises(OptionError, match="contradict"):
-                broken.solve(board, weak=True, evidence=path, complete=True)
-            assert not path.exists()
-            if (false_claims := false_claims + 1) == 3:
-                return
+            if truth and lost_or_won(board) == -truth:
+                with pytest.raises(OptionError, match="contradict"):
+                    Engine(1, book=False).solve(board, weak=True, evidence=path, complete=True)
+                assert not path.exists()
+                refused += 1
+        if refused == 5:
+            return
     pytest.fail("the broken prover claims too few false wins")

@@ -115,13 +115,11 @@ def test_board_takes_any_counts_of_stones():
 def judging(monkeypatch, value_of):
     """A session, and its replies, whose engine reports `value_of(board)` and takes the first legal move."""
 
-    def play(self, board, progress=None, **_):
+    def search(self, board, request, report):
         move = board.legal_moves()[0]
-        if progress:
-            progress(SearchResult(value_of(board), move, [move], 1, Stats()))
-        return move
+        return [(move, -99, 99, value_of(board), 1, [move])], 99
 
-    monkeypatch.setattr(Engine, "play", play)
+    monkeypatch.setattr(Engine, "_search_root", search)
     heard = []
     session = Gomocup(heard.append, EngineSettings(hash_mb=1))
 
@@ -135,7 +133,7 @@ def judging(monkeypatch, value_of):
 
 
 @pytest.mark.parametrize("stones", [["7,7", "8,8", "9,7"], ["7,7", "8,8", "9,7", "3,3", "12,2"]])
-@pytest.mark.parametrize(("value", "reply"), [(-1, "SWAP"), (0, "0,0"), (300, "0,0")])
+@pytest.mark.parametrize(("value", "reply"), [(-30, "SWAP"), (30, "0,0"), (300, "0,0")])
 def test_swap2_takes_the_side_that_leads(monkeypatch, stones, value, reply):
     ask = judging(monkeypatch, lambda board: value)
     assert ask("START 15", "SWAP2BOARD", *stones, "DONE") == reply
@@ -146,13 +144,18 @@ def test_swap2_takes_the_side_that_leads(monkeypatch, stones, value, reply):
     assert [asked[0].cells[16 * at] for at in (7, 8, 14)] == [1, 2, 3 - asked[0].turn]
 
 
-def test_swap2_opens_with_the_most_level_candidate(monkeypatch):
-    values = {}
-    ask = judging(monkeypatch, lambda board: values.setdefault(board.moves, board.key % 2001 - 1000))
-    reply = ask("START 15", "INFO timeout_turn 5000", "SWAP2BOARD", "DONE")
-    moves = tuple(15 * int(y) + int(x) for x, y in (point.split(",") for point in reply.split()))
-    assert len(values) == 64
-    assert abs(values[moves]) == min(map(abs, values.values()))
+@pytest.mark.parametrize(("after_five", "stones"), [(0, 2), (100, 1)])
+def test_swap2_adds_two_stones_only_to_leave_a_level_opening_for_another(monkeypatch, after_five, stones):
+    ask = judging(monkeypatch, lambda board: 5 if board.ply == 3 else after_five)
+    assert (
+        len(ask("START 15", "INFO timeout_turn 100", "SWAP2BOARD", "7,7", "8,8", "9,7", "DONE").split())
+        == stones
+    )
+
+
+def test_swap2_opens_differently_each_time(monkeypatch):
+    asks = [judging(monkeypatch, lambda board: 0) for _ in range(3)]
+    assert len({ask("START 15", "INFO timeout_turn 0", "SWAP2BOARD", "DONE") for ask in asks}) > 1
 
 
 @pytest.mark.parametrize("rule", [0, 1, 4, 8, 9])
@@ -256,22 +259,26 @@ def test_only_a_time_that_was_given_holds_beside_a_match_clock(monkeypatch, opti
 
 
 @pytest.mark.parametrize(
-    "request_", [listed("7,7 9,8", "8,8 6,9"), ["SWAP2BOARD", "7,7", "0,3", "12,2", "DONE"]]
+    "request_", [listed("0,3", "7,7 12,2"), ["SWAP2BOARD", "7,7", "0,3", "12,2", "DONE"]]
 )
 def test_max_depth_and_max_node_limit_the_engine_that_plays(monkeypatch, request_):
-    play, reports = Engine.play, []
+    search, found = Engine._search_root, []
 
-    def watched(self, board, progress=None, **limits):
-        return play(self, board, progress=reports.append, **limits)
+    def watched(self, board, request, report):
+        rows = search(self, board, request, report)
+        if request.seconds:
+            found.append(SearchResult(0, 0, [], rows[0][0][4], self._control.read()))
+        return rows
 
     def last_report(info):
         session = Gomocup(lambda reply: None, EngineSettings(hash_mb=1))
+        found.clear()
         for line in ["START 15", f"INFO {info}", *request_]:
             session.handle(line)
         session.wait()
-        return reports[-1]
+        return found[0]
 
-    monkeypatch.setattr(Engine, "play", watched)
+    monkeypatch.setattr(Engine, "_search_root", watched)
     assert [last_report(f"max_depth {depth}").depth for depth in (2, 5)] == [2, 5]
     few, many = (last_report(f"max_node {nodes}").stats.nodes for nodes in (500, 20_000))
     assert few < 520 < many < 20_020  # A search counts a few more nodes as it unwinds.
@@ -343,7 +350,7 @@ def test_a_turn_after_yxboard_is_the_opponents(theirs, move):
 def test_the_yixin_board_starts_before_each_position(rule, move):
     opening = "info show_detail 1", "yxshowinfo", "START 15 15", f"INFO rule {rule}", "start 15 15"
     position = listed("0,0 1,0 2,0 3,0 5,0", "0,9 1,9 2,9 3,9 14,14")
-    assert replies(*opening, *position) == ["OK", "OK", move]
+    assert [line for line in replies(*opening, *position) if "MESSAGE" not in line] == ["OK", "OK", move]
 
 
 def test_the_yixin_boards_rule_2_is_renju():

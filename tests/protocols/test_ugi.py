@@ -35,7 +35,14 @@ def test_the_handshake(ugi):
     name, author, *options, _ = ugi.until("ugiok", "ugi")
     assert name.startswith("id name inarow ")
     assert author.startswith("id author ")
-    assert [option.split()[2] for option in options] == ["hash", "threads", "game", "level"]
+    assert [option.split()[2] for option in options] == [
+        "hash",
+        "threads",
+        "game",
+        "level",
+        "ponder",
+        "multipv",
+    ]
     assert re.fullmatch(r"option name hash type spin default 4 min 1 max \d+", options[0])
 
 
@@ -224,3 +231,13 @@ def test_any_commands_get_short_well_formed_replies(seed):
         *("id", "option", "ugiok", "readyok", "info", "bestmove", "response")
     }
     assert max(map(len, heard)) < 250
+
+
+def test_multipv_and_searchmoves():
+    script = "setoption name MultiPV value 2", "position startpos moves b2", "go searchmoves b1 a1 c1 depth 9"
+    *infos, best = run("ugi", "--game", "tictactoe", input="\n".join(script)).stdout.splitlines()
+    last = [(words[3:5], words[7], words[words.index("pv") + 1]) for words in map(str.split, infos[-2:])]
+    assert (last, best) == ([(["multipv", "1"], "0", "a1"), (["multipv", "2"], "0", "c1")], "bestmove a1")
+    script = "position startpos moves b2", "go searchmoves b2", "go movetime 10 searchmoves b1"
+    said = run("ugi", "--game", "tictactoe", input="\n".join(script)).stdout.splitlines()
+    assert (said[0], said[-1]) == ("info string error: move 2: b2 is taken", "bestmove b1")

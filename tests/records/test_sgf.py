@@ -19,7 +19,7 @@ DOUBLE_THREE = ";B[fh];W[aa];B[gh];W[ac];B[hg];W[ae];B[hf];W[ag];B[hh]"
         ("shift-jis", "renju", "h8i9", []),
         ("shift-jis-comment", "gomoku", "h8i9i7g9", []),
         ("renju-pass", "renju", "h8i9i7g9", ["move 5 is a pass"]),
-        ("variations", "gomoku", "h8i9h9h10g9", ["leaves out 1 variation"]),
+        ("variations", "gomoku", "h8i9h9h10g9", []),
     ],
 )
 def test_the_samples(name, game, moves, notes):
@@ -119,7 +119,7 @@ def test_a_set_up_may_take_stones_away():
         (";B[hh];W[];B[];W[ig]", "h8i9", "a pass at move 2"),
         (";B[hh];W[ig];B[]", "h8i9", "a pass at move 3"),
         (";B[hh];AE[hh];B[ig]", "h8", "AE changes the board before move 2"),
-        (";B[hh](;W[ig](;B[aa])(;B[bb]))(;W[aa])(;W[bb])", "h8i9a15", "3 variations"),
+        (";B[hh](;W[ig](;B[aa])(;B[bb]))(;W[hh])(;B[bb])", "h8i9a15", "2 side lines are left out"),
         (DOUBLE_THREE + ";W[oo];B[no]", "f8a15g8a13h9a11h10a9", "move 9: h8 is forbidden"),
     ],
 )

@@ -38,7 +38,7 @@ def sign(score):
 class Unproving(Engine):
     """Out of time for every proof, so that only the other searches can find a score."""
 
-    def solve(self, board, *, time):
+    def solve(self, board, *, time, weak=False):
         if not board.is_over:
             sleep(time)
             raise SearchStopped(-99, 99)

@@ -3,6 +3,8 @@
 import os
 import shutil
 from contextlib import suppress
+from itertools import product
+from time import time
 
 import pytest
 
@@ -32,7 +34,7 @@ WATCH = """() => {
     window.fetch = async (url, request) => {
         if (window.held && url.endsWith(held.name)) await held.promise;
         const response = await send(url, request);
-        answers[url] = await response.clone().json();
+        if (!url.endsWith("watch")) answers[url] = await response.clone().json();
         return response;
     };
 }"""
@@ -82,9 +84,22 @@ class Page:
 
     def close(self):
         """Leaves the page, and returns the errors that its scripts raised."""
-        errors = self.browser.execute_script("sessionStorage.clear(); return window.errors")
+        errors = self.browser.execute_script(
+            "Storage.prototype.setItem = () => {}; localStorage.clear(); return window.errors"
+        )
         self.browser.get("about:blank")
         return errors
+
+    def replace_tab(self):
+        """Closes the tab, and goes on in an empty one."""
+        old = self.browser.current_window_handle
+        self.browser.switch_to.new_window("tab")
+        new = self.browser.current_window_handle
+        self.browser.switch_to.window(old)
+        self.browser.close()
+        self.browser.switch_to.window(new)
+        self.resize(*WIDE)
+        self.browser.get(f"{self.address}/api/about")
 
     def resize(self, width, height):
         size = {"width": width, "height": height}
@@ -108,6 +123,24 @@ class Page:
 
     def press_with_control(self, key):
         self.actions().key_down(Keys.CONTROL).send_keys(key).key_up(Keys.CONTROL).perform()
+
+    def click_twice(self, selector, seconds):
+        """As a mouse does it: the second click has a count of 2."""
+        [box] = self.boxes(selector)
+        if self.browser.name != "chrome":
+            return self.actions().click(self.find(selector)).pause(seconds).click().perform()
+        start, place = time(), {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for count, kind in product((1, 2), ("mousePressed", "mouseReleased")):
+            event = {
+                "type": kind,
+                "button": "left",
+                "clickCount": count,
+                "timestamp": start + seconds * (count - 1),
+            }
+            self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event | place)
+
+    def confirming(self):
+        self.browser.execute_script("window.confirm = () => true")
 
     def copy(self, text):
         """Puts text on the clipboard, by way of the page's own field."""

@@ -106,7 +106,11 @@ def test_rank_claims_no_result_for_estimates(server):
 def test_records_gives_the_games_and_names_the_faulty_ones(server):
     good, bad = "(;GM[4]SZ[15]RU[4]PB[Zoë]PW[Bo];B[hh];W[aa])\n", "(;GM[4]SZ[15];B[hh];W[hh])"
     answer = ask(server, "records", data=b64encode((good * 1000 + bad).encode("utf-16")).decode())
-    assert answer["records"] == [{"game": "renju", "moves": [112, 0], "players": ["Zoë", "Bo"]}] * 1000
+    nothing_more = {"result": None, "start": None, "side_lines": [], "comments": []}
+    assert (
+        answer["records"]
+        == [{"game": "renju", "moves": [112, 0], "players": ["Zoë", "Bo"], **nothing_more}] * 1000
+    )
     assert answer["errors"] == ["game 1001: move 2: h8 is taken"]
     assert answer["notes"] == []
 
@@ -142,7 +146,20 @@ def test_review(server):
 
 def test_openapi_lists_every_call(server):
     calls = {path.removeprefix("/api/") for path in server.get("/openapi.json").json()["paths"]}
-    assert calls == {"about", "position", "solve", "analyse", "search", "play", "review", "rank", "records"}
+    assert calls == {
+        "about",
+        "position",
+        "solve",
+        "analyse",
+        "search",
+        "play",
+        "review",
+        "rank",
+        "records",
+        "sgf",
+        "watch",
+        "forced-win",
+    }
 
 
 @pytest.mark.parametrize(
@@ -222,3 +239,48 @@ def test_a_port_in_use_is_a_clear_error(server):
     result = CliRunner().invoke(main, ["serve", "--port", str(server.base_url.port), "--hash", "1"])
     assert result.exit_code == 1
     assert "already in use" in result.stderr
+
+
+FEN = "7/7/7/7/7/3x3 o"
+
+
+@pytest.mark.parametrize(
+    "call", ["position", "solve", "analyse", "rank", "search", "play", "review", "forced-win"]
+)
+def test_every_call_takes_a_set_up_position_in_each_form(server, call):
+    limit = {"time": 0.01} if call != "position" else {}
+    forms = {"moves": f"{FEN} moves 45"}, {"start": FEN, "moves": "45"}, {"start": FEN, "moves": [3, 4]}
+    answers = [ask(server, call, **form, **limit) for form in forms]
+    if call == "position":
+        assert [(each["start"], each["cells"]) for each in answers] == [
+            (FEN, [*Board("connect4", "445").cells])
+        ] * 3
+
+
+def test_position_names_each_foul(server):
+    stones = {
+        "two threes": "f8 g8 h9 h10",
+        "two fours": "e8 f8 g8 h9 h10 h11",
+        "an overline": "e8 f8 g8 i8 j8",
+    }
+    for foul, own in stones.items():
+        moves = " ".join(f"{move} {chr(97 + 2 * index)}1" for index, move in enumerate(own.split()))
+        answer = ask(server, "position", game="renju", moves=moves)
+        assert answer["fouls"][answer["forbidden"].index(112)] == foul
+
+
+def test_a_ranking_of_chosen_moves_says_nothing_of_the_others(server):
+    answer = ask(server, "rank", game="connect:9x7", moves="556", only=[0, 1], time=0.05)
+    assert [(each["move"], each["upper"] < 0) for each in answer["moves"]] == [(1, True), (0, True)]
+    assert answer["result"] is None
+
+
+def test_sgf_goes_out_as_it_came_in(server):
+    text = "(;GM[4]SZ[9]PB[Zoë]RE[W+]AB[aa]PL[W]C[root];W[ee](;B[ff]C[a \\] b])(;B[gg];W[ff]))"
+    data = b64encode(text.encode()).decode()
+    assert "set_ups" in server.post("/api/records", json={"data": data}).json()["detail"]
+    [record] = ask(server, "records", data=data, set_ups=True)["records"]
+    again = b64encode(ask(server, "sgf", **record)["text"].encode()).decode()
+    assert ask(server, "records", data=again, set_ups=True)["records"] == [record]
+    assert (record["side_lines"], record["comments"][1]["text"]) == ([[40, 60, 50]], "a ] b")
+    assert server.post("/api/sgf", json=record | {"side_lines": [[0]]}).status_code == 422

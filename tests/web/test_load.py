@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from inarow import Board, Engine
+from tests.web.idling import falls_idle
 
 HOPELESS = {"game": "connect:20x20:5", "time": 3600}
 CLIENTS = 50
@@ -113,3 +114,22 @@ def test_ctrl_c_does_not_wait_for_searches(serving):
         hopeless = send(server, "solve", HOPELESS)
         assert server.post("/api/solve", json={"moves": "4455"}).json()["exact"]
     assert answer(hopeless) == (503, {"detail": "the server is shutting down"})
+
+
+WATCHED = {"game": "gomoku:standard", "moves": "h8i9j10", "top": 2}
+
+
+def test_a_watch_reports_ever_deeper_lines_and_gives_way_to_another_request(server):
+    with closing(send(server, "watch", WATCHED)) as connection:
+        response = connection.getresponse()
+        first = json.loads(response.readline())
+        while json.loads(response.readline())["moves"][0]["depth"] <= first["moves"][0]["depth"]:
+            pass
+        assert server.post("/api/play", json={"game": "connect:9x7", "time": 0.3}).status_code == 200
+        assert response.read().count(b"detail") == 0  # It has ended, though it asked for an hour.
+
+
+def test_a_watch_whose_reader_leaves_stops_its_search(server):
+    with closing(send(server, "watch", WATCHED)) as connection:
+        assert json.loads(connection.getresponse().readline())["moves"]
+    assert falls_idle(server)

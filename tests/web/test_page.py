@@ -85,6 +85,16 @@ def test_a_double_click_plays_one_move(page):
     page.expect_query("game=connect4&moves=41&results=off")
 
 
+def test_a_second_deliberate_click_counts_though_the_browser_calls_it_double(page):
+    page.open("game=connect4&results=off")
+    page.browser.execute_script(
+        "window.counts = []; addEventListener('click', ({ detail }) => counts.push(detail))"
+    )
+    page.click_twice("#board [data-move='3']", seconds=0.4)
+    page.expect_query("game=connect4&moves=44&results=off")
+    assert page.browser.execute_script("return counts") == [1, 2]
+
+
 @pytest.mark.parametrize(("menu", "value"), [("#level", "5"), ("#level", "3"), ("#game", "connect4")])
 def test_keys_play_after_a_menu_is_used(page, menu, value):
     page.open("game=connect4&results=off")
@@ -113,15 +123,14 @@ def test_a_failed_engine_move_is_reported_and_can_be_asked_for_again(page):
     page.expect("#history button", "Xa3", "Ob2")
 
 
-@pytest.mark.parametrize("button", ["#first", "#undo"])
-def test_the_engine_as_x_moves_again_from_the_start(page, button):
-    page.open("game=tictactoe&moves=b3&engine=1&level=6&results=off")
+def test_the_engine_as_x_opens_a_new_game(page):
+    page.open("game=tictactoe&engine=1&level=6&results=off")
+    page.expect("#status", "O to move")
     page.hold("play")
-    page.find(button).click()
+    page.find("#new").click()
     page.expect("#status", "The engine is thinking…")
     page.release()
-    page.expect("#status", "O to move")
-    assert (page.count("#board .x"), page.texts("#history button")[0]) == (1, "Xb3")
+    page.expect("#games :checked", "2. Tic-tac-toe, 1 move")
 
 
 def test_the_engine_replies_and_undo_takes_back_both_moves(page):
@@ -175,11 +184,14 @@ def test_the_form_offers_any_size_and_rule(page):
 
 def test_renju_marks_and_refuses_forbidden_points(page):
     page.open("game=renju&moves=f8a1g8a3h9a5h10o15&results=off")
-    assert page.count("#board .forbidden") == page.count("[title='h8, forbidden for X'] .forbidden svg") == 1
+    assert (
+        page.count("#board .forbidden")
+        == page.count("[title='h8, forbidden for X: two threes'] .forbidden svg")
+        == 1
+    )
     page.find("#board [data-move='112']").click()
     page.wait(lambda: page.texts("#error") != [""])
-    assert "h8 is forbidden" in page.find("#error").text
-    assert "index" not in page.find("#error").text
+    assert page.find("#error").text == "h8 is forbidden for X: it makes two threes."
     assert page.count("#board .x") == 4
 
 

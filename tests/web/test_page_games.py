@@ -113,10 +113,10 @@ def test_a_file_that_is_no_record_is_refused_and_the_game_stays(page, tmp_path, 
 
 def test_a_list_opens_as_the_game_on_the_board_and_notes_are_shown(page, tmp_path):
     (tmp_path / "list.txt").write_text("1. b2 a1\n")
-    (tmp_path / "lines.sgf").write_text("(;GM[4];B[hh](;W[aa])(;W[bb]))")
+    (tmp_path / "lines.sgf").write_text("(;GM[4];B[hh](;W[aa])(;W[hh]))")
     page.open("game=tictactoe" + QUIET)
     page.find("#file").send_keys(str(tmp_path / "list.txt"))
     page.expect_query(f"game=tictactoe&moves=b2a1{QUIET}")
     page.find("#file").send_keys(str(tmp_path / "lines.sgf"))
-    page.expect("#error.note", "lines.sgf: game 1: only the main line is read, which leaves out 1 variation")
+    page.expect("#error.note", "lines.sgf: game 1: 1 side line is left out from a move that cannot be played")
     page.expect_query(f"game=gomoku&moves=h8a15{QUIET}")

@@ -45,16 +45,16 @@ def test_a_click_counts_though_an_answer_arrives_during_it(page, part):
     page.expect_query("game=tictactoe&moves=b2b3b1a1&ply=1")
 
 
-def test_a_phone_shows_legible_hints_and_the_review_with_the_board(page):
+def test_a_phone_shows_legible_hints_and_the_best_line_with_the_board(page):
     page.resize(*PHONE)
     page.open("game=gomoku&moves=h8h9")
     page.wait(lambda: page.count("#board .estimate") and page.texts("#verdict") != [""])
+    assert page.count("#line button") > 1
     sizes = page.each(
         "#board .estimate .short", "element.offsetWidth && parseFloat(getComputedStyle(element).fontSize)"
     )
     assert min(sizes) >= 12
     assert all(
-        box["top"] >= 0 and box["bottom"] <= PHONE[1]
-        for box in page.boxes("#board, #verdict, #history button")
+        box["top"] >= 0 and box["bottom"] <= PHONE[1] for box in page.boxes("#board, #line button, #verdict")
     )
     assert page.each("html", "element.scrollWidth") <= [PHONE[0]]

@@ -1,13 +1,26 @@
 """What both backends' engines share: `play` and `rank`, which are two views of one search of the root."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
+from dataclasses import replace
+from random import Random
+from time import perf_counter
 from typing import NamedTuple
 
 from inarow import _checks
+from inarow._core.balance import Balance, Balancer
 from inarow._core.board import BaseBoard, as_board, ending
 from inarow._core.expected import expected_share, proven_share, proven_value
-from inarow._core.requests import MAX_TOP, Request, any_seed, handicap_of, move_seconds, play_request
+from inarow._core.requests import (
+    MAX_BALANCED,
+    MAX_TOP,
+    Request,
+    any_seed,
+    chosen_moves,
+    handicap_of,
+    move_seconds,
+    play_request,
+)
 from inarow.errors import PositionError
 from inarow.game import Game
 from inarow.results import Candidate, SearchResult, Stats
@@ -24,6 +37,9 @@ class Ranked(NamedTuple):
 
 
 class BaseEngine:
+    _stops = 0
+    """How often `stop` has been called. A series of searches looks here between them."""
+
     def play(
         self,
         board: BaseBoard,
@@ -36,6 +52,7 @@ class BaseEngine:
         tiebreak: str = "centre",
         depth: int | None = None,
         nodes: int | None = None,
+        moves: Iterable[int] | None = None,
         progress: Callable[[SearchResult], object] | None = None,
     ) -> int:
         """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
@@ -44,6 +61,7 @@ class BaseEngine:
         The share is larger while its choice keeps changing, and small once the result is proven.
         `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
         A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
+        With `moves`, it chooses among just those.
         """
         position = as_board(BaseBoard, board).copy()  # Another thread may move on the caller's.
         seconds, extra_seconds = move_seconds(position, time, clock, increment)
@@ -52,7 +70,7 @@ class BaseEngine:
         _checks.callback("progress", progress)
         if position.is_over:
             raise PositionError(f"there is no move to play: the game is over: {ending(position)}")
-        reported = None
+        request.moves, reported = chosen_moves(position, moves), None
 
         def report(rows: Rows, stats: Stats) -> None:
             nonlocal reported
@@ -72,16 +90,35 @@ class BaseEngine:
         time: float | None = 1.0,
         top: int | None = None,
         nodes: int | None = None,
+        moves: Iterable[int] | None = None,
         progress: Callable[[list[Candidate]], object] | None = None,
     ) -> list[Candidate]:
         """The `top` moves or all of them, best first, by the search of `play`. Fewer are searched deeper.
 
         A ply or two are searched whatever the limits. `progress` gets the list after each depth and proof.
+        With `moves`, it ranks just those. With `time=None` it goes on until `stop`, or until all is proven.
         """
         _checks.callback("progress", progress)
         most = MAX_TOP if top is None else _checks.whole("top", top, 1, MAX_TOP)
         request = Request(_checks.seconds(time), handicap_of(None, nodes=nodes), most)
-        return ranking(self, board, request, progress).candidates
+        request.moves = chosen_moves(as_board(BaseBoard, board), moves)
+        report = None if progress is None else lambda ranked, _: progress(ranked)
+        return ranking(self, board, request, report).candidates
+
+    def balance(
+        self, board: BaseBoard, *, stones: int = 1, time: float | None = 1.0, seed: int | None = None
+    ) -> list[int]:
+        """The next `stones` moves, of each side in turn, that leave the most level game that it finds.
+
+        The seed chooses which moves are tried. With `time=None` it goes on until `stop`.
+        """
+        stones, request = _checks.whole("stones", stones, 1, MAX_BALANCED), Request(_checks.seconds(time))
+        return list(balanced(self, board, stones, request, Random(any_seed(seed))).moves)
+
+    def stop(self) -> None:
+        """Ends the call that is running, from any thread. With none running it does nothing."""
+        self._stops += 1
+        self._stop_search()
 
     def _ranked(self, board: BaseBoard, request: Request, rows: Rows) -> Ranked:
         found, scale = [], self._scale(board.game)
@@ -100,6 +137,9 @@ class BaseEngine:
         """The game is not over. `report` hears of each depth, each proof and the result."""
         raise NotImplementedError
 
+    def _stop_search(self) -> None:
+        raise NotImplementedError
+
     def _scale(self, game: Game) -> int:
         """The estimate at which the odds of a win are e to 1."""
         raise NotImplementedError
@@ -109,19 +149,38 @@ def ranking(
     engine: BaseEngine,
     board: BaseBoard,
     request: Request,
-    progress: Callable[[list[Candidate]], object] | None = None,
+    progress: Callable[[list[Candidate], Stats], object] | None = None,
 ) -> Ranked:
     """`Engine.rank`, with the options that only a `Request` has."""
     position, reported = as_board(BaseBoard, board).copy(), None
     if position.is_over:
         return Ranked([], 0)
 
-    def report(rows: Rows, _: Stats) -> None:
+    def report(rows: Rows, stats: Stats) -> None:
         nonlocal reported
         if progress is not None and rows[0] != reported:
             reported = deepcopy(rows[0])
-            progress(engine._ranked(position, request, rows).candidates)
+            progress(engine._ranked(position, request, rows).candidates, stats)
 
     return engine._ranked(
         position, request, engine._search_root(position, request, None if progress is None else report)
     )
+
+
+def balanced(
+    engine: BaseEngine, board: BaseBoard, stones: int, request: Request, rng: Random, target: int = 0
+) -> Balance:
+    """`Engine.balance`. The request gives the time, each search's limits, and the choice of first moves."""
+    position, stops = as_board(BaseBoard, board).copy(), engine._stops
+    if position.is_over:
+        raise PositionError(f"there is no move to play: the game is over: {ending(position)}")
+    if stones > (room := position.game.cells - position.ply):
+        raise PositionError(f"there is no room for {stones} stones: the board has {room} empty cells")
+
+    def value(after: BaseBoard, seconds: float) -> int:
+        search = replace(request, seconds=seconds, start=perf_counter(), moves=None, lines=False)
+        return ranking(engine, after, search).candidates[0].value
+
+    first_moves = list(request.moves or position.legal_moves())
+    balancer = Balancer(position, first_moves, stones, target, value, rng)
+    return balancer.run(request.seconds_left(), lambda: engine._stops != stops)

@@ -2,18 +2,19 @@
 
 import math
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from time import perf_counter
 from typing import NamedTuple
 
 from inarow import _checks
-from inarow._core.board import BaseBoard
+from inarow._core.board import BaseBoard, refusal
 from inarow._core.limits import MAX_DEPTH, MAX_NODES, MAX_PLAY_DEPTH
 from inarow.errors import OptionError, brief
 from inarow.levels import TIEBREAKS, level_name
 
 MAX_TOP = 1_000_000
+MAX_BALANCED = 20  # stones
 SLIP_CHOICES = 10  # A move made without looking ahead is one of so many that look best.
 _LONGEST_PLAN = 20  # A clock is shared out over at most this many moves,
 _CLOCK_RESERVE = 0.02  # after keeping back these seconds for the caller's own work.
@@ -95,6 +96,22 @@ def handicap_of(level: int | str | None, depth: object = None, nodes: object = N
     return handicap
 
 
+def chosen_moves(board: BaseBoard, moves: Iterable[object] | None) -> set[int] | None:
+    """The caller's choice of moves to search, which must all be legal."""
+    if moves is None:
+        return None
+    if isinstance(moves, str | bytes) or not isinstance(moves, Iterable):
+        raise OptionError(f"moves must be a list of ints, such as [3, 4], not {brief(moves)}")
+    legal, chosen = set(board.legal_moves()), set[int]()
+    for move in moves:
+        if (number := _checks.as_int(move)) not in legal:
+            raise refusal(board, move)
+        chosen.add(number)
+    if legal and not chosen:
+        raise OptionError("moves must hold at least one move")
+    return chosen
+
+
 def checked_seed(seed: object) -> int | None:
     number = _checks.as_int(seed)
     if number is None and seed is not None:
@@ -108,7 +125,9 @@ def any_seed(seed: object) -> int:
     return int.from_bytes(os.urandom(8)) if number is None else number
 
 
-def move_seconds(board: BaseBoard, time: object, clock: object, increment: object) -> tuple[float, float | None]:
+def move_seconds(
+    board: BaseBoard, time: object, clock: object, increment: object
+) -> tuple[float, float | None]:
     """A Request's `seconds` and `extra_seconds`. They are never all the clock: the increment comes too late."""
     seconds, left = _checks.seconds(time), _checks.seconds(clock, "clock")
     added = _checks.seconds(0 if increment is None else increment, "increment")

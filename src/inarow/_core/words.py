@@ -8,6 +8,7 @@ from inarow.notation import format_move
 from inarow.render.text import STONES
 
 _MOST_NAMED = 12
+_LONGEST_BOUND = 80  # plies
 
 
 def ordinal(number: int) -> str:
@@ -40,7 +41,12 @@ def proven(game: Game, ply: int, lower: int, upper: int) -> str | None:
     if lower == upper:
         return result(game, ply, lower)
     if lower > 0 or upper < 0:
-        return result(game, ply, lower if lower > 0 else upper).replace(" in ", " within ")
+        bound = lower if lower > 0 else upper
+        if (
+            abs(bound) == 1 or game.plies_left(ply, bound) > _LONGEST_BOUND
+        ):  # It says nothing of the distance.
+            return "wins" if bound > 0 else "loses"
+        return result(game, ply, bound).replace(" in ", " within ")
     return "cannot lose" if lower == 0 else "cannot win" if upper == 0 else None
 
 

@@ -16,8 +16,8 @@ from inarow import __version__
 from inarow.errors import InputError, OutdatedWarning, SearchStopped
 
 _COMMANDS = (
-    *("solve", "analyse", "rank", "forced-win", "search", "review", "play", "match", "gauntlet", "grade"),
-    *("label", "book", "evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
+    *("solve", "analyse", "rank", "balance", "forced-win", "search", "review", "play", "match"),
+    *("gauntlet", "grade", "label", "book", "evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
 )
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 

@@ -24,10 +24,12 @@ class Answer:
     rows: Sequence[Mapping[str, object]] = ()
     score: int | None = None
     """What `--check` compares with the known score."""
-    stopped: SearchStopped | None = None
+    stopped: SearchStopped | KeyboardInterrupt | None = None
     """Why the answer is incomplete, if it is."""
     line: Sequence[int] = ()
     """Moves to number on the drawn board."""
+    marks: Mapping[int, str] | None = None
+    """By move, text to draw on the board."""
 
 
 class Printer:
@@ -54,7 +56,7 @@ class Printer:
         if self.format == "plain":
             return " ".join([moves, *map(str, answer.plain)])
         if self.format == "text":
-            picture = board_text(board.game, board.cells, base, answer.line)
+            picture = board_text(board.game, board.cells, base, answer.line, answer.marks)
             return self.paragraph(f"{board.game}: {moves}\n\n{picture}\n\n{answer.text()}")
         rows = answer.rows if answer.rows and self.format == "csv" else [answer.record]
         return self.records(*({"moves": moves, **row} for row in rows))

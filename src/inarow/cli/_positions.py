@@ -99,7 +99,9 @@ def answer_each(
                     doubted = True
                     status.echo(f"Note: {where}{entry.doubt}", err=True)
                 result = answer(entry, status)
-                if not (result.stopped and format == "plain"):  # Its lines have room only for a score.
+                if not (
+                    isinstance(result.stopped, SearchStopped) and format == "plain"
+                ):  # Its lines have room only for a score.
                     status.echo(printer.answer(entry, result, base))
                 if result.stopped:
                     raise result.stopped

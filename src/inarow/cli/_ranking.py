@@ -9,6 +9,7 @@ from inarow.notation import format_move, format_moves
 from inarow.render.text import STONES
 from inarow.results import Candidate
 
+MAP_LEGEND = "On the board, + wins, = draws and - loses. A number is an estimate, in percent of the points."
 _LONGEST_LINE = 12
 
 
@@ -45,6 +46,13 @@ def ranking_table(
             f"~ marks an estimate of the share of the points, from a search to depth {max(depths)}.",
         ]
     return "\n".join(lines)
+
+
+def map_mark(candidate: Candidate) -> str:
+    """As `MAP_LEGEND` says."""
+    if candidate.lower > 0 or candidate.upper < 0 or candidate.score == 0:
+        return "+" if candidate.lower > 0 else "-" if candidate.upper < 0 else "="
+    return words.share(candidate.expected, None)[1:-1]
 
 
 def hint(board: BaseBoard, best: Candidate, ceiling: int, base: int = 1) -> str:

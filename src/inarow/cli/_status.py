@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import perf_counter
 from typing import Self
@@ -33,6 +33,7 @@ class Status:
         """What is being worked on. It starts the line."""
         self._due = perf_counter() + _FIRST_SECONDS
         self._width = 0
+        self._height = 0  # of the lines above that one
         self._start = perf_counter()
         self._log_due = self._start + _LEAST_LOG_SECONDS
         self._progress: Progress | None = None
@@ -48,12 +49,18 @@ class Status:
         if not self.live or perf_counter() < self._due:
             return
         self._due = perf_counter() + _NEXT_SECONDS
-        columns = 80
-        with suppress(OSError):  # Windows's NUL passes for a terminal.
-            columns = os.get_terminal_size(sys.stderr.fileno()).columns or columns
-        line = ": ".join(filter(None, (self.subject, text)))[: columns - 1]
+        line = ": ".join(filter(None, (self.subject, text)))[: _terminal().columns - 1]
         self._width = max(self._width, len(line))  # first, so that a Ctrl-C at any moment still clears it
         click.echo("\r" + line.ljust(self._width), nl=False, err=True)
+
+    def show_lines(self, text: Callable[[], str]) -> None:
+        """As `show`, for several lines. A search reports too seldom for any to be skipped after the first."""
+        if not self.live or perf_counter() < self._start + _FIRST_SECONDS:
+            return
+        columns, rows = _terminal()
+        lines = [line[: columns - 1] for line in text().split("\n")][: rows - 2]
+        click.echo(self._erasure() + "\n".join(lines) + "\n", nl=False, err=True)
+        self._height = len(lines)
 
     def bounds(self, progress: Progress) -> None:
         """The `progress` callback for `solve` and `analyse`."""
@@ -79,12 +86,25 @@ class Status:
         if self._width:
             click.echo("\r" + " " * self._width + "\r", nl=False, err=True)
             self._width = 0
+        if self._height:
+            click.echo(self._erasure(), nl=False, err=True)
+            self._height = 0
+
+    def _erasure(self) -> str:
+        return f"\r\x1b[{self._height}A\x1b[J" * bool(self._height)
 
     def echo(self, text: str, *, err: bool = False) -> None:
         """Prints and flushes a line that stays."""
-        if self._width and (err or sys.stdout.isatty()):
+        if (self._width or self._height) and (err or sys.stdout.isatty()):
             self.clear()
         click.echo(text, err=err)
+
+
+def _terminal() -> os.terminal_size:
+    with suppress(OSError):  # Windows's NUL passes for a terminal.
+        if all(size := os.get_terminal_size(sys.stderr.fileno())):
+            return size
+    return os.terminal_size((80, 24))
 
 
 def effort(stats: Stats) -> str:

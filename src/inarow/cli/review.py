@@ -11,12 +11,13 @@ from inarow._core.board import start_of
 from inarow.cli import _bulk, _options, _output
 from inarow.cli._status import Status
 from inarow.notation import format_move
-from inarow.records import Record, RecordError, read
+from inarow.records import Record, RecordError, read, write
 from inarow.records.notes import note_lines
+from inarow.records.saving import record_writer
 from inarow.render.text import board_text
 from inarow.review import ReviewedMove, review
 from inarow.review.players import Players, heading, names, printable
-from inarow.review.report import marked_verdict, record, review_table, save_graph
+from inarow.review.report import annotated, marked_verdict, record, review_table, save_graph
 
 
 @click.command("review")
@@ -34,6 +35,7 @@ from inarow.review.report import marked_verdict, record, review_table, save_grap
 @_options.time("The time for each game. What is unproven by then is estimated.", 20.0)
 @_options.formats(*_output.FORMATS)
 @_options.plot("Save a graph of the score as .png, .svg or .pdf.")
+@click.option("--save", type=_options.FILE, help="Save the games as SGF, with comments and better lines.")
 @_options.engine
 def command(
     *,
@@ -46,6 +48,7 @@ def command(
     time: float,
     format: str,
     plot: Path | None,
+    save: Path | None,
 ) -> None:
     """Judge each move of a game: best, inaccuracy or blunder.
 
@@ -56,6 +59,7 @@ def command(
     inarow review 1413112516 --plot score.png
     inarow review --game tictactoe b2 b3 a1 c3 a3
     inarow review --input games.sgf --summary
+    inarow review --input game.psq --save reviewed.sgf
     """
     if bool(moves) == bool(inputs):
         raise click.UsageError("give either the moves of a game, such as 4453, or --input FILE")
@@ -67,6 +71,9 @@ def command(
         raise click.UsageError("there are no moves to review")
     if plot and len(games) > 1:
         raise click.UsageError(f"--plot draws one game, and there are {len(games)}")
+    if save:
+        _check_saving(save, [each for _, each in games], inputs)
+    reviewed: list[Record] = []
     players, printer = Players(), _ReviewPrinter(format, base, numbered=bool(inputs))
     with Status() as status:
         try:
@@ -79,15 +86,30 @@ def command(
                     progress=lambda proven, count: status.show(f"{proven} of {count} positions proven"),
                 )
                 players.add(each, rows)
+                reviewed += [annotated(each, rows)] if save else []
                 if rows and not summary:
                     status.echo(printer.game(number, each, rows))
                 if rows and plot:
                     save_graph(each.game, rows, plot)
         finally:  # Ctrl-C still sums up the games that were finished.
+            if save and reviewed:
+                write(save, reviewed)
             if players and (summary or (inputs and format == "text")):
                 status.echo(printer.players(players))
     if failed:
         raise click.exceptions.Exit(1)
+
+
+def _check_saving(path: Path, games: Sequence[Record], inputs: Sequence[str]) -> None:
+    """Refuses, before a long review, what saving would fail on or lose after it."""
+    if path.suffix.lower() != ".sgf":
+        raise click.UsageError("--save writes SGF, so its name must end in .sgf")
+    if not path.parent.is_dir():
+        raise click.UsageError(f"there is no folder {path.parent}")
+    if path.exists() and any(name != "-" and path.samefile(name) for name in inputs):
+        raise click.UsageError("--save would overwrite a file of --input: give another name")
+    for each in games:
+        record_writer(path, each.game)
 
 
 def _typed(moves: Sequence[str], game: Game, base: int) -> Record:

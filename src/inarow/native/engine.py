@@ -186,8 +186,7 @@ class Engine(BaseEngine):
         _checks.callback("progress", progress)
         return search(self._control, position, searcher, limits, hooks, progress)
 
-    def stop(self) -> None:
-        """Ends the call that is running, from any thread. With none running it does nothing."""
+    def _stop_search(self) -> None:
         self._control.stop()
 
     def clear(self) -> None:

@@ -1,23 +1,27 @@
-"""The brain's side of the Gomocup (Piskvork) protocol, with Swap2 and the Yixin board's extensions."""
+"""The brain's side of the Gomocup (Piskvork) protocol, with Swap2. yixin.py adds analysis."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import cycle
 from math import inf
 from random import Random
 from time import perf_counter
+from typing import Any
 
 from inarow import __version__
 from inarow._backends import AnyEngine, EngineSettings
+from inarow._core.balance import Balance
 from inarow._core.board import unchecked
+from inarow._core.engine import balanced, ranking
+from inarow._core.requests import any_seed, handicap_of, play_request
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.protocols import swap2
 from inarow.protocols.gomocup_info import Info
 from inarow.protocols.session import Session, integer
+from inarow.results import Candidate, SearchResult
 
 _OURS, _THEIRS = 1, 2
 _SWAP2_CLOCK_SHARE = 0.1
@@ -68,19 +72,28 @@ class Gomocup(Session):
         self._listed: Stones | None = None
         self._fault: InputError | None = None
         self._listing = "BOARD"
-        self._rng = Random(0)
+        self._rng = Random()
         self._commands: dict[str, Callable[[str], None]] = {
             "START": lambda text: self._start(*_size(text)),
             "RECTSTART": lambda text: self._start(*_numbers(text, "RECTSTART WIDTH,HEIGHT", 2)),
             "RESTART": lambda _: self._start(self._started().width, self._started().height),
             "BEGIN": self._begin,
             "TURN": self._turn,
-            "BOARD": lambda _: self._begin_list("BOARD"),
-            "YXBOARD": lambda _: self._begin_list("YXBOARD"),
             "YXSHOWFORBID": self._show_forbidden,
-            "SWAP2BOARD": lambda _: self._begin_list("SWAP2BOARD"),
             "TAKEBACK": self._take_back,
         }
+        """These wait for any search to end."""
+        self._prompt_commands: dict[str, Callable[[], object]] = {
+            "ABOUT": lambda: self.say(f'name="inarow", version="{__version__}"'),
+            "END": lambda: setattr(self, "finished", True),
+            "YXSHOWINFO": lambda: setattr(self._info, "from_yixin", True),
+        }
+        self._lists: dict[str, Callable[[Stones], object]] = {
+            "BOARD": self._answer,
+            "YXBOARD": lambda stones: setattr(self, "_position", _Position.shown(stones)),
+            "SWAP2BOARD": self._answer_swap2,
+        }
+        """The commands that are followed by points and DONE."""
 
     def refuse(self, error: InputError) -> None:
         if self._listed is None:
@@ -91,31 +104,29 @@ class Gomocup(Session):
     def handle(self, line: str) -> None:
         word, *rest = line.split(maxsplit=1)
         command, text = word.upper(), "".join(rest)
-        if command == "END":
-            self.finished = True
-        elif command == "ABOUT":
-            self.say(f'name="inarow", version="{__version__}"')
-        elif command == "YXSHOWINFO":
-            self._info.from_yixin = True
+        if command in self._prompt_commands:
+            self._prompt_commands[command]()
         elif command == "INFO":
             self._info.note(text)
             self.configure(hash_mb=self._info.hash_mb, threads=self._info.threads)
-        elif command in self._commands:
+            self.ponders = self._info.ponders(self.ponders)
+        elif command in self._commands or command in self._lists:
             if self._listed is not None:
                 self._listed = None
                 self.refuse(NotationError(f"{self._listing} was dropped, as it did not end with DONE"))
-            self.wait()
-            self._commands[command](text)
+            if command in self._commands or command.endswith("BOARD"):
+                self.wait()
+            if command in self._lists:
+                self._listing, self._listed, self._fault = command, {}, None
+            else:
+                self._commands[command](text)
         elif self._listed is None:
             self.say(f"UNKNOWN command {brief(word)}")
         elif command == "DONE":
             stones, self._listed = self._listed, None
             if self._fault:
                 raise self._fault
-            if self._listing == "YXBOARD":
-                self._position = _Position.shown(stones)
-            else:
-                (self._answer if self._listing == "BOARD" else self._answer_swap2)(stones)
+            self._lists[self._listing](stones)
         else:
             self._list_stone(self._listed, line)
 
@@ -125,7 +136,7 @@ class Gomocup(Session):
         game = Game(width, height, 5, gravity=False)
         with suppress(OptionError):  # A rule that it lacks is refused at the first move.
             self.warm_up(replace(game, rule=self._info.rule()))
-        if self._game:
+        if self._game and not self._info.from_yixin:  # The Yixin board starts afresh before each position.
             self._info.reset_clock()
         self._game, self._position = game, _Position()
         self.say("OK")
@@ -157,13 +168,10 @@ class Gomocup(Session):
             raise IllegalMoveError(f"{x},{y} is taken")
         self._answer(self._position.stones | {cell: _THEIRS})
 
-    def _begin_list(self, command: str) -> None:
-        self._listing, self._listed, self._fault = command, {}, None
-
     def _list_stone(self, stones: Stones, line: str) -> None:
-        if self._listing != "SWAP2BOARD":
+        if self._listing in ("BOARD", "YXBOARD"):
             x, y, owner = _numbers(line, "X,Y,FIELD or DONE", 3)
-        else:  # Whose they are is not settled yet.
+        else:  # These points have no owners.
             x, y, owner = *_numbers(line, "X,Y or DONE", 2), _OURS
         if owner not in (_OURS, _THEIRS):
             raise NotationError(f"the field of {x},{y} must be 1 (own) or 2 (opponent's), not {owner}")
@@ -189,38 +197,53 @@ class Gomocup(Session):
         """Takes these stones as the position, with the brain to move, and starts on a move."""
         start, position = perf_counter(), _Position.asked(stones)
         board = _unfinished(position.board(self._ruled_game()))
-        info, level = self._info, self.settings.level
-        deadline, clock, depth, nodes = start + info.time, info.clock, info.depth, info.nodes
+        info, moves = self._info, self._allowed(board)
+        limits: dict[str, Any] = {
+            "clock": info.clock,
+            "increment": info.increment,
+            "depth": info.depth,
+            "nodes": info.nodes,
+        }
+        deadline, level, progress = start + info.time, self.settings.level, self._progress(board.copy())
 
         def search(engine: AnyEngine) -> str:
             time = max(0.0, deadline - perf_counter())
-            move = engine.play(board, time=time, clock=clock, level=level, depth=depth, nodes=nodes)
+            move = engine.play(board.copy(), time=time, level=level, moves=moves, progress=progress, **limits)
             board.push(move)
             return self._settle(start, _Position(stones | {move: _OURS}, position.first, _THEIRS), [move])
 
         self.start(search, board=board)
 
+    def _allowed(self, board: Board) -> list[int] | None:
+        """The moves to choose among, if not all."""
+        return None
+
+    def _progress(self, board: Board) -> Callable[[SearchResult], object] | None:
+        return None
+
     def _answer_swap2(self, stones: Stones) -> None:
-        """The stones alternate from player 1's. The brain places three, or moves for player 2, or swaps."""
+        """The stones alternate from player 1's. The brain places three or two, moves for player 2, or swaps."""
         start = perf_counter()
         if len(stones) not in (0, 3, 5):
             raise PositionError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(stones)}")
-        board = _unfinished(Board(self._ruled_game(), list(stones)))
-        info, level = self._info, self.settings.level
-        time, depth, nodes = info.time, info.depth, info.nodes
+        board, info = _unfinished(Board(self._ruled_game(), list(stones))), self._info
+        time, limits = info.time, handicap_of(None, info.depth, info.nodes)
+        own_limits = handicap_of(self.settings.level, info.depth, info.nodes)
         if (clock := info.clock) is not None:
             time = min(time, _SWAP2_CLOCK_SHARE * clock)
-        if not stones and time == inf:  # An opening takes many searches, so a limit on each is not enough.
-            time = self.settings.time
+        # Level stones take many searches, so a limit on each is not enough.
+        longest = self.settings.time if time == inf else inf
 
         def search(engine: AnyEngine) -> str:
-            play = partial(engine.play, depth=depth, nodes=nodes)
-            seconds = max(0.0, start + time - perf_counter())
-            if not stones:
-                placed = swap2.level_opening(play, board.game, seconds, self._rng)
-            else:
-                move = swap2.move_or_swap(partial(play, level=level), board, seconds)
-                placed = () if move is None else (move,)
+            def best(seconds: float) -> Candidate:
+                return ranking(engine, board, play_request(seconds, own_limits, any_seed(None))).candidates[0]
+
+            def balance(count: int, seconds: float) -> Balance:
+                return balanced(
+                    engine, board, count, play_request(min(seconds, longest), limits, 0), self._rng
+                )
+
+            placed = swap2.stones_to_place(board, max(0.0, start + time - perf_counter()), best, balance)
             # Unless BOARD says otherwise, the opponent moves next: so the last stone is the brain's.
             moves = [*stones, *placed]
             owned = dict(zip(reversed(moves), cycle([_OURS, _THEIRS])))
@@ -228,11 +251,24 @@ class Gomocup(Session):
 
         self.start(search)
 
+    def _board_to_move(self) -> Board:
+        return _unfinished(self._position.board(self._ruled_game()))
+
+    def _placed(self, start: float, moves: Sequence[int]) -> str:
+        """As `_settle`, for moves by each side in turn, from whichever was to move."""
+        stones, mover = dict(self._position.stones), self._position.mover
+        for move in moves:
+            stones[move], mover = mover, 3 - mover
+        return self._settle(start, replace(self._position, stones=stones, mover=mover), moves)
+
     def _settle(self, start: float, position: _Position, placed: Sequence[int]) -> str:
         """Keeps the position after a search that began at `start`, and words the stones that it placed."""
-        self._position, width = position, self._started().width
+        self._position = position
         self._info.spent += perf_counter() - start
-        return " ".join(f"{cell % width},{cell // width}" for cell in placed)
+        return " ".join(map(self._point, placed))
+
+    def _point(self, cell: int) -> str:
+        return "{1},{0}".format(*divmod(cell, self._started().width))
 
 
 def _lead(stones: Stones) -> int:

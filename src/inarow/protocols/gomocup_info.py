@@ -13,6 +13,7 @@ _NO_CLOCK = 2**31 - 1  # the `time_left` of a game without a limit
 _RULE_BITS = {1: "exactly five", 2: "continuous", 4: "renju", 8: "caro"}
 _RULES = {number: rule for rule, number in RULE_NUMBERS.items()} | {5: "renju"}  # Some managers add bit 1.
 _UNSIGNED = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule")
+_UNSIGNED += ("time_increment", "hash_size", "pondering", "show_detail")  # the Yixin board's
 _SIGNED = ("time_left", "max_depth", "max_node")
 _PROCESS_MB = 60  # What the process takes beside its tables,
 _HELPER_MB = 1  # and each thread after the first.
@@ -56,17 +57,30 @@ class Info:
             raise OptionError(f"rule {number} ({names or 'unknown'}) is not supported: only {known}")
         return _RULES[number]
 
+    def ponders(self, otherwise: bool) -> bool:
+        return bool(self._values.get("pondering", otherwise))
+
+    @property
+    def wants_messages(self) -> bool:
+        """Should each move's search be told in MESSAGE lines? Simple managers expect only the move."""
+        return bool(self._values.get("show_detail", self.from_yixin))
+
+    @property
+    def increment(self) -> float:
+        return self._values.get("time_increment", 0) / 1000
+
     @property
     def threads(self) -> int:
         return min(self._values.get("thread_num") or self._settings.threads, _checks.MAX_THREADS)
 
     @property
     def hash_mb(self) -> float:
+        wanted = min(self._values.get("hash_size", 0) / 1024, _checks.MAX_HASH_MB) or self._settings.hash_mb
         if not (memory := self._values.get("max_memory")):
-            return self._settings.hash_mb
+            return wanted
         room = (memory >> 20) - _PROCESS_MB - _HELPER_MB * (self.threads - 1)
         # A third, as the gomoku engine and the prover each have a table as large as the solver's.
-        return min(max(1, room // 3), self._settings.hash_mb)
+        return min(max(1, room // 3), wanted)
 
     @property
     def depth(self) -> int | None:

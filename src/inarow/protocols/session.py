@@ -98,7 +98,9 @@ class Session(ABC):
         """Is there a search that only `stop` will end?"""
         return self._search is not None and self._search.endless
 
-    def start(self, search: Callable[[AnyEngine], str], *, endless: bool = False, board: native.Board | None = None) -> None:
+    def start(
+        self, search: Callable[[AnyEngine], str], *, endless: bool = False, board: native.Board | None = None
+    ) -> None:
         """Runs a search beside the reading of commands, and says what it returns.
 
         A search for a move leaves that move on `board`. Pondering searches that position until the next

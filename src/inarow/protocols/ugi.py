@@ -1,24 +1,28 @@
 """The engine's side of the Universal Game Interface."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from time import perf_counter
 
 from inarow import __version__, _checks
 from inarow._backends import AnyEngine, EngineSettings
 from inarow._core.board import refusal
+from inarow._core.engine import ranking
+from inarow._core.requests import Request, handicap_of, move_seconds
 from inarow.arena.players.ugi_dialect import Dialect
 from inarow.errors import IllegalMoveError, InputError, NotationError, OptionError, PositionError, brief
-from inarow.game import Game
+from inarow.game import MAX_SIDE, Game
 from inarow.levels import LEVELS, level_name
 from inarow.native import Board
 from inarow.notation import parse_moves
 from inarow.protocols.session import Session, integer
-from inarow.results import SearchResult
+from inarow.results import Candidate, SearchResult, Stats
 
 _LIMITS = ("p1time", "p2time", "p1inc", "p2inc", "movestogo", "movetime", "depth", "nodes")
 _CLOCK_RESERVE_SECONDS = 0.02  # A manager's clock also runs while the lines are in the pipes.
 _QUEUE_SECONDS = 1.0  # A script may send quick searches one after another, without reading between them.
 _FULL_STRENGTH = "none"
+_MOST_LINES = MAX_SIDE**2
 
 
 class Ugi(Session):
@@ -28,6 +32,7 @@ class Ugi(Session):
         super().__init__(write, settings)
         self._board = Board(game)
         self._dialect = dialect
+        self._multipv = 1
         self._warm: tuple[AnyEngine, Game] | None = None
 
     def refuse(self, error: InputError) -> None:
@@ -66,6 +71,7 @@ class Ugi(Session):
         self.say(f"option name game type string default {self._board.game}")
         self.say(f"option name level type combo default {settings.level or _FULL_STRENGTH} {levels}")
         self.say(f"option name ponder type check default {str(self.ponders).lower()}")
+        self.say(f"option name multipv type spin default 1 min 1 max {_MOST_LINES}")
         self.say("ugiok")
 
     def _get_ready(self) -> None:
@@ -92,12 +98,16 @@ class Ugi(Session):
             self.configure(threads=integer(name, value))
         elif name == "level":
             self.configure(level=None if value == _FULL_STRENGTH else level_name(value))
+        elif name == "multipv":
+            self._multipv = _checks.whole(name, integer(name, value), 1, _MOST_LINES)
         elif name == "ponder":
             if value not in ("true", "false"):
                 raise OptionError(f"ponder must be true or false, not {brief(value)}")
             self.ponders = value == "true"
         elif name != "game":
-            raise OptionError(f"unknown option {brief(name)}: use hash, threads, game, level or ponder")
+            raise OptionError(
+                f"unknown option {brief(name)}: use hash, threads, game, level, ponder or multipv"
+            )
         elif (game := Game.parse(value)) != self._board.game:
             self._board = Board(game)
 
@@ -134,8 +144,9 @@ class Ugi(Session):
 
     def _go(self, words: list[str]) -> None:
         endless = "infinite" in words
-        limits = _read_limits([word for word in words if word != "infinite"])
-        board, level = self._board.copy(), self.settings.level
+        board, level, top = self._board.copy(), self.settings.level, self._multipv
+        words, moves = self._without_searchmoves([word for word in words if word != "infinite"])
+        limits = _read_limits(words)
         if board.is_over:
             raise PositionError("the game is over, so there is no move")
         self.wait(0 if self.endless else _QUEUE_SECONDS)
@@ -157,28 +168,53 @@ class Ugi(Session):
 
             def report(result: SearchResult) -> None:
                 reported[:] = [result]
-                self.say(self._info(board.game, result))
+                self.say(self._info(board.game, result, result.stats))
 
-            if counted:
-                depth, nodes = limits.get("depth"), limits.get("nodes")
+            def report_lines(ranked: list[Candidate], stats: Stats) -> None:
+                for place, each in enumerate(ranked, 1):
+                    self.say(self._info(board.game, each, stats, f" multipv {place}"))
+
+            depth, nodes = limits.get("depth"), limits.get("nodes")
+            if top > 1 or (counted and moves):
+                seconds, _ = move_seconds(board, left, clock, increment)
+                request = Request(seconds, handicap_of(None, depth, nodes), top, moves=moves)
+                move = ranking(engine, board, request, report_lines).candidates[0].move
+            elif counted:
                 result = engine.search(board, depth=depth, nodes=nodes, time=left, progress=report)
                 if not reported or reported[0].depth != result.depth:
                     report(result)
                 move = board.legal_moves()[0] if result.move is None else result.move
             else:
                 move = engine.play(
-                    board, time=left, clock=clock, increment=increment, level=level, progress=report
+                    board,
+                    time=left,
+                    clock=clock,
+                    increment=increment,
+                    level=level,
+                    moves=moves,
+                    progress=report,
                 )
             board.push(move)
             return f"bestmove {self._dialect.move(board.game, move)}"
 
         self.start(search, endless=endless, board=None if endless or counted else board)
 
-    def _info(self, game: Game, result: SearchResult) -> str:
-        stats = result.stats
+    def _without_searchmoves(self, words: list[str]) -> tuple[list[str], list[int] | None]:
+        """The other words, and the moves after `searchmoves`."""
+        if "searchmoves" not in words:
+            return words, None
+        start, board, base = words.index("searchmoves"), self._board, self._dialect.base
+        named = list(takewhile(lambda word: word not in _LIMITS, words[start + 1 :]))
+        if not (moves := list(parse_moves(board.game, " ".join(named), base=base))):
+            raise NotationError("expected one or more moves after `searchmoves`")
+        if illegal := set(moves) - set(board.legal_moves()):
+            raise refusal(board, min(illegal), base)
+        return words[:start] + words[start + 1 + len(named) :], moves
+
+    def _info(self, game: Game, result: SearchResult | Candidate, stats: Stats, place: str = "") -> str:
         line = " ".join(self._dialect.move(game, move) for move in result.line)
         return (
-            f"info depth {result.depth} score cp {result.value} nodes {stats.nodes} "
+            f"info depth {result.depth}{place} score cp {result.value} nodes {stats.nodes} "
             f"time {round(stats.seconds * 1000)} nps {round(stats.nodes_per_second)}"
             + f" pv {line}"
             * bool(line)

@@ -1,18 +1,21 @@
 """Game records: Piskvork's .psq, SGF, Kaggle episodes, lists of games, and what `match --save` writes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from os import PathLike, fspath
+from pathlib import Path
 
 from inarow import _checks
+from inarow._io.atomic import replacing
 from inarow._io.text import encoding_of, open_binary
 from inarow.errors import InputError, OptionError, brief
 from inarow.game import Game
 from inarow.records import _json, _psq, _sgf, _sgf_syntax
 from inarow.records._record import Record, RecordError
 
-__all__ = ["Record", "RecordError", "parse", "read"]
+__all__ = ["Record", "RecordError", "parse", "read", "write"]
 
 MAX_BYTES = 64 << 20
 
@@ -50,6 +53,37 @@ def parse(
     text, guessed = (content, False) if isinstance(content, str) else _decoded(bytes(content))
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
     return _checked(_games(text, given, base), guessed, on_error)
+
+
+def write(path: str | PathLike[str], records: Iterable[Record]) -> None:
+    """Saves games of five in a row, as .sgf or .psq by the name. Only SGF keeps side lines and comments.
+
+    It replaces the file in one step, and leaves it alone if the format cannot hold one of the games.
+    """
+    if not isinstance(path, str | PathLike) or Path(path).suffix.lower() not in (".sgf", ".psq"):
+        raise OptionError(f"path must be the name of a file that ends in .sgf or .psq, not {brief(path)}")
+    records = list(records) if isinstance(records, Iterable) else records
+    if not isinstance(records, list) or not all(isinstance(each, Record) for each in records):
+        raise OptionError(f"records must be a list of Records, not {brief(records)}")
+    written = _sgf.write if Path(path).suffix.lower() == ".sgf" else _checked_psq
+    for record in records:
+        for moves in record.moves, *record.side_lines:
+            replace(record, moves=moves).board()
+    text = "".join(f"{written(record)}\n" for record in records)
+    with replacing(Path(path)) as file:
+        file.write(text.encode())
+
+
+def _checked_psq(record: Record) -> str:
+    """The format has no quoting and few fields, so the test of what it can hold is to read it back."""
+    text, back = _psq.write(record), None
+    with suppress(InputError):
+        back = _psq.record(text, None)
+    for name in "game", "start", "moves", "players", "result":
+        if back is None or getattr(back, name) != getattr(record, name):
+            part = "this game" if back is None else f"this record's {name}, {brief(getattr(record, name))}"
+            raise OptionError(f"a .psq file cannot hold {part}: SGF holds any game of five in a row")
+    return text
 
 
 def _decoded(content: bytes) -> tuple[str, bool]:

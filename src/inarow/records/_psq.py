@@ -71,6 +71,15 @@ def record(text: str, given: Game | None) -> Record:
     return replace(found, result=result, notes=found.notes + (note,) * (result != stated))
 
 
+def write(record: Record) -> str:
+    """With a last line like that of Gomocup's judge, which is the only place for the rule."""
+    game, winner = record.game, {"p1win": 1, "p2win": 2, "draw": 0, None: -1}[record.result]
+    lines = [f"Piskvorky {game.width}x{game.height}, 11:11, 0"]
+    lines += [f"{move % game.width + 1},{move // game.width + 1},0" for move in record.moves]
+    lines += record.players if any(record.players) else ()
+    return "\n".join([*lines, "-1", f"{winner},{game.rule.capitalize()}"])
+
+
 def _cells(written: list[re.Match[str]], width: int, height: int) -> list[int]:
     """Only the last move may be off the board, as it lost the game."""
     cells = []

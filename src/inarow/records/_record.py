@@ -1,6 +1,7 @@
 """One recorded game, whatever its format."""
 
 import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -34,6 +35,10 @@ class Record:
     """How many of the moves were given to the players, and not chosen by them."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """What was guessed or left out in reading the game."""
+    side_lines: tuple[tuple[int, ...], ...] = field(default=(), compare=False)
+    """Other lines of play, each with all its moves from the start. Only SGF holds them."""
+    comments: Mapping[tuple[int, ...], str] = field(default_factory=dict, compare=False)
+    """By the moves that lead to their position. Only SGF holds them."""
 
     def board(self) -> Board:
         """A new board with the moves played."""

@@ -1,7 +1,9 @@
-"""SGF's properties, as gomoku and renju programs use them. Of a game, only the main line is read."""
+"""SGF's properties, as gomoku and renju programs use them."""
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from string import ascii_lowercase
@@ -11,7 +13,7 @@ from inarow.game import Game
 from inarow.native import Board
 from inarow.records._record import Record, RecordError, Result, win_of
 from inarow.records._replay import Transcript, five_in_a_row, replayed
-from inarow.records._sgf_syntax import MainLine, Properties
+from inarow.records._sgf_syntax import Properties, Tree
 
 _RULE_NUMBERS = {"0": "freestyle", "1": "standard", "4": "renju", "8": "caro", "9": "caro-exact"}
 # The first that matches counts. Renju also goes by the names of its opening rules.
@@ -29,16 +31,17 @@ _RESULTS: dict[Result, str] = {
     "p2win": r"w$|w ?\+|white ?(\+|wins|won|$)|0 ?[-:] ?1|白.?[胜勝]",
     "draw": r"0$|d$|draw|jigo|=|1/2|½|0\.5|和|平",
 }
+_OPENING_MOVE = "opening move"  # c-gomoku-cli's comment
 _PLAYERS = {"B": 1, "W": 2}
 _SET_UP = {"AE": 0, "AB": 1, "AW": 2}
 
 
-def record(line: MainLine | RecordError, given: Game | None) -> Record:
-    if isinstance(line, RecordError):
-        raise line
-    facts = {name: values[0] for node in reversed(line.nodes) for name, values in node.items()}
+def record(tree: Tree | RecordError, given: Game | None) -> Record:
+    if isinstance(tree, RecordError):
+        raise tree
+    nodes = tree.main_line
+    facts = {name: values[0] for node in reversed(nodes) for name, values in node.items()}
     rule, result = _rule(facts.get("RU", "")), _result(facts.get("RE", ""))
-    nodes = line.nodes
     if (last := _mover(nodes[-1])) and nodes[-1][last][0].lower() == "resign":
         nodes, result = nodes[:-1], result or win_of(3 - _PLAYERS[last])
     game = five_in_a_row(*_size(facts, given), rule or "freestyle", given)
@@ -54,7 +57,7 @@ def record(line: MainLine | RecordError, given: Game | None) -> Record:
             result,
             _set_up(game, before + rest[:1], turn),
             opening_plies,
-            [*_doubts(facts, given), *left_out, *_variations(line.variations)],
+            [*_doubts(facts, given), *left_out],
             states_rule=rule is not None,
         )
         found = replayed(transcript, given)
@@ -63,7 +66,7 @@ def record(line: MainLine | RecordError, given: Game | None) -> Record:
             raise
     else:
         if not must_end_in_five or found.board().winner:
-            return found
+            return _with_side_lines(found, tree, len(before))
     raise RecordError("this looks like a game of Go, and not gomoku, which is GM[4]; if it is, name the game")
 
 
@@ -88,10 +91,9 @@ def write(record: Record, forfeit: str | None = None) -> str:
         "PW": record.players[1],
         "RE": outcome + "F" * bool(forfeit),
         "GC": forfeit and f"The loser {forfeit}",
+        "C": record.comments.get(()),
     }
-    text = "(;FF[4]GM[4]CA[UTF-8]" + "".join(
-        name + "[" + re.sub(r"([\]\\])", r"\\\1", value) + "]" for name, value in facts.items() if value
-    )
+    text = "(;FF[4]GM[4]CA[UTF-8]" + "".join(_property(*fact) for fact in facts.items())
     turn = 1
     if record.start is not None:
         turn = record.start.turn
@@ -99,10 +101,28 @@ def write(record: Record, forfeit: str | None = None) -> str:
             stones = "".join(point(cell) for cell, stone in enumerate(record.start.cells) if stone == player)
             text += stones and name + stones
         text += f"PL[{' BW'[turn]}]"
-    for index, move in enumerate(record.moves):
-        comment = "C[opening move]" * (index < record.opening_plies)
-        text += "\n" * (index % 10 == 0) + f";{'WB'[(turn + index) % 2]}{point(move)}{comment}"
-    return text + ")"
+    children: dict[tuple[int, ...], dict[tuple[int, ...], None]] = {}  # in order, the main line's first
+    for moves in record.moves, *record.side_lines:
+        for count in range(len(moves)):
+            children.setdefault(moves[:count], {})[moves[: count + 1]] = None
+
+    def node(line: tuple[int, ...]) -> str:
+        is_given = len(line) <= record.opening_plies and line == record.moves[: len(line)]
+        comment = _property("C", _OPENING_MOVE if is_given else record.comments.get(line))
+        return "\n" * (len(line) % 10 == 1) + f";{'BW'[(turn + len(line)) % 2]}{point(line[-1])}{comment}"
+
+    def after(line: tuple[int, ...]) -> str:
+        """A side line that goes on from the end of the game follows an empty main variation."""
+        ways = ["(;)"] * (line == record.moves and line in children)
+        for child in children.get(line, ()):
+            ways.append(f"({node(child)}{after(child)})")
+        return ways[0][1:-1] if len(ways) == 1 else "".join(ways)
+
+    return f"{text}{after(())})"
+
+
+def _property(name: str, value: str | None) -> str:
+    return name + "[" + re.sub(r"([\]\\])", r"\\\1", value) + "]" if value else ""
 
 
 def _rule(text: str) -> str | None:
@@ -144,9 +164,46 @@ def _doubts(facts: dict[str, str], given: Game | None) -> Iterator[str]:
         yield f"the result {brief(result)} is not understood, and is left out"
 
 
-def _variations(count: int) -> Iterator[str]:
-    if count:
-        yield f"only the main line is read, which leaves out {count} variation{'s' * (count > 1)}"
+def _with_side_lines(found: Record, tree: Tree, first_move: int) -> Record:
+    """And with its comments. A side line ends where it sets up stones, or has a move that cannot be played."""
+    board, main_nodes, given = found.board(), len(tree.main_line), found.moves
+    lines: dict[int, tuple[int, ...] | None] = {-1: ()}  # by node
+    comments, ends, cut_short = dict[tuple[int, ...], str](), dict[tuple[int, ...], None](), 0
+    for index, (node, parent) in enumerate(zip(*tree, strict=True)):
+        lines[index] = line = before = lines[parent]
+        if before is None:
+            continue
+        if parent < first_move - 1 and index >= main_nodes and found.start is not None:
+            line = None  # It branches off before the set-up is finished.
+        elif index > first_move and node.keys() & _SET_UP:
+            line = None
+        elif _mover(node) and not _is_pass(found.game, node):
+            line = _extended(board, before, node)
+        lines[index], cut_short = line, cut_short + (line is None and index >= main_nodes)
+        if line is None:
+            continue
+        if line != given[: len(line)]:
+            ends.pop(before, None)
+            ends[line] = None
+        if (text := "\n".join(node.get("C", ()))) not in ("", _OPENING_MOVE):
+            comments[line] = f"{comments[line]}\n{text}" if line in comments else text
+    note = f"{cut_short} side line{'s are' if cut_short > 1 else ' is'} left out from a move that cannot be played"
+    return replace(
+        found, side_lines=tuple(ends), comments=comments, notes=found.notes + (note,) * bool(cut_short)
+    )
+
+
+def _extended(board: Board, line: tuple[int, ...], node: Properties) -> tuple[int, ...] | None:
+    """The line with the node's move, if that is legal. The board may be at any position of the game."""
+    while board.moves != line[: len(board.moves)]:
+        board.pop()
+    for move in line[len(board.moves) :]:
+        board.push(move)
+    with suppress(InputError):
+        if _PLAYERS[_mover(node)] == board.turn:
+            board.push(_cell(board.game, node[_mover(node)][0], ""))
+            return board.moves
+    return None
 
 
 def _mover(node: Properties) -> str:
@@ -184,7 +241,7 @@ def _moves(game: Game, nodes: list[Properties], turn: int) -> tuple[list[int], i
         elif mover:
             moves.append(_cell(game, node[mover][0], place))
             turn, passed = 3 - turn, False
-        if node.get("C") == ["opening move"]:
+        if node.get("C") == [_OPENING_MOVE]:
             opening_plies = len(moves)
     return moves, opening_plies, notes
 

@@ -1,4 +1,4 @@
-"""SGF's syntax: the encoding that a file states, and the nodes along each game's main line."""
+"""SGF's syntax: the encoding that a file states, and each game's tree of nodes."""
 
 import codecs
 import re
@@ -35,10 +35,16 @@ Properties = dict[str, list[str]]
 """The values of each property, by its short name."""
 
 
-class MainLine(NamedTuple):
+class Tree(NamedTuple):
     nodes: list[Properties]
-    variations: int
-    """How many other lines the game has."""
+    """In the file's order, so the main line comes first."""
+    parents: list[int]
+    """The index of each node's, or -1."""
+
+    @property
+    def main_line(self) -> list[Properties]:
+        others = (index for index, parent in enumerate(self.parents) if parent != index - 1)
+        return self.nodes[: next(others, None)]
 
 
 def stated_encodings(content: bytes) -> Iterator[tuple[bytes, str | None]]:
@@ -59,29 +65,30 @@ def _codec(charset: str) -> str | None:
     return None
 
 
-def split(text: str) -> Iterator[MainLine | RecordError]:
-    """Each game's main line. A fault of syntax ends the file."""
+def split(text: str) -> Iterator[Tree | RecordError]:
+    """Each game. A fault of syntax ends the file."""
     at = 0
-    while tree := _TREE.search(text, at):
-        nodes: list[Properties] = [{}]
-        at, depth, on_main_line, variations, previous = tree.end(), 1, True, 0, ";"
-        while depth:
+    while start := _TREE.search(text, at):
+        tree, at, current, forks, sign = Tree([{}], [-1]), start.end(), 0, [-1], ";"
+        while forks:
             token = _TOKEN.match(text, at)
-            if not token or depth > MAX_NESTING:
-                yield _syntax_error(text, at, depth)
+            if not token or len(forks) > MAX_NESTING:
+                yield _syntax_error(text, at, len(forks))
                 return
-            sign = token[1]
-            at, depth = token.end(), depth + (sign == "(") - (sign == ")")
-            variations, previous = variations + (previous == ")" and sign != ")"), sign
-            on_main_line &= sign != ")"
-            if on_main_line and sign == ";":
-                nodes.append({})
-            elif on_main_line and token[2]:
-                name, values = _short_name(token[2]), re.findall(_VALUE, token[3], re.DOTALL)
-                if name in ("B", "W") and {"B", "W"} & nodes[-1].keys():  # The writer left out the `;`.
-                    nodes.append({})
-                nodes[-1].setdefault(name, []).extend(map(_unescaped, values))
-        yield MainLine(nodes, variations)
+            at, previous, sign, name = token.end(), sign, token[1], _short_name(token[2] or "")
+            is_second_move = name in ("B", "W") and bool({"B", "W"} & tree.nodes[current].keys())
+            if sign == ";" or is_second_move or (name and previous in ("(", ")")):  # A `;` may be left out.
+                tree.parents.append(current)
+                tree.nodes.append({})
+                current = len(tree.nodes) - 1
+            if sign == "(":
+                forks.append(current)
+            elif sign == ")":
+                current = forks.pop()
+            elif name:
+                values = re.findall(_VALUE, token[3], re.DOTALL)
+                tree.nodes[current].setdefault(name, []).extend(map(_unescaped, values))
+        yield tree
 
 
 def _short_name(name: str) -> str:

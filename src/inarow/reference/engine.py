@@ -181,8 +181,7 @@ class Engine(BaseEngine):
             result = searcher.deepen(position, limits, hooks, progress or (lambda _: None))
             return replace(result, stats=self._control.read())
 
-    def stop(self) -> None:
-        """Ends the call that is running, from any thread. With none running it does nothing."""
+    def _stop_search(self) -> None:
         self._control.stopped = True
 
     def clear(self) -> None:

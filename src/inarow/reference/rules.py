@@ -23,23 +23,27 @@ def wins_at(game: Game, cells: Sequence[int], cell: int, player: int) -> bool:
 
 
 def is_forbidden(game: Game, cells: Sequence[int], cell: int) -> bool:
-    """Is player 1 forbidden this empty cell?
+    return foul_at(game, cells, cell) is not None
+
+
+def foul_at(game: Game, cells: Sequence[int], cell: int) -> str | None:
+    """Why player 1 is forbidden this empty cell, if it is.
 
     Renju forbids an overline, two fours and two threes, unless the move also makes exactly five.
     """
     if game.rule != "renju":
-        return False
+        return None
     # A three, like anything longer, has two more stones within four cells.
     near = [[cells[other] for ray in axis for other in ray[:4]].count(1) for axis in _axes(game)[cell]]
     axes = [axis for axis, stones in zip(_axes(game)[cell], near, strict=True) if stones >= 2]
     if not axes or wins_at(game, cells, cell, 1):
-        return False
+        return None
     after = _with_stone(cells, cell)
-    return (
-        any(_run(after, axis, 1)[0] > 5 for axis in axes)
-        or sum(_fours(after, axis) for axis in axes) > 1
-        or (len(axes) > 1 and sum(_is_three(game, after, axis) for axis in axes) > 1)
-    )
+    if any(_run(after, axis, 1)[0] > 5 for axis in axes):
+        return "an overline"
+    if sum(_fours(after, axis) for axis in axes) > 1:
+        return "two fours"
+    return "two threes" if len(axes) > 1 and sum(_is_three(game, after, axis) for axis in axes) > 1 else None
 
 
 def _fours(cells: Sequence[int], axis: Axis) -> int:

@@ -1,25 +1,27 @@
 """Game review: where a game was won and lost."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from inarow import _checks
 from inarow._backends import AnyEngine
 from inarow._core.board import BaseBoard, as_board
-from inarow._core.expected import proven_share, proven_value
+from inarow._core.expected import proven_share
 from inarow.errors import OptionError, brief
 from inarow.native import Board, Engine
-from inarow.results import Candidate
-from inarow.review._study import GamePosition, positions_of, study
+from inarow.review._position import GamePosition, positions_of
+from inarow.review._study import study
 from inarow.review.budget import Budget
 
-__all__ = ["ReviewedMove", "review"]
+__all__ = ["ReviewedMove", "losing_move", "review"]
 
 _Verdict = Literal["best", "inaccuracy", "blunder"]
 
 _INACCURACY = 0.05  # of a point
 _BLUNDER = 0.2
+_LOST = 0.1  # A player who can expect no more than this has as good as lost,
+_LEVEL = 0.4  # and one who can expect this is still in the game.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class ReviewedMove:
     """An inaccuracy keeps the outcome at a worse distance. A blunder leads to a worse outcome.
 
     Short of proof, an inaccuracy has a `loss` of 0.05, and a blunder one of 0.2 or a proven defeat.
+    A move in a game that is already as good as lost is no blunder.
     """
     exact: bool
     """Whether both scores are proven. If not, the verdict is an estimate."""
@@ -53,6 +56,8 @@ class ReviewedMove:
     bounds_before: tuple[int, int] | None = None
     """The least and the most that the score is proven to be, where there is no exact one."""
     bounds_after: tuple[int, int] | None = None
+    line: tuple[int, ...] = field(default=(), compare=False)
+    """After a mistake, the better play, from one of the `best` moves on."""
 
     @property
     def loss(self) -> float:
@@ -98,21 +103,34 @@ def review(
     return [_judge(position) for position in reversed(positions[1:])]
 
 
+def losing_move(rows: Sequence[ReviewedMove]) -> ReviewedMove | None:
+    """The loser's worst mistake since it last stood level or better.
+
+    None if nobody is lost at the end, or if the loser was lost throughout.
+    """
+    if not rows or _LOST < rows[-1].expected_after < 1 - _LOST:
+        return None
+    loser = rows[-1].player if rows[-1].expected_after <= _LOST else 3 - rows[-1].player
+    own = [row for row in rows if row.player == loser]
+    start = max((index for index, row in enumerate(own) if row.expected_before >= _LEVEL), default=0)
+    mistakes = [row for row in own[start:] if row.loss >= _INACCURACY and row.expected_before > _LOST]
+    return max(mistakes, key=lambda row: row.loss, default=None)
+
+
 def _judge(position: GamePosition) -> ReviewedMove:
-    move, lower, upper = position.played()
-    before, after = position.score, lower if lower == upper else None
-    ranked: list[Candidate | None] = [*position.ranked] or [None]
-    expected_before, value_before = _worth(position.board, position.lower, position.upper, ranked[0])
-    expected_after, value_after = _worth(position.board, lower, upper, ranked[-1])
-    if value_after > value_before:
-        expected_before, value_before = expected_after, value_after
-    verdict = _verdict(position, round(expected_before - expected_after, 3))
-    if before is not None or position.lower > 0 or (position.lower == 0 == value_before):
+    move, following, rival = position.move, position.following, position.rival
+    assert move is not None
+    assert following is not None
+    before, after = position.score, None if following.score is None else -following.score
+    worth, played = position.worth, position.played_worth()
+    verdict, best = _verdict(position), set[int]()
+    if before is not None or position.lower > 0 or (position.lower == 0 == worth.value):
         best = set(position.reaching)
-    else:
-        best = {position.ranked[0].move}
+    elif rival is not None and rival.value >= played.value:
+        best = {rival.move}
     if before is None:
-        best = best | {move} if verdict == "best" else best - {move} or position.reaching
+        best = best | {move} if verdict == "best" else best - {move} or {rival.move if rival else move}
+    line = rival.line if rival and rival.move in best else [min(best)]
     return ReviewedMove(
         ply=position.board.ply + 1,
         player=position.board.turn,
@@ -123,29 +141,20 @@ def _judge(position: GamePosition) -> ReviewedMove:
         after=after,
         best=tuple(sorted(best)),
         all_best=position.all_best,
-        estimate_before=value_before if before is None else None,
-        estimate_after=value_after if after is None else None,
-        expected_before=expected_before,
-        expected_after=expected_after,
+        estimate_before=worth.value if before is None else None,
+        estimate_after=played.value if after is None else None,
+        expected_before=worth.expected,
+        expected_after=played.expected,
         bounds_before=(position.lower, position.upper) if before is None else None,
-        bounds_after=(lower, upper) if after is None else None,
+        bounds_after=position.played() if after is None else None,
+        line=() if verdict == "best" else tuple(line),
     )
 
 
-def _worth(board: BaseBoard, lower: int, upper: int, candidate: Candidate | None) -> tuple[float, int]:
-    """The expected share and the search value. The bounds may be newer than the search."""
-    if (value := proven_value(board, lower, upper)) is not None:
-        return proven_share(lower, upper), value
-    assert candidate is not None
-    if (lower == 0 and candidate.value < 0) or (upper == 0 and candidate.value > 0):
-        return 0.5, 0
-    return candidate.expected, candidate.value
-
-
-def _verdict(position: GamePosition, loss: float) -> _Verdict:
-    _, lower, upper = position.played()
-    if loss >= _BLUNDER or upper < 0 <= position.upper:
+def _verdict(position: GamePosition) -> _Verdict:
+    (lower, upper), expected = position.played(), position.worth.expected
+    loss = round(expected - position.played_worth().expected, 3)
+    if loss >= _BLUNDER or (upper < 0 and expected > _LOST):
         return "blunder"
-    if loss >= _INACCURACY or upper < position.lower or lower <= 0 < position.lower:
-        return "inaccuracy"
-    return "best"
+    is_proven_worse = bool(position.reaching) and (upper < position.lower or lower <= 0 < position.lower)
+    return "inaccuracy" if loss >= _INACCURACY or is_proven_worse else "best"

@@ -1,89 +1,20 @@
 """What can be proven or estimated of each position of a game, on one time budget."""
 
 import math
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import partial
 
 from inarow._backends import AnyEngine
-from inarow._core.board import BaseBoard
 from inarow._core.engine import ranking
 from inarow._core.requests import Request
 from inarow.errors import SearchStopped
-from inarow.results import Candidate
+from inarow.review._position import GamePosition, appraise
 from inarow.review.budget import Budget
 
 _GLANCE_SECONDS = 0.01  # for each position: all that the book or an endgame needs
 _DECIDED_WEIGHT = 0.1  # Once the outcome is proven, only its distance is left to find.
-
-
-@dataclass(slots=True)
-class GamePosition:
-    """A position of the game, and what is known of it for the side to move."""
-
-    board: BaseBoard
-    following: "GamePosition | None"
-    lower: int
-    upper: int
-    reaching: set[int] = field(default_factory=set)
-    """Moves that are proven to reach `lower`."""
-    all_best: bool = False
-    """Is every other move proven to be worse?"""
-    ranked: list[Candidate] = field(default_factory=list)
-    """The search's favourite, and then the move played if that is another."""
-
-    @property
-    def score(self) -> int | None:
-        return self.lower if self.lower == self.upper and (self.reaching or self.board.is_over) else None
-
-    def played(self) -> tuple[int, int, int]:
-        """The move that the game went on with, and the bounds on its score."""
-        assert self.following is not None
-        move = self.following.board.moves[-1]
-        lowers, uppers = [-self.following.upper], [-self.following.lower, self.upper]
-        if move in self.reaching:
-            lowers.append(self.lower)
-        if self.ranked:
-            lowers.append(self.ranked[-1].lower)
-            uppers.append(self.ranked[-1].upper)
-        return move, max(lowers), min(uppers)
-
-    def learn(self, lower: int, upper: int, move: int | None = None) -> None:
-        self.upper = min(self.upper, upper)
-        if lower > self.lower and (move is not None or self.board.is_over):
-            self.lower, self.reaching = lower, set()
-        if lower == self.lower and move is not None:
-            self.reaching.add(move)
-
-    def carry(self) -> None:
-        """Takes in what is proven of the next position."""
-        if self.following is not None:
-            move, lower, _ = self.played()
-            self.learn(lower, self.upper, move)
-
-    def is_exact(self) -> bool:
-        _, lower, upper = self.played()
-        return self.score is not None and lower == upper
-
-    def is_decided(self) -> bool:
-        return self.upper < 0 or self.played()[1] > 0
-
-    def needs_ranking(self) -> bool:
-        """Has it none, or one whose favourite has since been shown to do worse than it seemed?"""
-        if not self.ranked:
-            return True
-        (move, _, upper), favourite = self.played(), self.ranked[0]
-        return favourite.move == move and upper <= 0 and upper < favourite.upper
-
-
-def positions_of(board: BaseBoard) -> list[GamePosition]:
-    """From the last to the first."""
-    positions: list[GamePosition] = []
-    board, most = board.copy(), board.game.win_score(1)
-    for _ in range(len(board.moves) + 1):
-        if positions:
-            board.pop()
-        positions.append(GamePosition(board.copy(), positions[-1] if positions else None, -most, most))
-    return positions
+_SECOND_LOOK_SHARE = 0.3  # of the time, for the moves that seem to be mistakes
+_LEAST_DOUBTED_LOSS = 0.04
 
 
 def study(engine: AnyEngine, positions: list[GamePosition], budget: Budget) -> None:
@@ -97,15 +28,14 @@ def study(engine: AnyEngine, positions: list[GamePosition], budget: Budget) -> N
 
     if seconds < math.inf:
         part(min(seconds / 10, _GLANCE_SECONDS * len(positions))).take_turns(proofs)
-        _rank_each(engine, before_moves, part(seconds / 10))
+        _rank_each(engine, positions, part(seconds / 10))
         # Without gravity, threat searches prove far more than the solver can.
         part(seconds / (3 if positions[0].board.game.gravity else 10)).take_turns(proofs, analyses)
-        _rank_each(engine, before_moves, budget)
+        _rank_each(engine, positions, part(budget.left() * (1 - _SECOND_LOOK_SHARE)))
+        for rounds_left in 3, 2, 1:  # A move that is cleared of blame passes it to an earlier one.
+            _look_again(engine, positions, part(budget.left() / rounds_left))
     budget.take_turns(proofs, analyses)
-    for position in before_moves:
-        position.carry()
-        if not position.is_exact() and position.needs_ranking():
-            _rank(engine, position, budget.left(0))
+    appraise(positions)
 
 
 def _prove(engine: AnyEngine, position: GamePosition, seconds: float) -> None:
@@ -114,7 +44,7 @@ def _prove(engine: AnyEngine, position: GamePosition, seconds: float) -> None:
         try:
             solution = engine.solve(position.board, time=seconds)
         except SearchStopped as stop:
-            position.learn(stop.lower, stop.upper, stop.move)
+            position.learn(position.lower if stop.move is None else stop.lower, stop.upper, stop.move)
             raise
         position.learn(solution.score, solution.score, solution.move)
 
@@ -129,19 +59,43 @@ def _analyse(engine: AnyEngine, position: GamePosition, seconds: float) -> None:
 
 def _rank_each(engine: AnyEngine, positions: list[GamePosition], budget: Budget) -> None:
     def weight(position: GamePosition) -> float:
-        return 0 if position.is_exact() else _DECIDED_WEIGHT if position.is_decided() else 1
+        if position.score is not None or not position.rivals():
+            return 0
+        return _DECIDED_WEIGHT if position.is_decided() else 1
 
     for index, position in enumerate(positions):
         position.carry()
         if own := weight(position):
-            # The game turned near the first move that is known to lose, so that one gets the most time.
-            own *= 4 if own == 1 and position.played()[2] < 0 else 1
             _rank(engine, position, budget.left() * own / (own + sum(map(weight, positions[index + 1 :]))))
 
 
+def _look_again(engine: AnyEngine, positions: list[GamePosition], budget: Budget) -> None:
+    """Tries to refute the advice at each seeming mistake. The larger the mistake, the longer it tries."""
+    appraise(positions)
+    losses = [(each, each.worth.expected - each.played_worth().expected) for each in positions[1:]]
+    losses = [(each, loss) for each, loss in losses if loss >= _LEAST_DOUBTED_LOSS and each.lower <= 0]
+    for index, (position, loss) in enumerate(losses):
+        own = Budget(budget.left() * loss / sum(rest for _, rest in losses[index:]), budget.left)
+        if position.score is None and own.left():
+            _rank(engine, position, own.left() / 2)
+            while _refute_rival(engine, position, own.left() / 2):
+                _rank(engine, position, own.left() / 4)
+
+
+def _refute_rival(engine: AnyEngine, position: GamePosition, seconds: float) -> bool:
+    if (rival := position.rival) is None or not rival.lower <= 0 <= rival.upper or rival.score is not None:
+        return False
+    board = position.board.copy()
+    board.push(rival.move)
+    with suppress(SearchStopped):
+        if engine.solve(board, weak=True, time=seconds).score > 0:
+            position.refuted[rival.move] = rival.lower, -1
+    return rival.move in position.refuted
+
+
 def _rank(engine: AnyEngine, position: GamePosition, seconds: float) -> None:
-    move, lower, upper = position.played()
-    request = Request(seconds, known={move: (lower, upper)}, played=move, lines=False)
-    position.ranked, ceiling = ranking(engine, position.board, request)
-    for candidate in position.ranked:
-        position.learn(candidate.lower, ceiling, candidate.move)
+    request = Request(seconds, known=position.refuted, moves=position.rivals(), lines=False)
+    [position.rival], ceiling = ranking(engine, position.board, request)
+    position.rivals_upper = min(position.rivals_upper, ceiling)
+    position.learn(position.rival.lower, position.upper, position.rival.move)
+    position.carry()

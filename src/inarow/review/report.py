@@ -1,24 +1,23 @@
 """A reviewed game as records, as a table and as a graph."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from inarow._core import words
 from inarow.game import Game
 from inarow.notation import format_move
+from inarow.records import Record
 from inarow.render.text import STONES
-
-if TYPE_CHECKING:
-    from inarow.review import ReviewedMove
+from inarow.review import ReviewedMove, losing_move
 
 _MOST_NAMED = 7
 # These come last, so that the older columns of a CSV keep their places.
-_LATER_FIELDS = "expected_before", "expected_after", "bounds_before", "bounds_after"
+_LATER_FIELDS = "expected_before", "expected_after", "bounds_before", "bounds_after", "line"
 
 
-def record(game: Game, row: "ReviewedMove", base: int = 1) -> dict[str, Any]:
+def record(game: Game, row: ReviewedMove, base: int = 1) -> dict[str, Any]:
     """The row's fields, with its moves and its scores in words as well."""
     fields = asdict(row)
     return {name: value for name, value in fields.items() if name not in _LATER_FIELDS} | {
@@ -30,11 +29,11 @@ def record(game: Game, row: "ReviewedMove", base: int = 1) -> dict[str, Any]:
     }
 
 
-def marked_verdict(row: "ReviewedMove") -> str:
+def marked_verdict(row: ReviewedMove) -> str:
     return row.verdict + "?" * (not row.exact)
 
 
-def review_table(game: Game, rows: Sequence["ReviewedMove"], base: int = 1) -> str:
+def review_table(game: Game, rows: Sequence[ReviewedMove], base: int = 1) -> str:
     lines = [f"ply  move   {'before':<18}{'after':<18}{'verdict':<13}best"]
     for row in rows:
         before = _standing(game, row.ply - 1, row.before, row.bounds_before, row.expected_before)
@@ -47,11 +46,41 @@ def review_table(game: Game, rows: Sequence["ReviewedMove"], base: int = 1) -> s
         lines.append(f"{row.ply:>3}  {move:<6} {before:<17} {after:<17} {marked_verdict(row):<13}{best}")
     blunders = [f"{row.ply}{'?' * (not row.exact)}" for row in rows if row.verdict == "blunder"]
     lines += ["", f"Blunders, by ply: {', '.join(blunders)}" if blunders else "No blunders found."]
+    lines += filter(None, [_turning_point(game, rows, base)])
     if not all(row.exact for row in rows):
         lines.append("? marks what time left unproven, and ~ an estimate of the mover's share of the points.")
     if any(row.before is not None and not row.all_best for row in rows):
         lines.append("... marks a list of best moves that may be incomplete.")
     return "\n".join(lines)
+
+
+def annotated(played: Record, rows: Sequence[ReviewedMove]) -> Record:
+    """The game with a comment on each move, and the better line beside each mistake. Its own notes stay."""
+    game, comments, lines = played.game, dict(played.comments), list(played.side_lines)
+
+    def add(moves: tuple[int, ...], text: str | None) -> None:
+        if text:
+            comments[moves] = "\n".join(filter(None, [comments.get(moves), text]))
+
+    add((), _turning_point(game, rows))
+    for index, row in enumerate(rows[played.opening_plies :], played.opening_plies):
+        before = _standing(game, row.ply - 1, row.before, row.bounds_before, row.expected_before)
+        after = _standing(game, row.ply - 1, row.after, row.bounds_after, row.expected_after)
+        text = f"For {STONES[row.player]}: {after}."
+        if row.line:
+            lines.append((*played.moves[:index], *row.line))
+            text = f"{marked_verdict(row).capitalize()}{'.' * row.exact} For {STONES[row.player]}: from {before} to {after}."
+            text += f" Better: {format_move(game, row.line[0])}."
+        add(played.moves[: index + 1], text)
+    return replace(played, comments=comments, side_lines=tuple(lines))
+
+
+def _turning_point(game: Game, rows: Sequence[ReviewedMove], base: int = 1) -> str | None:
+    if (row := losing_move(rows)) is None:
+        return None
+    is_proven = row.expected_after == 0 and (row.before is not None or row.expected_before == 1)
+    name = format_move(game, row.move, base=base)
+    return f"{STONES[row.player]} {'lost' if is_proven else 'seems to have lost'} the game with {name}, at ply {row.ply}."
 
 
 def _standing(
@@ -63,7 +92,7 @@ def _standing(
     return decided or f"{words.share(expected, None)} (estimate)"
 
 
-def save_graph(game: Game, rows: Sequence["ReviewedMove"], path: Path) -> None:
+def save_graph(game: Game, rows: Sequence[ReviewedMove], path: Path) -> None:
     """The first player's score through the game. Short of proofs, another panel has its expected points."""
     from matplotlib.figure import Figure
     from matplotlib.ticker import MaxNLocator

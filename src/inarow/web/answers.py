@@ -1,20 +1,21 @@
 """The work behind each API call. Those that search run on a worker thread, with an engine of their own."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 
 from inarow._backends import AnyEngine
 from inarow._core import words
-from inarow._core.board import refusal, winning_cells
+from inarow._core.board import refusal, start_of, winning_cells
 from inarow._core.engine import ranking
 from inarow._core.requests import MAX_TOP, Request
 from inarow.errors import SearchStopped
 from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_move, format_moves
-from inarow.records import Record, RecordError, parse
-from inarow.records.notes import note_lines
-from inarow.review import ReviewedMove
+from inarow.reference.rules import foul_at
+from inarow.results import Candidate
+from inarow.review import ReviewedMove, losing_move
 from inarow.review import review as review_game
 from inarow.review.budget import Budget
 from inarow.review.report import record
@@ -22,7 +23,7 @@ from inarow.web import models
 
 
 def position(board: Board) -> models.PositionAnswer:
-    game, cells = board.game, board.cells
+    game, cells, start = board.game, board.cells, start_of(board)
     return models.PositionAnswer(
         game=str(game),
         width=game.width,
@@ -30,39 +31,17 @@ def position(board: Board) -> models.PositionAnswer:
         k=game.k,
         gravity=game.gravity,
         rule=game.rule,
+        start=None if start is None else start.to_fen(),
         text=format_moves(game, board.moves),
         moves=list(board.moves),
         names=[format_move(game, move) for move in range(game.move_count)],
         cells=list(cells),
         legal=board.legal_moves(),
         forbidden=board.forbidden_moves(),
+        fouls=[str(foul_at(game, cells, cell)) for cell in board.forbidden_moves()],
         turn=board.turn,
         winner=board.winner,
         winning_cells=winning_cells(board),
-    )
-
-
-def records(ask: models.RecordsRequest) -> models.RecordsAnswer:
-    if len(ask.data) > models.MAX_FILE:
-        raise RecordError(f"a file takes at most {models.MAX_FILE:,} bytes here: split it")
-    found: dict[int, Record] = {}
-    errors: list[RecordError] = []
-    for each in parse(ask.data, ask.game, on_error=errors.append):
-        number = len(found) + len(errors) + 1
-        if each.start is None:
-            found[number] = each
-        else:
-            reason = "it starts from a set-up position, which inarow review reads and the page does not"
-            errors.append(RecordError(f"game {number}: {reason}"))
-    if not found:
-        raise errors[0] if errors else RecordError("the file holds no game")
-    return models.RecordsAnswer(
-        records=[
-            models.RecordAnswer(game=str(each.game), moves=list(each.moves), players=list(each.players))
-            for each in found.values()
-        ],
-        errors=list(map(str, errors)),
-        notes=note_lines(found.items()),
     )
 
 
@@ -127,41 +106,63 @@ def analyse(
     )
 
 
-def rank(ask: models.RankRequest, board: Board, engine: AnyEngine, budget: Budget) -> models.RankAnswer:
-    game, ply = board.game, board.ply
-    moves = [
-        models.RankedMove(
-            **asdict(each),
-            name=format_move(game, each.move),
-            result=_outcome(game, ply, each.lower, each.upper),
-        )
-        for each in engine.rank(board, time=budget.left(), top=ask.top)
-    ]
-    lower, upper = _bounds(board, moves)
-    scored = all(move.score is not None for move in moves)
-    if scored and lower < upper:
+def rank(
+    ask: models.RankRequest,
+    board: Board,
+    engine: AnyEngine,
+    budget: Budget,
+    report: Callable[[models.RankAnswer], object] | None = None,
+) -> models.RankAnswer:
+    progress = None if report is None else lambda ranked: report(_ranking(ask, board, ranked))
+    ranked = engine.rank(board, time=budget.left(), top=ask.top, moves=ask.only, progress=progress)
+    answer = _ranking(ask, board, ranked)
+    if answer.score is None and all(each.score is not None for each in ranked):
         with suppress(SearchStopped):
-            lower = upper = engine.solve(board, time=budget.left() if moves else None).score
+            return _ranking(
+                ask, board, ranked, engine.solve(board, time=budget.left() if ranked else None).score
+            )
+    return answer
+
+
+def _ranking(
+    ask: models.RankRequest, board: Board, ranked: list[Candidate], score: int | None = None
+) -> models.RankAnswer:
+    game, ply = board.game, board.ply
+    lower, upper = _bounds(board, ranked, ask.only is None) if score is None else (score, score)
     return models.RankAnswer(
-        exact=scored and lower == upper,
+        exact=lower == upper and all(each.score is not None for each in ranked),
         score=lower if lower == upper else None,
-        result=_outcome(game, ply, lower, upper) if moves else None,
-        moves=moves,
+        result=_outcome(game, ply, lower, upper) if ranked else None,
+        moves=[
+            models.RankedMove(
+                **asdict(each),
+                name=format_move(game, each.move),
+                result=_outcome(game, ply, each.lower, each.upper),
+            )
+            for each in ranked
+        ],
     )
 
 
-def _bounds(board: Board, best: list[models.RankedMove]) -> tuple[int, int]:
+def _bounds(board: Board, best: list[Candidate], of_all: bool) -> tuple[int, int]:
     """What the best moves prove of the position's score. Of the others, only their order says anything."""
     most = board.game.cells
     uppers = [move.upper for move in best]
     if not best or len(best) < len(board.legal_moves()):
-        uppers.append(-1 if best and best[-1].upper < 0 else most)
+        uppers.append(-1 if of_all and best and best[-1].upper < 0 else most)
     return max((move.lower for move in best), default=-most), max(uppers)
 
 
 def _outcome(game: Game, ply: int, lower: int, upper: int) -> str | None:
     """A proven win, draw or loss in words."""
     return words.proven(game, ply, lower, upper) if lower > 0 or upper < 0 or lower == upper else None
+
+
+def forced_win(board: Board, engine: AnyEngine, budget: Budget) -> models.ForcedWinAnswer:
+    try:
+        return models.ForcedWinAnswer(exact=True, line=engine.forced_win(board, time=budget.left()))
+    except SearchStopped:
+        return models.ForcedWinAnswer(exact=False, line=None)
 
 
 def search(ask: models.SearchRequest, board: Board, engine: AnyEngine, budget: Budget) -> models.SearchAnswer:
@@ -178,7 +179,9 @@ def play(ask: models.PlayRequest, board: Board, engine: AnyEngine, budget: Budge
 
 def review(board: Board, engine: AnyEngine, budget: Budget) -> models.ReviewAnswer:
     rows = review_game(board, time=budget.left(), engine=engine, progress=lambda *_: budget.left())
+    lost = losing_move(rows)
     return models.ReviewAnswer(
+        lost_at=None if lost is None else lost.ply,
         exact=all(row.exact for row in rows),
         rows=[_review_row(board.game, row) for row in rows],
     )

@@ -10,13 +10,14 @@ import uvicorn
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 
 from inarow import __version__
+from inarow._core.requests import chosen_moves
 from inarow.errors import InputError, brief
 from inarow.levels import LEVELS
-from inarow.web import answers, models
+from inarow.web import answers, models, records
 from inarow.web.guard import MAX_BODY, Guard
 from inarow.web.lanes import BusyError
 from inarow.web.service import ServerSettings, Service
@@ -58,10 +59,15 @@ def _api(settings: ServerSettings, service: Service) -> APIRouter:
         """Reads and checks the moves, and describes the board. It searches nothing."""
         return answers.position(ask.board())
 
-    @api.post("/records")
-    def records(ask: models.RecordsRequest) -> models.RecordsAnswer:
+    @api.post("/records", operation_id="records")
+    def read_records(ask: models.RecordsRequest) -> models.RecordsAnswer:
         """The games in a file of records. It searches nothing."""
-        return answers.records(ask)
+        return records.read(ask)
+
+    @api.post("/sgf")
+    def sgf(ask: models.GameRecord) -> models.SgfAnswer:
+        """A game of five in a row as SGF. It searches nothing."""
+        return records.sgf(ask)
 
     @api.post("/solve")
     async def solve(ask: models.SolveRequest, request: Request) -> models.SolveAnswer:
@@ -82,6 +88,20 @@ def _api(settings: ServerSettings, service: Service) -> APIRouter:
         """The best few moves or all, by the engine that plays, with what is proven of each."""
         work, seconds = partial(answers.rank, ask, ask.board()), service.seconds(ask.time, _MOVE_SECONDS)
         return await service.answer(request, work, seconds, lambda found: found.exact)
+
+    @api.post("/watch", response_class=StreamingResponse)
+    async def watch(ask: models.RankRequest) -> StreamingResponse:
+        """As rank, with a line of JSON for each news. It ends early if another request needs its engine."""
+        board, seconds = ask.board(), service.seconds(ask.time, settings.max_time)
+        chosen_moves(board, ask.only)
+        lines = service.stream(partial(answers.rank, ask, board), seconds)
+        return StreamingResponse(lines, media_type="application/x-ndjson")
+
+    @api.post("/forced-win")
+    async def forced_win(ask: models.TimedRequest, request: Request) -> models.ForcedWinAnswer:
+        """A win by threats for the side to move."""
+        work, seconds = partial(answers.forced_win, ask.board()), service.seconds(ask.time, _PROOF_SECONDS)
+        return await service.answer(request, work, seconds, None)
 
     @api.post("/search")
     async def search(ask: models.SearchRequest, request: Request) -> models.SearchAnswer:
@@ -121,7 +141,9 @@ def create_app(settings: ServerSettings) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     origins = [origin.lower().rstrip("/") for origin in settings.origins]
     app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["GET", "POST"])
-    larger = {"/api/records": MAX_BODY + models.MAX_FILE * 4 // 3}  # Base64 adds a third.
+    larger = dict.fromkeys(
+        ["/api/records", "/api/sgf"], MAX_BODY + models.MAX_FILE * 4 // 3
+    )  # Base64 adds a third.
     app.add_middleware(Guard, hosts=settings.hosts, origins=origins, larger=larger)
     return app
 

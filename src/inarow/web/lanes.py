@@ -31,8 +31,12 @@ class Lane:
         self._idle = engines
         self._turns = asyncio.Semaphore(len(engines))
         self._threads = ThreadPoolExecutor(len(engines), "inarow-engine")
-        self._room = len(engines) + queue
+        self._room, self._queue = len(engines) + queue, queue
         self._patience = patience
+
+    @property
+    def has_queue(self) -> bool:
+        return self._room < self._queue
 
     async def run(self, work: Work[Answer], seconds: float) -> Answer:
         """Waits for an engine and does the work on it. Cancelling the call stops the engine."""

@@ -21,11 +21,22 @@ class PositionRequest(BaseModel):
     game: str = Field(
         "connect4", description="A name such as gomoku or renju, connect:WxH[:K] or mnk:WxH:K[:RULE]."
     )
-    moves: str | list[int] = Field("", description='Moves as text ("4453", "b2a1"), or as 0-based ints.')
+    moves: str | list[int] = Field(
+        "", description='0-based ints, or text: "4453", "b2a1", a FEN or a diagram, or "FEN moves 44".'
+    )
+    start: str | None = Field(None, description="A FEN, if the moves are played from a set-up position.")
     base: int = Field(1, description="The number of the first column in text: 0 or 1.")
 
     def board(self) -> Board:
-        return Board(self.game, self.moves, base=self.base)
+        if isinstance(self.moves, str):
+            text = self.moves if self.start is None else f"{self.start} moves {self.moves}"
+            return Board.from_text(self.game, text, base=self.base)
+        if self.start is None:
+            return Board(self.game, self.moves, base=self.base)
+        board = Board.from_diagram(self.game, self.start)
+        for move in self.moves:
+            board.push(move)
+        return board
 
 
 class TimedRequest(PositionRequest):
@@ -44,6 +55,7 @@ class AnalyseRequest(TimedRequest):
 
 
 class RankRequest(TimedRequest):
+    only: list[int] | None = Field(None, max_length=MAX_SIDE**2, description="Rank just these moves.")
     top: int | None = Field(None, ge=1, le=MAX_SIDE**2, description="How many moves to rank. Null is all.")
 
 
@@ -63,6 +75,7 @@ class RecordsRequest(BaseModel):
         description="A .psq or SGF file, a Kaggle episode, a saved match or a list of games, in base64."
     )
     game: str | None = Field(None, description="Gives the rule, where the file states none or the wrong one.")
+    set_ups: bool = Field(False, description="Also read the games that start from a set-up position.")
 
 
 class Refusal(BaseModel):
@@ -84,12 +97,14 @@ class PositionAnswer(BaseModel):
     k: int
     gravity: bool
     rule: str
+    start: str | None = Field(description="The FEN of the position before the moves, if that was set up.")
     text: str = Field(description="The moves as one word.")
     moves: list[int]
     names: list[str] = Field(description="The name of every move of the game, by its int.")
     cells: list[int] = Field(description="0, 1 or 2 for each cell, top row first.")
     legal: list[int]
     forbidden: list[int] = Field(description="In renju, the points that X may not play, whoever is to move.")
+    fouls: list[str] = Field(description='For each of those: "an overline", "two fours" or "two threes".')
     turn: int
     winner: int | None
     winning_cells: list[int]
@@ -143,14 +158,36 @@ class RankAnswer(BaseModel):
     moves: list[RankedMove] = Field(description="Best first.")
 
 
-class RecordAnswer(BaseModel):
+class Comment(BaseModel):
+    moves: list[int] = Field(description="Those that lead to its position.")
+    text: str
+
+
+class GameRecord(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
     game: str
     moves: list[int]
-    players: list[str]
+    players: tuple[str, str] = ("", "")
+    result: Literal["p1win", "p2win", "draw"] | None = None
+    start: str | None = Field(
+        None, description="The FEN of the position before the moves, if that was set up."
+    )
+    side_lines: list[list[int]] = Field([], description="Each with all its moves from the start.")
+    comments: list[Comment] = []
+
+
+class SgfAnswer(BaseModel):
+    text: str
+
+
+class ForcedWinAnswer(BaseModel):
+    exact: bool = Field(description="False if time ran out before a win was found or ruled out.")
+    line: list[int] | None = Field(description="The moves of a win by threats, up to the winning stone.")
 
 
 class RecordsAnswer(BaseModel):
-    records: list[RecordAnswer]
+    records: list[GameRecord]
     errors: list[str] = Field(description="Why each of the file's other games could not be read.")
     notes: list[str] = Field(description="What was guessed or left out in reading these games.")
 
@@ -192,8 +229,10 @@ class ReviewRow(BaseModel):
     best: list[int]
     best_names: list[str]
     all_best: bool = Field(description="Whether every move outside best is proven to be worse.")
+    line: list[int] = Field(description="After a mistake, the better play.")
 
 
 class ReviewAnswer(BaseModel):
+    lost_at: int | None = Field(description="The ply of the move that lost the game, if there is one.")
     exact: bool = Field(description="Whether every verdict is proven.")
     rows: list[ReviewRow]

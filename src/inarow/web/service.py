@@ -1,11 +1,14 @@
 """Gets each request an engine, for as long as its client waits."""
 
 import asyncio
-from collections.abc import Callable
+import json
+from collections import deque
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from functools import partial
-from time import thread_time
+from time import perf_counter, thread_time
 
+from pydantic import BaseModel
 from starlette.requests import Request
 
 from inarow._backends import AnyEngine
@@ -18,6 +21,8 @@ QUICK_SECONDS = 0.25
 TRIAL_SECONDS = 0.1
 """How long a longer request may try there first."""
 _LONGEST_TRIAL = 3.0
+_NEWS_SECONDS = 0.1
+_TURN_SECONDS = 0.5  # A stream keeps its engine for so long, even if others wait.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +68,31 @@ class Service:
         if job.cancelled():
             raise BusyError(503, "the server is shutting down")
         return job.result()
+
+    async def stream(
+        self, work: Callable[[AnyEngine, Budget, Callable[[BaseModel], object]], BaseModel], seconds: float
+    ) -> AsyncIterator[str]:
+        """The work's reports and then its answer, as lines of JSON. A slow reader gets only the latest."""
+        news, starts = deque[BaseModel](maxlen=1), list[float]()
+
+        def run(engine: AnyEngine, budget: Budget) -> None:
+            starts.append(perf_counter())
+            news.append(work(engine, budget, news.append))
+
+        job = asyncio.create_task(self._long.run(run, seconds))
+        try:
+            while not self.closing.is_set():
+                done, _ = await asyncio.wait([job], timeout=_NEWS_SECONDS)
+                if news:
+                    yield news.pop().model_dump_json() + "\n"
+                if done:
+                    job.result()
+                if done or (starts and self._long.has_queue and perf_counter() > starts[0] + _TURN_SECONDS):
+                    return
+        except BusyError as error:
+            yield json.dumps({"detail": str(error)}) + "\n"
+        finally:
+            job.cancel()
 
     async def _run(
         self, work: Work[Answer], seconds: float, is_final: Callable[[Answer], bool] | None

@@ -47,7 +47,7 @@ def test_the_pattern_board_sees_the_references_fives(rule, size):
 def test_reported_wins_and_losses_agree_with_the_exact_score(rule):
     game, rng, proofs = Game(8, 7, 5, False, rule), random.Random(rule), 0
     engine, judge = Engine(4), Engine(4)
-    for _ in range(150):
+    for _ in range(250):
         board = crowded(game, rng.randint(6, 17), rng)
         report = None if board.is_over else last_report(engine, board, time=None, level=5)  # No solver helps.
         if report and abs(report.value) > MAX_ESTIMATE:

@@ -4,6 +4,7 @@ export function readAddress() {
   const fields = new URLSearchParams(location.search);
   return {
     game: fields.get("game"),
+    start: fields.get("start"),
     moves: fields.get("moves") ?? "",
     ply: /^\d+$/.test(fields.get("ply")) ? Number(fields.get("ply")) : Infinity,
     settings: { engine: fields.get("engine"), level: fields.get("level"), results: fields.get("results") !== "off" },
@@ -15,6 +16,7 @@ export function readAddress() {
 /** With `push`, the browser's Back returns to the address as it was. */
 export function writeAddress({ game, end, node, studied }, { engine, level, results }, push) {
   const fields = [`game=${game.name}`];
+  if (game.start) fields.push(`start=${game.start.replace(" ", "+")}`);
   if (end.ply) fields.push(`moves=${end.position.text}`);
   if (node !== end) fields.push(`ply=${node.ply}`);
   if (engine) fields.push(`engine=${engine}`, `level=${level}`);

@@ -1,7 +1,9 @@
 // The board: a button for each move, which is a column with gravity and a cell without.
 
 import { classes, html, redraw, svg } from "./dom.js";
-import { PLAYERS, abbreviated, isBest, kind, said, worthShowing } from "./words.js";
+import { PLAYERS, abbreviated, foulAt, isBest, kind, said, worthShowing } from "./words.js";
+
+const FOULS = { "an overline": "6+", "two fours": "4·4", "two threes": "3·3" };
 
 const range = (length) => [...Array(length).keys()];
 
@@ -17,8 +19,8 @@ export class BoardView {
     element.addEventListener("focusin", ({ target }) => this.#point(this.#buttons.indexOf(target)));
   }
 
-  /** `blunder` is a move that was played from here, to be marked as such. */
-  draw(position, advice, blunder) {
+  /** `blunder` is a move that was played from here, to be marked as such. `excluded` moves are not ranked. */
+  draw(position, { advice, blunder, excluded, isMap } = {}) {
     if (position.game !== this.#position?.game) this.#build(position);
     if (position !== this.#position) this.#drawStones(position);
     this.#position = position;
@@ -26,13 +28,14 @@ export class BoardView {
     const { cells, width, gravity } = position;
     const played = gravity ? cells.findLastIndex((player, cell) => !player && cell % width === blunder) : blunder;
     this.#cells.forEach((cell, index) => cell.classList.toggle("blunder", index === played));
-    const byMove = new Map(worthShowing(position, advice).map((move) => [move.move, move]));
+    const byMove = new Map(worthShowing(position, advice, isMap).map((move) => [move.move, move]));
     this.#buttons.forEach((button, index) => {
       const move = byMove.get(index);
       const best = move && isBest(move, advice);
       const notes = [
         !gravity && PLAYERS[cells[index]],
-        position.forbidden.includes(index) && "forbidden for X",
+        position.forbidden.includes(index) && `forbidden for X: ${foulAt(position, index)}`,
+        excluded?.has(index) && "left out of the ranking",
         move && said(move),
         best && "best",
         index === blunder && "the blunder that was played",
@@ -40,6 +43,7 @@ export class BoardView {
       button.title = [position.names[index], ...notes].filter(Boolean).join(", ");
       button.setAttribute("aria-label", button.title);
       button.setAttribute("aria-disabled", !position.legal.includes(index));
+      button.classList.toggle("excluded", Boolean(excluded?.has(index)));
       const shown = move && (gravity || index !== blunder);
       const first = move === advice?.moves[0];
       button.lastChild.className = classes({ result: true, ...(shown && { [kind(move)]: true, best, first }) });
@@ -79,16 +83,31 @@ export class BoardView {
     this.#point((gravity ? 0 : Math.floor(height / 2) * width) + Math.floor(width / 2));
   }
 
-  #drawStones({ cells, moves, width, gravity, winning_cells, forbidden }) {
-    const last = gravity ? cells.findIndex((player, cell) => player && cell % width === moves.at(-1)) : moves.at(-1);
+  #drawStones(position) {
+    const { cells, winning_cells, forbidden } = position;
+    const played = cellsOfMoves(position);
     cells.forEach((player, cell) => {
-      const marks = { last: cell === last, won: winning_cells.includes(cell), forbidden: forbidden.includes(cell) };
+      const marks = { last: cell === played.at(-1), won: winning_cells.includes(cell), forbidden: forbidden.includes(cell) };
       this.#cells[cell].className = classes({ cell: true, x: player === 1, o: player === 2, ...marks });
       const symbol = player ? `#stone-${player}` : marks.forbidden && "#forbidden";
       const mark = symbol && svg("svg", { "aria-hidden": true }, svg("use", { href: symbol }));
-      this.#cells[cell].replaceChildren(html("span", { class: "disc" }, mark));
+      const label = marks.forbidden ? FOULS[foulAt(position, cell)] : played.indexOf(cell) + 1;
+      const corner = label && html("small", { class: "number", "aria-hidden": true }, String(label));
+      this.#cells[cell].replaceChildren(...[html("span", { class: "disc" }, mark), corner].filter(Boolean));
     });
   }
+}
+
+/** The cell that each move filled. With gravity they are found by taking the moves back. */
+function cellsOfMoves({ cells, moves, width, gravity }) {
+  if (!gravity) return moves;
+  const left = [...cells];
+  const lift = (column) => {
+    const top = left.findIndex((player, cell) => player && cell % width === column);
+    left[top] = 0;
+    return top;
+  };
+  return moves.toReversed().map(lift).reverse();
 }
 
 function badge(move) {

@@ -15,7 +15,7 @@ export function listenToKeys({ hasGravity, press, step, play }) {
   document.addEventListener("keydown", (event) => {
     const [key, target] = [event.key.toLowerCase(), event.target];
     tabbed ||= key === "tab";
-    if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.("#other, #text")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest?.("#other, #text, #setup, .player")) return;
     const column = hasGravity() && /^[1-9]$/.test(key);
     const inMenu = target.matches?.("select");
     if (inMenu && tabbed && !column) return;

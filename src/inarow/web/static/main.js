@@ -4,21 +4,26 @@ import { readAddress } from "./address.js";
 import { call } from "./api.js";
 import { BoardView } from "./board.js";
 import { byId } from "./dom.js";
-import { isRecord, readRecords } from "./files.js";
-import { games, restoreGames } from "./games.js";
+import { canSave, isRecord, readRecords, saveSgf } from "./files.js";
+import { games, isBlank, restoreGames, saveGame } from "./games.js";
 import { listenToKeys } from "./keys.js";
 import { drawGames, drawLine, drawResults } from "./panels.js";
 import { drawReview } from "./review.js";
 import { Session } from "./session.js";
+import { clearStones, draft, draftFen, endSetup, placeStone, startSetup } from "./setup.js";
 import { chosenGame, offerSizes } from "./sizes.js";
 import { Study } from "./study.js";
-import { inPageWords, status } from "./words.js";
+import { PLAYERS, foulAt, inPageWords, status } from "./words.js";
 
 const MOST_NOTES = 4;
+/** A second click sooner than this is a slip. The browser calls it a double click for far longer. */
+const DOUBLE_CLICK_MS = 220;
+const WIN_SECONDS = 3;
 
 const board = new BoardView(byId("board"));
 let about, study, session;
 let drawnEnd = null;
+let clickedAt = -Infinity;
 let actions = Promise.resolve();
 
 /** Runs actions one after another, so that keys typed ahead of the server all count. */
@@ -47,22 +52,32 @@ const settings = () => ({
 function draw() {
   const { game, end, node, studied, thinking, working } = session;
   const { results } = settings();
-  const { advice, line } = results ? study.about(node) : {};
+  const known = results ? study.about(node) : {};
+  const { advice, line } = known;
+  document.body.classList.toggle("setting-up", Boolean(draft));
+  if (draft) {
+    byId("status").textContent = "Click to place or remove stones";
+    return board.draw(draft);
+  }
   const settled = study.isSettled(session);
   document.body.classList.toggle("no-spoilers", !results);
   const words = thinking ? "The engine is thinking…" : status(node.position, advice);
   if (byId("status").textContent !== words) byId("status").textContent = words; // Screen readers speak each change.
-  if (drawnEnd !== end) byId("text").value = end.ply ? end.position.text : "";
+  if (drawnEnd !== end) byId("text").value = [game.start, end.ply && end.position.text].filter(Boolean).join(" moves ");
   drawnEnd = end;
   byId("effort").textContent = settled ? "all proven" : working ? "searching…" : "";
-  byId("longer").hidden = settled || working !== null;
+  byId("endless").setAttribute("aria-pressed", study.isEndless);
   byId("first").disabled = byId("undo").disabled = !node.parent;
-  byId("last").disabled = byId("redo").disabled = !node.children.length;
+  byId("last").disabled = byId("redo").disabled = node === end && !node.next;
   byId("reply").disabled = thinking || !node.position.legal.length;
-  byId("main-line").disabled = end.fork === end;
-  board.draw(node.position, advice, results ? studied?.move : undefined);
+  byId("main-line").disabled = byId("promote").disabled = end.fork === end;
+  byId("delete-line").disabled = !(studied ?? node).parent;
+  byId("delete-game").disabled = isBlank(game);
+  byId("save").hidden = !canSave(node.position);
+  byId("forced-win").disabled = !node.position.legal.length;
+  board.draw(node.position, { ...known, isMap: study.isMap, blunder: results ? studied?.move : undefined });
   drawGames(game);
-  drawResults(node.position, advice);
+  drawResults(node.position, known);
   drawLine(node.position, line);
   drawReview(session, results);
 }
@@ -74,39 +89,77 @@ const BUTTONS = {
   last: () => session.goTo(Infinity),
   reply: () => session.resume(true),
   "main-line": () => session.returnToMainLine(),
-  new: () => session.open(session.game.name, ""),
-  longer: () => {
-    study.allowMore(session);
+  new: () => openGame(session.game.name, ""),
+  promote: () => session.promoteLine(),
+  "delete-line": () => mayDelete((session.studied ?? session.node).all.length) && session.deleteLine(),
+  "delete-game": () => confirm("Delete this game, with all its lines?") && session.deleteGame(),
+  save: () => saveSgf(session.game),
+  endless: () => {
+    study.isEndless = !study.isEndless;
     session.resume();
   },
+  "forced-win": async () => {
+    const player = PLAYERS[session.node.position.turn];
+    tell(`Looking for a forced win for ${player}…`, true);
+    const { line, exact } = await session.findWin(Math.min(WIN_SECONDS, about.max_time));
+    const none = exact ? `${player} has no win by threats alone.` : `No forced win for ${player} was found in time.`;
+    tell(line ? `${player} wins in ${(line.length + 1) / 2}. Redo steps through it.` : none, true);
+  },
+  "set-up": () => draw(startSetup(session.node.position)),
+  "setup-clear": () => draw(clearStones()),
+  "setup-cancel": () => draw(endSetup()),
 };
 
-function play(...moves) {
+const mayDelete = (moves) => moves === 1 || confirm(`Delete these ${moves} moves?`);
+
+/** A single move from the board `replaces` any that was taken back. A line from the advice is only looked at. */
+function play(moves, replaces = true) {
   act(() => {
-    // A forbidden point goes to the server, whose refusal says why.
-    const { legal, forbidden } = session.node.position;
-    if (!session.thinking && [...legal, ...forbidden].includes(moves[0])) return session.play(moves);
+    if (draft) return draw(placeStone(moves[0]));
+    const { position } = session.node;
+    if (position.turn === 1 && position.forbidden.includes(moves[0])) {
+      throw new Error(`${position.names[moves[0]]} is forbidden for X: it makes ${foulAt(position, moves[0])}.`);
+    }
+    if (!session.thinking && position.legal.includes(moves[0])) return session.play(moves, { replaces });
   });
 }
 
-function onClick({ target, detail }) {
+function showMap(isMap) {
+  study.isMap = isMap;
+  session.resume();
+}
+
+function exclude(move) {
+  act(() => {
+    study.toggleExcluded(session.node, move);
+    session.resume();
+  });
+}
+
+function onClick({ target, detail, timeStamp, shiftKey }) {
+  const isSlip = detail > 1 && timeStamp - clickedAt < DOUBLE_CLICK_MS;
+  clickedAt = timeStamp;
   if (Object.hasOwn(BUTTONS, target.id)) return act(BUTTONS[target.id]);
   if (target.id === "open") return byId("file").click();
   if (target.id === "error") return complain(null);
-  if (detail > 1) return; // The second click of a double click.
+  if (isSlip) return;
   const { move, line, node: id, instead } = target.closest("[data-move], [data-line], [data-node]")?.dataset ?? {};
-  if (move ?? line) return play(...(move ?? line).split(",").map(Number));
+  if (move && shiftKey && !draft) return exclude(Number(move));
+  if (move ?? line) return play((move ?? line).split(",").map(Number), !line);
   if (!id) return;
   act(() => {
     const node = session.game.root.all.find((each) => each.id === Number(id));
-    if (node) return instead ? session.play([Number(instead)], node.parent) : session.visit(node);
+    if (node) return instead ? session.play([Number(instead)], { from: node.parent }) : session.visit(node);
   });
 }
+
+/** Opens a game in place of any position that is being set up. */
+const openGame = (name, text) => session.open(name, text).then(() => draw(endSetup()));
 
 function load(text) {
   if (isRecord(text)) return openFiles([new File([text], "the pasted text")]);
   byId("text").value = text;
-  act(() => session.open(session.game.name, text).then(() => byId("text").blur()));
+  act(() => openGame(session.game.name, text).then(() => byId("text").blur()));
 }
 
 function openFiles(files) {
@@ -116,6 +169,7 @@ function openFiles(files) {
       try {
         const { added, errors, notes } = await readRecords(file, session.game.name, about.max_file);
         opened.push(added[0]);
+        if (!added.every(saveGame)) faults.push(`${file.name}: the browser has no room to keep all its games`);
         remarks.push(...notes.map((note) => `${file.name}: ${note}`));
         const more = errors.length > 1 ? ` (and ${errors.length - 1} more like it)` : "";
         if (errors.length) faults.push(`${file.name}: left out ${errors[0]}${more}`);
@@ -123,14 +177,15 @@ function openFiles(files) {
         faults.push(error.message);
       }
     }
-    if (opened.length) await session.switchTo(opened[0]);
+    if (opened.length) await session.switchTo(opened[0]).then(() => draw(endSetup()));
     const unshown = remarks.splice(MOST_NOTES).length;
     if (unshown) remarks.push(`(and ${unshown} more, which inarow review prints)`);
     tell([...faults, ...remarks].join("\n"), !faults.length);
   });
 }
 
-async function restore(address) {
+async function restore(address, isFirstVisit = false) {
+  endSetup();
   for (const [name, usual] of [["engine", 0], ["level", 3]]) {
     byId(name).value = address.settings[name];
     byId(name).value ||= usual;
@@ -138,7 +193,7 @@ async function restore(address) {
   byId("spoilers").checked = address.settings.results;
   const game = address.game ?? about.game;
   try {
-    await session.restore({ ...address, game });
+    await session.restore({ ...address, game }, isFirstVisit);
   } catch (error) {
     const empty = (game) => session.restore({ game, moves: "" });
     await empty(game).catch(() => empty(about.game));
@@ -152,7 +207,7 @@ function listen() {
   on("click", onClick);
   on("paste", (event) => {
     const text = event.clipboardData.getData("text").trim();
-    if (!text || event.target.closest?.("#other")) return;
+    if (!text || event.target.closest?.("#other, .player")) return;
     event.preventDefault();
     load(text);
   });
@@ -165,17 +220,25 @@ function listen() {
   on("submit", (event) => {
     event.preventDefault();
     if (event.target.id === "paste") load(byId("text").value.trim());
-    else act(() => session.open(chosenGame(), "").then(() => byId("other").reset()));
+    else if (event.target.id === "setup") act(() => openGame(session.game.name, draftFen()));
+    else act(() => openGame(chosenGame(), "").then(() => byId("other").reset()));
   });
   on("change", ({ target }) => {
     const { id, value } = target;
     if (id === "file") openFiles([...target.files]);
+    else if (id === "map") act(() => showMap(target.checked));
     else if (id === "games") act(() => session.switchTo(games.get(Number(value)))).then(draw);
-    else if (id === "game" && value) act(() => session.open(value, "")).then(draw);
+    else if (id === "game" && value) act(() => openGame(value, "")).then(draw);
     else if (id === "game") offerSizes(session.node.position);
     else if (target.closest("#opponent")) act(() => session.refresh({ prompt: id === "engine" || session.thinking }));
     if (id === "file") target.value = ""; // So that the same file can be chosen again.
     if (id === "game" && !value) target.value = session.game.name;
+  });
+  on("input", ({ target }) => {
+    if (!target.matches(".player")) return;
+    session.game.players = [1, 2].map((player) => byId(`player-${player}`).textContent.trim());
+    saveGame(session.game);
+    draw();
   });
   byId("text").addEventListener("focus", ({ target }) => target.select());
   addEventListener("resize", draw);
@@ -186,17 +249,18 @@ function listen() {
   });
   listenToKeys({
     hasGravity: () => session.node.position.gravity,
-    press: (id) => act(BUTTONS[id]),
+    press: (id) => draft || act(BUTTONS[id]),
     step: (right, down) => board.step(right, down),
-    play,
+    play: (move) => play([move]),
   });
 }
 
 act(async () => {
   about = await call("about");
   study = new Study(about.max_time);
+  study.isMap = byId("map").checked; // A browser may restore it on a reload.
   session = new Session(study, { settings, draw, act, complain });
   about.levels.forEach((name, index) => byId("level").add(new Option(`${index + 1} ${name}`, index + 1)));
   restoreGames();
-  await restore(readAddress()).finally(listen);
+  await restore(readAddress(), true).finally(listen);
 });

@@ -1,20 +1,29 @@
 // The lists of games, and the panels of advice: each move's result, and the best line.
 
 import { byId, classes, html, redraw } from "./dom.js";
-import { games } from "./games.js";
-import { PLAYERS, gameTitle, isBest, kind, said, worthShowing } from "./words.js";
+import { games, isBlank, resultOf } from "./games.js";
+import { PLAYERS, RESULTS, gameTitle, isBest, kind, said, worthShowing } from "./words.js";
 
-export const moveLabel = (name, ply) => [html("small", {}, PLAYERS[2 - (ply % 2)]), name];
+/** The move at this ply of the game that the position is from. Its number is drawn by the style sheet. */
+export function moveLabel({ names, moves, turn }, move, ply) {
+  const player = (ply - moves.length) % 2 ? turn : 3 - turn;
+  return [html("small", { "data-number": ply }, PLAYERS[player]), names[move]];
+}
 
 let listed = "";
 
 export function drawGames(current) {
-  const state = [games.size, current.id, current.root.leaf.ply].join();
+  const state = [games.size, current.id, current.root.leaf.ply, ...current.players].join();
   if (listed !== state) listGames(current); // A menu that is open must not be touched as answers arrive.
   listed = state;
   for (const [id, value] of [["game", current.name], ["games", String(current.id)]]) {
     if (byId(id).value !== value) byId(id).value = value;
   }
+  current.players.forEach((name, index) => {
+    const field = byId(`player-${index + 1}`);
+    if (field !== document.activeElement && field.textContent !== name) field.textContent = name;
+  });
+  byId("outcome").textContent = RESULTS[resultOf(current)] ?? "";
 }
 
 function listGames(current) {
@@ -23,16 +32,17 @@ function listGames(current) {
     menu.lastElementChild.before(html("option", { value: current.name }, gameTitle(current.name)));
   }
   const options = [...games.values()]
-    .filter((game) => game === current || game.root.children.length)
-    .map(({ id, name, title, root }, index) => {
+    .filter((game) => game === current || !isBlank(game))
+    .map(({ id, name, title, players, root }, index) => {
       const rules = [...menu.options].find((option) => option.value === name)?.text ?? gameTitle(name);
       const { ply } = root.leaf;
-      return html("option", { value: id }, `${index + 1}. ${title || rules}, ${ply} move${ply === 1 ? "" : "s"}`);
+      const sides = players.some(Boolean) && players.map((player) => player || "?").join(" v ");
+      return html("option", { value: id }, `${index + 1}. ${sides || title || rules}, ${ply} move${ply === 1 ? "" : "s"}`);
     });
   redraw(byId("games"), options);
 }
 
-export function drawResults(position, advice) {
+export function drawResults(position, { advice, excluded }) {
   const moves = worthShowing(position, advice);
   const groups = new Map();
   for (const move of moves) groups.set(said(move), [...(groups.get(said(move)) ?? []), move]);
@@ -47,7 +57,8 @@ export function drawResults(position, advice) {
   redraw(byId("results"), rows);
 
   const legend = [];
-  if (advice && moves.length < position.legal.length) {
+  if (excluded?.size) legend.push(`Left out: ${[...excluded].map((move) => position.names[move]).join(", ")}.`);
+  if (advice && moves.length < position.legal.length - excluded.size) {
     const next = advice.moves[moves.length] ?? moves.at(-1); // Proven losses are ranked last.
     legend.push(kind(next) === "loss" ? "Every other move loses." : "These are the best few.");
   }
@@ -58,12 +69,11 @@ export function drawResults(position, advice) {
 }
 
 export function drawLine(position, line) {
-  byId("line-panel").hidden = !position.legal.length;
-  byId("line-title").textContent = line && !line.exact ? "Likely line (estimate)" : "Best line";
+  byId("line-title").textContent = line && !line.exact ? "Likely line" : "Best line";
   const moves = line?.moves ?? [];
   const buttons = moves.map((move, index) => {
     const [upTo, ply] = [moves.slice(0, index + 1), position.moves.length + index + 1];
-    const label = moveLabel(position.names[move], ply);
+    const label = moveLabel(position, move, ply);
     return html("button", { "data-line": upTo, "data-key": upTo, title: `Ply ${ply}` }, ...label);
   });
   redraw(byId("line"), buttons);

@@ -12,36 +12,38 @@ let scrolledTo = null;
 export function drawReview({ game, end, node, studied }, results) {
   const current = studied ?? node;
   const path = end.path;
-  const { names } = node.position;
 
   function button(each) {
     const attributes = { "data-node": each.id, "data-key": each.id, "data-ply": each.ply, title: `Ply ${each.ply}` };
     return html(
       "button",
       { ...attributes, class: classes({ aside: path[each.ply] !== each }), "aria-current": each === current },
-      ...moveLabel(names[each.move], each.ply),
+      ...moveLabel(node.position, each.move, each.ply),
       html("b", { class: "mark" }, results && each.row && mark(each.row)),
     );
   }
 
-  /** A line from its first move. Its side lines follow the moves that they replace. */
+  /** A line from its first move. Its side lines follow the moves that they replace, or the end of the game. */
   function line(first) {
     const parts = [];
-    for (let each = first; each; each = each.children[0]) {
+    for (let each = first; each; each = each.next) {
       parts.push(button(each));
-      const [main, ...others] = each.parent.children;
-      if (each !== main) continue;
-      parts.push(...others.map((other) => html("div", { class: "moves side-line" }, ...line(other))));
+      if (each === each.parent.next) parts.push(...sideLines(each.parent));
+      if (each.isEnd) parts.push(...sideLines(each));
     }
     return parts;
   }
 
+  const sideLines = ({ children, next }) =>
+    children.filter((child) => child !== next).map((child) => html("div", { class: "moves side-line" }, ...line(child)));
+
   const list = byId("history");
-  redraw(list, line(game.root.children[0]));
+  redraw(list, line(game.root.next));
   if (scrolledTo !== current) scrollWithin(list, list.querySelector("[aria-current=true]"));
   scrolledTo = current;
   drawGraph(byId("graph"), results ? path.slice(1) : [], current);
-  redraw(byId("verdict"), results && current.row ? verdictWithButtons(current) : []);
+  const comment = current.comment && html("i", { class: "comment" }, current.comment);
+  redraw(byId("verdict"), [...(results && current.row ? verdictWithButtons(current) : []), comment]);
 }
 
 function verdictWithButtons({ id, row }) {

@@ -2,7 +2,7 @@
 
 import { writeAddress } from "./address.js";
 import { call } from "./api.js";
-import { addGame, games, saveGame } from "./games.js";
+import { addGame, deleteGame, games, isBlank, place, saveGame } from "./games.js";
 
 export class Session {
   game = null;
@@ -25,27 +25,57 @@ export class Session {
     this.#page = page;
   }
 
-  /** Starts another game and keeps this one. Moves that only lengthen or shorten the line stay in it. */
-  async open(name, moves) {
-    const whole = await call("position", { game: name, moves });
-    const agrees = (line) => line.every((move, index) => move === (whole.moves[index] ?? move));
-    const fits = whole.moves.length ? agrees(this.end.moves) : !this.game.root.children.length;
-    const same = fits && whole.game === this.game.name;
-    const game = same ? this.game : addGame(whole.game);
-    const node = reach(game, whole);
-    await this.#show(game, same && node.leadsTo(this.end) ? this.end : node, node);
+  /** Starts another game and keeps this one. The text is moves, or a set-up position and perhaps moves. */
+  async open(name, text) {
+    const whole = await call("position", { game: name, moves: text });
+    const game = whole.moves.length || whole.start ? recordOf(whole) : blankGame(whole.game);
+    const end = reach(game, whole);
+    await this.#show(game, end, end, { prompt: isBlank(game) });
   }
 
-  /** Shows what an address holds, in the game that it was written for if that is still known. */
-  async restore({ game: name, moves, ply, id, studied }) {
-    const whole = await call("position", { game: name, moves });
-    const game = games.get(id)?.name === whole.game ? games.get(id) : addGame(whole.game);
+  /** Shows what an address holds, in the game that it was written for if that still has the line. */
+  async restore({ game: name, start, moves, ply, id, studied }, isFirstVisit) {
+    const whole = await call("position", { game: name, start, moves });
+    const known = games.get(id);
+    const fits = known?.name === whole.game && known.start === whole.start && known.root.find(whole.moves);
+    const game = fits ? known : whole.moves.length || whole.start ? recordOf(whole) : blankGame(whole.game);
     const end = reach(game, whole);
-    await this.#show(game, end, end.path[ply] ?? end, { push: false, studied: studied && end.path[ply + 1] });
+    const options = { push: false, studied: studied && end.path[ply + 1], prompt: isFirstVisit && isBlank(game) };
+    await this.#show(game, end, end.path[ply] ?? end, options);
   }
 
   switchTo(game) {
     return this.#show(game, game.root.leaf, game.root.leaf);
+  }
+
+  async deleteGame() {
+    const { game } = this;
+    await this.switchTo(addGame(game.name));
+    deleteGame(game);
+  }
+
+  /** Takes out the move on show, and all that follow it. */
+  deleteLine() {
+    const node = this.studied ?? this.node;
+    if (node.leadsTo(this.game.root.leaf)) this.game.result = null;
+    node.remove();
+    return this.#show(this.game, node.parent.leaf, node.parent, { push: false });
+  }
+
+  promoteLine() {
+    this.end.promote();
+    this.game.result = null;
+    return this.#show(this.game, this.end, this.node);
+  }
+
+  /** Adds a forced win from here as a line to step through. It returns the server's answer. */
+  async findWin(time) {
+    const { game, node } = this;
+    this.working?.abort();
+    const answer = await call("forced-win", { ...place(game, node.moves), time });
+    if (answer.line) node.isEnd ||= game.isRecord && node.ply > 0 && !node.children.length && node.fork === node;
+    await this.#show(game, answer.line ? node.after(answer.line) : this.end, node);
+    return answer;
   }
 
   /** Goes along the line, and past its end if the tree goes on. */
@@ -71,9 +101,11 @@ export class Session {
     return this.#show(this.game, this.game.root.leaf, this.end.fork);
   }
 
-  async play(moves, from = this.node, options = {}) {
-    const position = await call("position", { game: this.game.name, moves: [...from.moves, ...moves] });
+  /** In a game that is being played here, a move that `replaces` one taken back becomes the main line. */
+  async play(moves, { from = this.node, replaces = false, ...options } = {}) {
+    const position = await call("position", place(this.game, [...from.moves, ...moves]));
     const node = reach(this.game, position);
+    if (replaces && !this.game.isRecord && !this.studied && from.fork === from) node.promote();
     await this.#show(this.game, this.#endThrough(node), node, { prompt: true, ...options });
   }
 
@@ -82,7 +114,11 @@ export class Session {
     this.working?.abort();
     const mine = (this.working = new AbortController());
     this.thinking = reply && this.node.position.legal.length > 0;
-    const advise = () => this.#page.settings().results && this.#study.run(this, mine.signal, this.#page.draw);
+    const show = () => {
+      saveGame(this.game); // with its new verdicts
+      this.#page.draw();
+    };
+    const advise = () => this.#page.settings().results && this.#study.run(this, mine.signal, show);
     Promise.resolve(this.thinking ? this.#reply(mine.signal) : advise())
       .catch(this.#page.complain)
       .then(() => {
@@ -93,11 +129,10 @@ export class Session {
     this.#page.draw();
   }
 
-  /** Takes up new settings. `prompt` makes the engine move on its turn, even in the middle of the line. */
+  /** Takes up new settings. The engine moves on its turn only if `prompt`, so looking around changes nothing. */
   refresh({ prompt = false, push = false } = {}) {
     const settings = this.#page.settings();
-    const browsing = this.studied || (this.node !== this.end && this.node.ply > 0);
-    this.resume(this.node.position.turn === settings.engine && (prompt || !browsing));
+    this.resume(prompt && this.node.position.turn === settings.engine);
     writeAddress(this, settings, push);
   }
 
@@ -106,21 +141,22 @@ export class Session {
   }
 
   async #show(game, end, node, { studied, prompt, push = end !== this.end } = {}) {
-    for (const each of [end, node]) each.position ??= await call("position", { game: game.name, moves: each.moves });
+    for (const each of [end, node, game.root.leaf]) each.position ??= await call("position", place(game, each.moves));
     Object.assign(this, { game, end, node, studied: studied || null });
-    saveGame(game);
+    if (!saveGame(game)) this.#page.complain(new Error("The browser has no room to keep this game: delete some others."));
     this.refresh({ prompt, push });
   }
 
   async #reply(signal) {
     const { game, node, end } = this;
-    const ask = { game: game.name, moves: node.moves, level: this.#page.settings().level };
+    const ask = { ...place(game, node.moves), level: this.#page.settings().level };
     const { move } = await call("play", ask, signal).catch((error) => {
       signal.throwIfAborted();
       throw new Error(`The engine could not move: press “Engine move” to try again. ${error.message}`);
     });
     // A reply shares its entry in the history with the user's move, so that Back takes back both.
-    await this.#page.act(() => signal.aborted || this.play([move], node, node === end ? { push: false } : {}));
+    const options = { from: node, replaces: true, ...(node === end && { push: false }) };
+    await this.#page.act(() => signal.aborted || this.play([move], options));
   }
 }
 
@@ -130,3 +166,11 @@ function reach(game, position) {
   node.position ??= position;
   return node;
 }
+
+/** A game with just this main line. One is made if there is none, so it is never joined to another game. */
+function recordOf({ game: name, start, moves }) {
+  const isSame = (game) => game.name === name && game.start === start && game.root.find(moves) === game.root.leaf;
+  return [...games.values()].findLast(isSame) ?? addGame(name, { start, isRecord: moves.length > 0 });
+}
+
+const blankGame = (name) => [...games.values()].findLast((game) => game.name === name && isBlank(game)) ?? addGame(name);

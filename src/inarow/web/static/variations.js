@@ -1,10 +1,13 @@
-// A game as a tree of variations. Moves are only ever added, and a node's first child is its main line.
+// A game as a tree of variations. A node's first child is its main line, unless the game ends there.
 
 let count = 0;
 
 export class Node {
   id = count++;
   children = [];
+  /** Whether a recorded game ends here, so that every move from here is a side line. */
+  isEnd = false;
+  comment = "";
   /** The server's description of the board here, once it has been asked for. */
   position = null;
   /** The review's verdict on the move that led here. */
@@ -25,14 +28,19 @@ export class Node {
     return this.path.slice(1).map((node) => node.move);
   }
 
-  /** The end of the main line from here. */
+  /** The next node of the main line from here. */
+  get next() {
+    return this.isEnd ? undefined : this.children[0];
+  }
+
+  /** The end of that line. */
   get leaf() {
-    return this.children[0]?.leaf ?? this;
+    return this.next?.leaf ?? this;
   }
 
   /** The last node on the way here that is on the game's main line. */
   get fork() {
-    return this.path.find((node) => node.parent && node.parent.children[0] !== node)?.parent ?? this;
+    return this.path.find((node) => node.parent && node.parent.next !== node)?.parent ?? this;
   }
 
   /** This node and all below it, main lines first. */
@@ -47,11 +55,26 @@ export class Node {
     return node.path[this.ply] === this;
   }
 
-  /** The node that these moves lead to. Any that are new start a side line, or lengthen a line. */
+  /** The node that these moves lead to, if the tree has it. */
+  find(moves) {
+    return moves.reduce((node, move) => node?.children.find((child) => child.move === move), this);
+  }
+
+  /** As `find`. Any moves that are new start a side line, or lengthen a line. */
   after(moves) {
-    return moves.reduce((node, move) => {
-      const known = node.children.find((child) => child.move === move);
-      return known ?? node.children[node.children.push(new Node(node, move)) - 1];
-    }, this);
+    return moves.reduce((node, move) => node.find([move]) ?? node.children[node.children.push(new Node(node, move)) - 1], this);
+  }
+
+  /** Makes the way here the game's main line. */
+  promote() {
+    for (const node of this.path.slice(1)) {
+      node.parent.isEnd = false;
+      node.parent.children = [node, ...node.parent.children.filter((child) => child !== node)];
+    }
+  }
+
+  /** Takes this move out of the tree, with all that follow it. */
+  remove() {
+    this.parent.children = this.parent.children.filter((child) => child !== this);
   }
 }

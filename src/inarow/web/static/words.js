@@ -10,13 +10,15 @@ export const howMany = (position) => (position.names.length > CROWDED ? FEW : nu
 
 export const kind = ({ lower, upper }) => (lower > 0 ? "win" : upper < 0 ? "loss" : lower < upper ? "estimate" : "draw");
 
+export const foulAt = ({ forbidden, fouls }, cell) => fouls[forbidden.indexOf(cell)];
+
 export const isBest = (move, advice) => move.score !== null && move.score === advice.score;
 
-/** The ranked moves. A crowded board leaves out those that lose, unless all do. */
-export function worthShowing(position, advice) {
+/** The ranked moves. A crowded board leaves out those that lose, unless all do or it `isMap`. */
+export function worthShowing(position, advice, isMap = false) {
   const moves = advice?.moves ?? [];
   const open = moves.filter((move) => kind(move) !== "loss");
-  return howMany(position) && open.length ? open : moves;
+  return howMany(position) && !isMap && open.length ? open : moves;
 }
 
 /** An estimate never reads as a certainty. */
@@ -56,8 +58,11 @@ export function verdict(row) {
   const judged = { best, inaccuracy: "an inaccuracy", blunder: "a blunder" }[row.verdict];
   const score = (when) => row[`outcome_${when}`] ?? estimate(row[`expected_${when}`]);
   const opening = `${PLAYERS[row.player]} played ${row.name}: ${judged}${isProven(row) ? "" : ", by estimate"}.`;
-  return row.verdict === "best" ? opening : `${opening} From “${score("before")}” to “${score("after")}”.`;
+  const lost = row.lost ? ` It ${isProven(row) ? "lost" : "seems to have lost"} the game.` : "";
+  return row.verdict === "best" ? opening : `${opening} From “${score("before")}” to “${score("after")}”.${lost}`;
 }
+
+export const RESULTS = { p1win: "X won", p2win: "O won", draw: "A draw" };
 
 /** connect:9x7 is "9×7, 4 in a row, gravity". */
 export function gameTitle(name) {
