@@ -57,9 +57,11 @@ class Player:
         version = version or Version()
         weights = version.network and _weights(game, version.network.read_bytes())
         helpers = make_helpers(self.searcher, version.threads - 1)
-        for searcher in [self.searcher, *helpers] * is_gomoku(game):
+        searchers: list[Any] = [self.searcher, *helpers]
+        for searcher in searchers * is_gomoku(game):
             searcher.configure(weights, dict(version.parameters))
-        self._root, self._control = Root(self.searcher, helpers), SearchControl()
+        self._root: Any = Root(self.searcher, helpers)  # It needs no solvers here.
+        self._control = SearchControl()
 
     def choose(
         self,
@@ -122,8 +124,10 @@ def _play(opening: Board, versions: tuple[Version, Version], time: TimeControl) 
     seconds, shares = [time.seconds * version.pace for version in versions], list[float]()
     while not board.is_over:
         mover = len(shares) % 2
-        start, limits = perf_counter(), (None, seconds[mover]) if time.is_clock else (seconds[mover], None)
-        usual, extra = move_seconds(board, *limits, 0)
+        start = perf_counter()
+        usual, extra = (
+            move_seconds(board, None, seconds[mover], 0) if time.is_clock else (seconds[mover], None)
+        )
         choice = players[mover].choose(
             board, usual, extra_seconds=None if versions[mover].flat_clock else extra
         )

@@ -28,7 +28,7 @@ OPEN, FORCED, DRAWN = IS_OPEN, IS_FORCED, IS_DRAWN
 
 
 cdef class Describer:
-    """The positions of a call are shared out, in runs, among `size` boards. Each changes only where it must."""
+    """A call's positions are shared out, in runs, among `size` boards. Each changes only where it must."""
 
     cdef LineClasses classes
     cdef PatternBoard* boards
@@ -59,7 +59,7 @@ cdef class Describer:
         cdef bint has_moves = moves is not None
         if orders.shape[1] != self.boards.cells or plies.shape[0] != count:
             raise ValueError("the arrays do not fit")
-        found = np.empty((count, self.boards.cells), np.int32), np.empty(count, np.int8), np.empty(count, np.int8)
+        found = np.empty((count, self.boards.cells), np.int32), *np.empty((2, count), np.int8)
         cdef int32_t[:, ::1] inputs = found[0]
         cdef int8_t[::1] states = found[1], sides = found[2]
         for index in prange(self.size, nogil=True, schedule="guided"):

@@ -128,4 +128,4 @@ def targets(played: Played) -> NDArray[np.float64]:
         own, later = shares[rows], 1 - shares[rows + 1]
         mixed = np.where(np.isnan(later), own, (1 - LAMBDA) * own + LAMBDA * later)
         shares[rows] = np.where(played.values[rows] == ONLY, later, mixed)
-    return np.log(shares / (1 - shares))
+    return np.asarray(np.log(shares / (1 - shares)))

@@ -15,7 +15,7 @@ CHANNELS, MIXED, HIDDEN = 64, 32, (64, 32)
 FEATURES = CHANNELS + MIXED
 UNIT, TOP = 32, 127 / 32  # An activation is a whole number of 32nds, up to TOP.
 REACH, EDGE = 4, 3
-# A head's parts in the file's order: the shapes of those that count 32nds, and the layers' inputs and outputs.
+# A head's parts in the file's order: the shapes of those that count 32nds, and the sizes of the layers.
 ROUNDED = {"bias": (CHANNELS,), "kernel": (3, MIXED), "kernel_bias": (MIXED,)}
 LAYERS = {
     "first": (FEATURES, HIDDEN[0]),

@@ -29,7 +29,7 @@ class Teacher(nn.Module):
         self.to(DEVICE)
 
     def forward(self, batches: list[Tensor]) -> list[tuple[Tensor, Tensor]]:
-        """For a batch of inputs of each size: the logits of the mover's share of the points, and of each cell."""
+        """For a batch of each size of board: the logits of the mover's share, and of each cell."""
         kind = (
             torch.float32 if DEVICE != "cuda" else torch.bfloat16 if torch.is_grad_enabled() else torch.half
         )

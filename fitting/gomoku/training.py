@@ -72,7 +72,7 @@ def train_student(stored: bytes, seconds: float) -> bytes:
     learner = Learner(student, [pools], STUDENT_BATCH, STUDENT_POLICY_WEIGHT, adam.step)
     for _ in learner.steps(rate, STUDENT_RATE, seconds, teach, STUDENT_STEPS):
         pass
-    return student.stored()
+    return bytes(student.stored())
 
 
 def _teaching(judge: nn.Module, pools: Pools, count: int, width: int) -> Callable[[], None]:
@@ -113,7 +113,10 @@ class Learner:
             network.zero_grad()
             drawn = [draw(cells, int(batch * share)) for cells, share in SIZE_SHARES.items()]
             outputs = zip(forward([lessons.inputs for lessons in drawn]), drawn, strict=True)
-            each = [_losses(*pair, lessons).view(len(sources), -1, 2) for pair, lessons in outputs]
+            each = [
+                _losses(value, policy, lessons).view(len(sources), -1, 2)
+                for (value, policy), lessons in outputs
+            ]
             losses = torch.cat(each, 1).mean(1)
             (losses[:, 0] + policy_weight * losses[:, 1]).mean().backward()
             with torch.no_grad():

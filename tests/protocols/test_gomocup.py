@@ -14,7 +14,7 @@ from inarow import Board, Engine, Game, __version__
 from inarow._backends import EngineSettings
 from inarow._checks import MAX_THREADS
 from inarow.protocols.gomocup import Gomocup
-from inarow.results import SearchResult, Stats
+from inarow.results import SearchResult
 from tests.pipes import INAROW, run, talking_to
 
 PBRAIN = Path(sysconfig.get_path("scripts"), "pbrain-inarow")

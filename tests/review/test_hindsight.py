@@ -1,6 +1,6 @@
 """A review gives each position one value, names the losing move, and can be saved."""
 
-from itertools import pairwise
+from itertools import count, pairwise
 
 import pytest
 
@@ -30,20 +30,26 @@ def test_a_rows_after_is_the_next_rows_before(game, moves, time):
         assert row.verdict == "best" or (row.line[0] in row.best and row.move not in row.best)
 
 
-def test_no_advice_loses_to_a_short_search():
-    board, engine = Board("renju", RENJU), Engine(4)
-    advised = [row for row in review(board, time=2) if row.loss >= 0.05]
-    assert advised
-    for row in advised:
-        try:
-            assert (
-                engine.solve(
-                    Board("renju", [*board.moves[: row.ply - 1], row.best[0]]), weak=True, nodes=3
-                ).score
-                <= 0
-            )
-        except SearchStopped as stop:
-            assert stop.lower <= 0
+class Hopeful(Engine):
+    """Its search likes the first move that it is not told to be lost, and only its weak solves finish."""
+
+    def _search_root(self, board, request, report):
+        move = next(move for move in request.moves if move not in request.known)
+        return [(move, -9, 9, 100, 1, [move])], 9
+
+    def solve(self, board, *, time, weak=False):
+        if not weak:
+            raise SearchStopped(-9, 9)
+        return super().solve(board, weak=True)
+
+    analyse = solve
+
+
+def test_advice_that_can_be_refuted_is_replaced(monkeypatch):
+    ticks = count()
+    monkeypatch.setattr("inarow.review.budget.perf_counter", lambda: next(ticks))
+    row = review(Board("tictactoe", "a1 c1"), time=5000, engine=Hopeful(1))[-1]
+    assert (row.verdict, row.best) == ("blunder", (4,))  # Only the centre holds.
 
 
 @pytest.mark.parametrize(("moves", "ply"), [("b2b3b1a1c3a3a2c1c2", 8), ("b2b3a1", 2), ("b2b3b1a1", None)])

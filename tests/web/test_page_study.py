@@ -19,7 +19,8 @@ def click(page, *selectors):
 
 def paste(page, text):
     page.browser.execute_script(
-        "const event = new Event('paste', { bubbles: true }); event.clipboardData = { getData: () => arguments[0] };"
+        "const event = new Event('paste', { bubbles: true });"
+        "event.clipboardData = { getData: () => arguments[0] };"
         "document.body.dispatchEvent(event)",
         text,
     )

@@ -1,6 +1,5 @@
 """The options of `Engine.play` and `Engine.rank`, which both backends check alike."""
 
-import math
 import os
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -69,7 +68,7 @@ class Request:
     played: int | None = None
     """A move to list even if it is not among the top."""
     extra_seconds: float | None = None
-    """On a game's clock, how much longer a hard choice may take. An easy one then takes less than `seconds`."""
+    """On a game's clock, how much longer a hard choice may take. An easy one then takes less."""
     start: float = field(default_factory=perf_counter)
 
     def seconds_left(self) -> float:
@@ -128,7 +127,7 @@ def any_seed(seed: object) -> int:
 def move_seconds(
     board: BaseBoard, time: object, clock: object, increment: object
 ) -> tuple[float, float | None]:
-    """A Request's `seconds` and `extra_seconds`. They are never all the clock: the increment comes too late."""
+    """A Request's `seconds` and `extra_seconds`: never all the clock, as the increment comes too late."""
     seconds, left = _checks.seconds(time), _checks.seconds(clock, "clock")
     added = _checks.seconds(0 if increment is None else increment, "increment")
     usable = max(left - _CLOCK_RESERVE, 0)

@@ -222,7 +222,7 @@ class Gomocup(Session):
         return None
 
     def _answer_swap2(self, stones: Stones) -> None:
-        """The stones alternate from player 1's. The brain places three or two, moves for player 2, or swaps."""
+        """The stones alternate from player 1's. The brain places some, moves for player 2, or swaps."""
         start = perf_counter()
         if len(stones) not in (0, 3, 5):
             raise PositionError(f"SWAP2BOARD takes 0, 3 or 5 stones, not {len(stones)}")

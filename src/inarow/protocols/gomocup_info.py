@@ -12,8 +12,8 @@ from inarow.protocols.session import integer
 _NO_CLOCK = 2**31 - 1  # the `time_left` of a game without a limit
 _RULE_BITS = {1: "exactly five", 2: "continuous", 4: "renju", 8: "caro"}
 _RULES = {number: rule for rule, number in RULE_NUMBERS.items()} | {5: "renju"}  # Some managers add bit 1.
-_UNSIGNED = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule")
-_UNSIGNED += ("time_increment", "hash_size", "pondering", "show_detail")  # the Yixin board's
+_YIXIN_KEYS = ("time_increment", "hash_size", "pondering", "show_detail")
+_UNSIGNED = ("timeout_turn", "timeout_match", "max_memory", "thread_num", "rule", *_YIXIN_KEYS)
 _SIGNED = ("time_left", "max_depth", "max_node")
 _PROCESS_MB = 60  # What the process takes beside its tables,
 _HELPER_MB = 1  # and each thread after the first.

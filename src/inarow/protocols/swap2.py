@@ -18,7 +18,7 @@ def stones_to_place(
     best: Callable[[float], Candidate],
     balance: Callable[[int, float], Balance],
 ) -> tuple[int, ...]:
-    """No stones mean that it swaps. `best` searches the board, and `balance` looks for so many level stones."""
+    """No stones mean that it swaps. `best` searches the board, and `balance` finds level stones."""
     if not board.ply:
         return balance(3, seconds).moves
     may_add, margin = board.ply == 3, _PREPARATION * native_scale(board.game)

@@ -165,7 +165,7 @@ def _doubts(facts: dict[str, str], given: Game | None) -> Iterator[str]:
 
 
 def _with_side_lines(found: Record, tree: Tree, first_move: int) -> Record:
-    """And with its comments. A side line ends where it sets up stones, or has a move that cannot be played."""
+    """And with its comments. A side line ends where it sets up stones, or at an illegal move."""
     board, main_nodes, given = found.board(), len(tree.main_line), found.moves
     lines: dict[int, tuple[int, ...] | None] = {-1: ()}  # by node
     comments, ends, cut_short = dict[tuple[int, ...], str](), dict[tuple[int, ...], None](), 0
@@ -187,7 +187,8 @@ def _with_side_lines(found: Record, tree: Tree, first_move: int) -> Record:
             ends[line] = None
         if (text := "\n".join(node.get("C", ()))) not in ("", _OPENING_MOVE):
             comments[line] = f"{comments[line]}\n{text}" if line in comments else text
-    note = f"{cut_short} side line{'s are' if cut_short > 1 else ' is'} left out from a move that cannot be played"
+    subject = "1 side line is" if cut_short == 1 else f"{cut_short} side lines are"
+    note = f"{subject} left out from a move that cannot be played"
     return replace(
         found, side_lines=tuple(ends), comments=comments, notes=found.notes + (note,) * bool(cut_short)
     )

@@ -69,7 +69,8 @@ def annotated(played: Record, rows: Sequence[ReviewedMove]) -> Record:
         text = f"For {STONES[row.player]}: {after}."
         if row.line:
             lines.append((*played.moves[:index], *row.line))
-            text = f"{marked_verdict(row).capitalize()}{'.' * row.exact} For {STONES[row.player]}: from {before} to {after}."
+            text = f"{row.verdict.capitalize()}{'.' if row.exact else '?'} "
+            text += f"For {STONES[row.player]}: from {before} to {after}."
             text += f" Better: {format_move(game, row.line[0])}."
         add(played.moves[: index + 1], text)
     return replace(played, comments=comments, side_lines=tuple(lines))
@@ -80,7 +81,8 @@ def _turning_point(game: Game, rows: Sequence[ReviewedMove], base: int = 1) -> s
         return None
     is_proven = row.expected_after == 0 and (row.before is not None or row.expected_before == 1)
     name = format_move(game, row.move, base=base)
-    return f"{STONES[row.player]} {'lost' if is_proven else 'seems to have lost'} the game with {name}, at ply {row.ply}."
+    verb = "lost" if is_proven else "seems to have lost"
+    return f"{STONES[row.player]} {verb} the game with {name}, at ply {row.ply}."
 
 
 def _standing(

@@ -30,7 +30,7 @@ def read(ask: models.RecordsRequest) -> models.RecordsAnswer:
 
 
 def sgf(ask: models.GameRecord) -> models.SgfAnswer:
-    start = models.PositionRequest(game=ask.game, start=ask.start, moves=[]).board()
+    start = models.PositionRequest(game=ask.game, start=ask.start, moves=[], base=1).board()
     record = Record(
         start.game,
         tuple(ask.moves),

@@ -87,7 +87,8 @@ export class BoardView {
     const { cells, winning_cells, forbidden } = position;
     const played = cellsOfMoves(position);
     cells.forEach((player, cell) => {
-      const marks = { last: cell === played.at(-1), won: winning_cells.includes(cell), forbidden: forbidden.includes(cell) };
+      const last = cell === played.at(-1);
+      const marks = { last, won: winning_cells.includes(cell), forbidden: forbidden.includes(cell) };
       this.#cells[cell].className = classes({ cell: true, x: player === 1, o: player === 2, ...marks });
       const symbol = player ? `#stone-${player}` : marks.forbidden && "#forbidden";
       const mark = symbol && svg("svg", { "aria-hidden": true }, svg("use", { href: symbol }));

@@ -44,7 +44,8 @@ export function saveGame(game) {
   if (isBlank(game) && !stored.has(game)) return true;
   if (store(game, true)) return true;
   for (const other of games.values()) {
-    if (stored.has(other) && other.root.all.some((node) => node.row) && store(other, false) && store(game, true)) return true;
+    const hasVerdicts = stored.has(other) && other.root.all.some((node) => node.row);
+    if (hasVerdicts && store(other, false) && store(game, true)) return true;
   }
   return store(game, false);
 }

@@ -37,7 +37,8 @@ function listGames(current) {
       const rules = [...menu.options].find((option) => option.value === name)?.text ?? gameTitle(name);
       const { ply } = root.leaf;
       const sides = players.some(Boolean) && players.map((player) => player || "?").join(" v ");
-      return html("option", { value: id }, `${index + 1}. ${sides || title || rules}, ${ply} move${ply === 1 ? "" : "s"}`);
+      const length = `${ply} move${ply === 1 ? "" : "s"}`;
+      return html("option", { value: id }, `${index + 1}. ${sides || title || rules}, ${length}`);
     });
   redraw(byId("games"), options);
 }

@@ -35,7 +35,7 @@ export function drawReview({ game, end, node, studied }, results) {
   }
 
   const sideLines = ({ children, next }) =>
-    children.filter((child) => child !== next).map((child) => html("div", { class: "moves side-line" }, ...line(child)));
+    children.filter((each) => each !== next).map((each) => html("div", { class: "moves side-line" }, ...line(each)));
 
   const list = byId("history");
   redraw(list, line(game.root.next));

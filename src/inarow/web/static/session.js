@@ -143,7 +143,7 @@ export class Session {
   async #show(game, end, node, { studied, prompt, push = end !== this.end } = {}) {
     for (const each of [end, node, game.root.leaf]) each.position ??= await call("position", place(game, each.moves));
     Object.assign(this, { game, end, node, studied: studied || null });
-    if (!saveGame(game)) this.#page.complain(new Error("The browser has no room to keep this game: delete some others."));
+    if (!saveGame(game)) this.#page.complain(new Error("The browser has no room for this game: delete others."));
     this.refresh({ prompt, push });
   }
 
@@ -173,4 +173,5 @@ function recordOf({ game: name, start, moves }) {
   return [...games.values()].findLast(isSame) ?? addGame(name, { start, isRecord: moves.length > 0 });
 }
 
-const blankGame = (name) => [...games.values()].findLast((game) => game.name === name && isBlank(game)) ?? addGame(name);
+const blankGame = (name) =>
+  [...games.values()].findLast((game) => game.name === name && isBlank(game)) ?? addGame(name);

@@ -47,9 +47,13 @@ export class Study {
     const { legal } = node.position;
     const only = known.excluded.size ? legal.filter((move) => !known.excluded.has(move)) : null;
     const choice = { top: this.isMap ? null : howMany(node.position), only };
+    const hear = (advice) => {
+      learn(known, advice);
+      show();
+    };
     for (const [round, seconds] of ROUNDS.entries()) {
       while (round === 1 && this.isEndless && legal.length && !known.advice.exact) {
-        await stream("watch", { ...place(game, node.moves), ...choice }, signal, (advice) => show(learn(known, advice)));
+        await stream("watch", { ...place(game, node.moves), ...choice }, signal, hear);
       }
       const time = Math.min(seconds, this.#maxTime);
       const ask = (name, { moves }, options) => call(name, { ...place(game, moves), time, ...options }, signal);
@@ -96,7 +100,8 @@ function learn(known, advice) {
     (result ? moves.length + 1 : 0) + moves.filter((move) => move.result).length;
   if (known.advice?.result && proofs(advice) < proofs(known.advice)) return;
   const depth = ({ moves }) => moves[0].depth;
-  if (known.advice && proofs(advice) <= proofs(known.advice) && depth(advice) < depth(known.advice) && !advice.exact) return;
+  const provesMore = !known.advice || advice.exact || proofs(advice) > proofs(known.advice);
+  if (!provesMore && depth(advice) < depth(known.advice)) return;
   known.advice = advice;
   if (!known.line?.exact) known.line = { moves: advice.moves[0].line, exact: false };
 }

@@ -62,7 +62,8 @@ export class Node {
 
   /** As `find`. Any moves that are new start a side line, or lengthen a line. */
   after(moves) {
-    return moves.reduce((node, move) => node.find([move]) ?? node.children[node.children.push(new Node(node, move)) - 1], this);
+    const add = (node, move) => node.children[node.children.push(new Node(node, move)) - 1];
+    return moves.reduce((node, move) => node.find([move]) ?? add(node, move), this);
   }
 
   /** Makes the way here the game's main line. */

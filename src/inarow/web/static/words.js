@@ -59,7 +59,8 @@ export function verdict(row) {
   const score = (when) => row[`outcome_${when}`] ?? estimate(row[`expected_${when}`]);
   const opening = `${PLAYERS[row.player]} played ${row.name}: ${judged}${isProven(row) ? "" : ", by estimate"}.`;
   const lost = row.lost ? ` It ${isProven(row) ? "lost" : "seems to have lost"} the game.` : "";
-  return row.verdict === "best" ? opening : `${opening} From “${score("before")}” to “${score("after")}”.${lost}`;
+  const change = `From “${score("before")}” to “${score("after")}”.${lost}`;
+  return row.verdict === "best" ? opening : `${opening} ${change}`;
 }
 
 export const RESULTS = { p1win: "X won", p2win: "O won", draw: "A draw" };

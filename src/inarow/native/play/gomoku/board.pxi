@@ -89,7 +89,8 @@ cdef void clear_board(PatternBoard* board, const LineClasses* classes, int width
 cdef inline int head_of(const PatternBoard* board, int side) noexcept nogil:
     # Which of the network's heads judges this side's moves in this game.
     cdef const LineClasses* rule = board.classes
-    return 4 if rule.caro else 2 + side if rule.renju else 1 if rule.exact else 5 * (board.cells >= LARGE_BOARD)
+    cdef int freestyle = 5 if board.cells >= LARGE_BOARD else 0
+    return 4 if rule.caro else 2 + side if rule.renju else 1 if rule.exact else freestyle
 
 
 cdef inline bint is_on_board(const PatternBoard* board, int point) noexcept nogil:

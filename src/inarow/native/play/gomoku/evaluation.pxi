@@ -47,7 +47,9 @@ def shipped_weights():
     return Weights(Path(__file__).with_name("gomoku.nnue").read_bytes())
 
 
-cdef void reset_evaluator(Evaluator* evaluator, const Network* network, const PatternBoard* board) noexcept nogil:
+cdef void reset_evaluator(
+    Evaluator* evaluator, const Network* network, const PatternBoard* board
+) noexcept nogil:
     cdef int side
     for side in range(2):
         evaluator.sides[side].reset(network, head_of(board, side), board.width, board.height)

@@ -72,7 +72,7 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
     if depth <= (-search.tuned.threat_horizon if node.threatened else 0):
         return node.estimate
     if not is_pv and (is_futile(&search.tuned, &node) or is_hopeless(&search.tuned, &node)):
-        return node.estimate - (node.estimate - beta) * search.tuned.futile_doubt // 64 * (node.estimate > beta)
+        return node.estimate - max(node.estimate - beta, 0) * search.tuned.futile_doubt // 64
     node.depth -= node_reduction(&search.tuned, &node)
     search_moves(search, &node, &entry)
     if search.counters.aborted:
@@ -123,13 +123,13 @@ cdef inline bint try_move(SearchState* search, Node* node, int point, int shortf
     # True if the node is finished. `shortfall` is the move's, in the policy.
     cdef int alpha = max(node.alpha, node.best) if node.tried else node.alpha
     cdef int depth = node.depth - cost(search, node, point), value = alpha + 1
-    cdef int reduced_by = reduction(search, node, point, shortfall)
+    cdef int reduced_by = reduction(search, node, point, shortfall), horizon = -search.tuned.threat_horizon
     cdef bint is_pv = node.beta > node.alpha + 1
     play(&search.board, point)
     prefetch(bucket_of(search.table, &search.board))
     if reduced_by > 0:
         value = -pvs(search, depth - reduced_by, -alpha - 1, -alpha, True)
-    if value > alpha and (node.tried or not is_pv) and (reduced_by <= 0 or depth > -search.tuned.threat_horizon):
+    if value > alpha and (node.tried or not is_pv) and (reduced_by <= 0 or depth > horizon):
         value = -pvs(search, depth, -alpha - 1, -alpha, not node.cut)
     if value > alpha and is_pv and (not node.tried or value < node.beta):
         value = -pvs(search, depth, -node.beta, -alpha, False)
@@ -191,7 +191,8 @@ cdef int search_root_move(
     SearchState* search, int point, int plies, int alpha, int shortfall, int guess
 ) noexcept nogil:
     # As `Searcher.value_move`. With no alpha, an aspiration window starts around the guess.
-    cdef Node root = Node(plies * PLY, alpha, WIN, False, 0, 0, point, 1 + shortfall // LOGIT, False, False, 0)
+    cdef int place = 1 + shortfall // LOGIT
+    cdef Node root = Node(plies * PLY, alpha, WIN, False, 0, 0, point, place, False, False, 0)
     cdef int depth = root.depth - PLY, value = alpha + 1
     cdef int reduced_by = reduction(search, &root, point, shortfall) * search.tuned.root_reduction // 64
     play(&search.board, point)

@@ -29,8 +29,8 @@ cdef inline int lead_of(const Node* node) noexcept nogil:
 cdef inline int node_reduction(const Parameters* tuned, const Node* node) noexcept nogil:
     # Fail-high and fail-low reductions, and the internal iterative reduction.
     cdef int lead = lead_of(node)
-    cdef int reduced_by = lead * (tuned.ahead_reduction if lead > 0 else -tuned.behind_reduction) // VALUE_SCALE
-    return reduced_by + tuned.unknown_reduction * (node.point == NO_POINT and node.depth >= 4 * PLY)
+    lead *= tuned.ahead_reduction if lead > 0 else -tuned.behind_reduction
+    return lead // VALUE_SCALE + tuned.unknown_reduction * (node.point == NO_POINT and node.depth >= 4 * PLY)
 
 
 cdef inline bint is_unlikely(const Parameters* tuned, const Node* node, int shortfall) noexcept nogil:

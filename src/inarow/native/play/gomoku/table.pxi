@@ -35,7 +35,7 @@ cdef inline bint probe(const Buckets* table, const PatternBoard* board, Entry* e
 
 
 cdef inline void store(const Buckets* table, const PatternBoard* board, Entry entry, int age) noexcept nogil:
-    # Replaces the position's own entry, or else the shallowest, where each earlier call counts as two plies less.
+    # Replaces the position's own entry, or else the shallowest, counting each earlier call as two plies.
     cdef uint64_t* bucket = bucket_of(table, board)
     cdef Pair slot
     cdef int index, worth, victim = 0, least = DEEPEST + 1
