@@ -89,7 +89,7 @@ def _api(settings: ServerSettings, service: Service) -> APIRouter:
         work, seconds = partial(answers.rank, ask, ask.board()), service.seconds(ask.time, _MOVE_SECONDS)
         return await service.answer(request, work, seconds, lambda found: found.exact)
 
-    @api.post("/watch", response_class=StreamingResponse)
+    @api.post("/watch", response_class=StreamingResponse, responses={200: {"model": models.RankAnswer}})
     async def watch(ask: models.RankRequest) -> StreamingResponse:
         """As rank, with a line of JSON for each news. It ends early if another request needs its engine."""
         board, seconds = ask.board(), service.seconds(ask.time, settings.max_time)
