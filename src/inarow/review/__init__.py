@@ -126,7 +126,7 @@ def _judge(position: GamePosition) -> ReviewedMove:
     verdict, best = _verdict(position), set[int]()
     if before is not None or position.lower > 0 or (position.lower == 0 == worth.value):
         best = set(position.reaching)
-    elif rival is not None and rival.value >= played.value:
+    elif rival is not None and rival.value >= played.value and position.upper >= 0:
         best = {rival.move}
     if before is None:
         best = best | {move} if verdict == "best" else best - {move} or {rival.move if rival else move}
