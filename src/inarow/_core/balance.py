@@ -41,11 +41,14 @@ class Balancer:
     def run(self, seconds: float, is_stopped: Callable[[], bool]) -> Balance:
         if seconds < inf:
             return self._choose(seconds, is_stopped)
-        best = self._choose(seconds := _FIRST_SECONDS, is_stopped)
-        while not is_stopped():
-            found = self._choose(seconds := 2 * seconds, is_stopped)
-            best = best if is_stopped() else found
-        return best
+        best, seconds = None, _FIRST_SECONDS
+        while True:
+            start, found = perf_counter(), self._choose(seconds, is_stopped)
+            if is_stopped():
+                return best or found
+            if perf_counter() < start + seconds / 2:  # Its searches ran to their ends.
+                return found
+            best, seconds = found, 2 * seconds
 
     def _choose(self, seconds: float, is_stopped: Callable[[], bool]) -> Balance:
         start, found = perf_counter(), []

@@ -110,7 +110,8 @@ class BaseEngine:
     ) -> list[int]:
         """The next `stones` moves, of each side in turn, that leave the most level game that it finds.
 
-        The seed chooses which moves are tried. With `time=None` it goes on until `stop`.
+        The seed chooses which moves are tried. With `time=None` it goes on until `stop`, or until more
+        time would show nothing.
         """
         stones, request = _checks.whole("stones", stones, 1, MAX_BALANCED), Request(_checks.seconds(time))
         return list(balanced(self, board, stones, request, Random(any_seed(seed))).moves)

@@ -51,6 +51,11 @@ def test_without_a_limit_it_answers_at_a_stop(backend):
     assert len(set(found)) == 2
 
 
+def test_without_a_limit_it_ends_once_its_candidates_are_solved(backend):
+    board = backend.Board("tictactoe", "b2a1c3")
+    assert backend.Engine(1).balance(board, time=None)[0] in (2, 6)  # Only a corner draws.
+
+
 def test_only_the_chosen_moves_are_played_or_ranked(backend):
     engine, board = backend.Engine(1), backend.Board("tictactoe", "a1b1a2b2")
     assert [(each.move, each.score) for each in engine.rank(board, time=None, moves=[2, 1])] == [

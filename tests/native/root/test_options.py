@@ -71,7 +71,8 @@ def test_only_a_clock_leaves_room_for_a_hard_choice():
 
 def test_the_smaller_of_time_and_the_clocks_share_rules():
     assert allotted(Board(), time=0.5, clock=600) == 0.5
-    assert 0.05 < allotted(Board(), time=0.5, clock=2) < 0.5
+    usual, extra = move_seconds(Board(), 0.5, 2, 0)
+    assert 0.05 < usual < usual + extra <= 0.5
 
 
 def test_stop_from_another_thread_gets_the_best_move_so_far(backend):
