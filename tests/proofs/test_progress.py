@@ -30,6 +30,11 @@ def test_the_share_grows_with_the_moves_that_have_failed():
     assert all(100 / (100 + each.seconds_left) == pytest.approx(each.share) for each in reports)
 
 
+def test_there_is_no_share_once_the_score_is_known():
+    report = Estimator().report(Progress(1, 1, Stats(1, 100.0)), 0, [(6, 7)])
+    assert (report.share, report.seconds_left) == (None, None)
+
+
 def test_a_node_whose_move_is_being_proven_is_as_far_as_that_proof():
     assert estimate((0, 7), (6, 7)).share > 0.9
 

@@ -23,7 +23,8 @@ class Estimator:
         if self._guess not in (None, guess):
             self.step_start = now
         self._guess = guess
-        share = done if done >= _LEAST_SHARE else None
+        # Once the bounds meet, the searches are for a move or for evidence, and the path is of a small part.
+        share = done if done >= _LEAST_SHARE and progress.lower < progress.upper else None
         left = share and (now - self.step_start) * (1 - share) / share
         return ProofProgress(progress.lower, progress.upper, progress.stats, guess, share, left)
 
