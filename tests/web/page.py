@@ -70,6 +70,7 @@ def _firefox():
     options.binary_location, options.enable_bidi = binary, True
     options.add_argument("-headless")
     options.set_preference("network.proxy.type", 0)
+    options.set_preference("devtools.jsonview.enabled", False)  # Scripts cannot reach its viewer's storage.
     return webdriver.Firefox(options, webdriver.FirefoxService(_find("geckodriver")))
 
 
