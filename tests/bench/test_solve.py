@@ -58,6 +58,31 @@ def test_a_peer_is_timed_beside_us():
 
 
 @pytest.mark.parametrize(
+    ("answer", "options"),
+    [
+        ("{score}", []),
+        ("{moves},{score},1234", []),
+        ("  {score:+d} 1234 0.5", []),
+        ("Solving {moves}\\n\\nIts score is {score}.\\n7 nodes", ["--peer-score", r"score is (-?\d+)"]),
+    ],
+)
+def test_a_peer_may_word_its_answer_in_its_own_way(answer, options):
+    solved = "moves = input(); score = inarow.Engine(1).solve(inarow.Board('connect4', moves)).score"
+    code = f"import inarow\nwhile True: {solved}; print(f'{answer}')"
+    result, [report] = bench("end:8", "--no-bitbully", "--rounds", 1, "--peer", python(code), *options)
+    assert (result.exit_code, report["checked"], report["contenders"][1]["wrong"]) == (0, 8, [])
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message"), [("(", "not a regular expression"), (r"\d+", "needs brackets")]
+)
+def test_a_bad_pattern_for_the_score_is_refused(pattern, message):
+    result, reports = bench("end:1", "--peer", python("pass"), "--peer-score", pattern)
+    assert reports == []
+    assert message in result.stderr
+
+
+@pytest.mark.parametrize(
     ("code", "fault"),
     [
         ("while True: print(input(), 21)", "scored 21, not"),

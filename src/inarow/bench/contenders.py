@@ -13,12 +13,13 @@ from typing import NamedTuple, Protocol
 from inarow._backends import AnyEngine
 from inarow._datasets.reader import Position
 from inarow._io.process import LineProcess, ProcessError, split_command
-from inarow.errors import brief
+from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native import Board
 from inarow.notation import format_moves
 
 _START_SECONDS = 30
+_SCORE = "[+-]?[0-9]{1,3}"
 
 
 class Solved(NamedTuple):
@@ -110,12 +111,19 @@ class BitBully(_SolverProgram):
 
 
 class Peer(_SolverProgram):
-    """A program that answers each line of moves with `<moves> <score>`. Its time includes the pipe's."""
+    """A program that answers each line of moves with a score. Its time includes the pipe's.
 
-    def __init__(self, command: str, game: Game, *, base: int, time: float | None) -> None:
+    Without a `pattern`, its next line is the answer: the score, perhaps after the moves. With one, the answer
+    is the next line that matches, and the pattern's first group is the score.
+    """
+
+    def __init__(
+        self, command: str, game: Game, *, base: int, time: float | None, pattern: str | None = None
+    ) -> None:
         super().__init__(split_command(command), time)
         self.name = command
         self._game, self._base = game, base
+        self._pattern = None if pattern is None else _score_pattern(pattern)
 
     def clear(self) -> None:
         """Starts it afresh, and waits for its answer to a trivial position so that start-up is not timed."""
@@ -124,7 +132,7 @@ class Peer(_SolverProgram):
         try:
             self._ask(_nearly_over(self._game), _START_SECONDS)
         except ProcessError as error:
-            raise ProcessError(f"{error}; a peer answers each line with `<moves> <score>`, flushed") from None
+            raise ProcessError(f"{error}; a peer answers each line of moves with a score, flushed") from None
 
     def solve(self, positions: Sequence[Position]) -> list[Solved]:
         return [self._ask(position.board, self._time) for position in positions]
@@ -135,11 +143,24 @@ class Peer(_SolverProgram):
         deadline, start = perf_counter() + seconds, perf_counter()
         self._process.send(moves, deadline)
         reply = self._process.receive(deadline)
+        while self._pattern and not self._pattern.search(reply):
+            reply = self._process.receive(deadline)
         elapsed = perf_counter() - start
-        match = re.match(rf"\s*{moves}\s+([+-]?[0-9]{{1,9}})(\s|$)", reply, re.IGNORECASE)
-        if not match:
+        usual = rf"(?i)^\s*(?:{moves}[\s,;:]+)?({_SCORE})(?:[\s,;]|$)"
+        match = re.search(self._pattern or usual, reply)
+        if not match or not re.fullmatch(_SCORE, match[1] or ""):
             raise ProcessError(f"answered {brief(moves)} with {brief(reply)}")
         return Solved(int(match[1]), elapsed, None)
+
+
+def _score_pattern(text: str) -> re.Pattern[str]:
+    try:
+        pattern = re.compile(text)
+    except re.error as error:
+        raise OptionError(f"{brief(text)} is not a regular expression: {error}") from None
+    if not pattern.groups:
+        raise OptionError(f"{brief(text)} needs brackets around the score, as in 'score is (-?\\d+)'")
+    return pattern
 
 
 def _nearly_over(game: Game) -> Board:

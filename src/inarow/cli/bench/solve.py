@@ -27,7 +27,12 @@ from inarow.native.measure import kernel_name
     "--peer",
     multiple=True,
     metavar="COMMAND",
-    help="Also time this program, which answers each line of moves with `<moves> <score>`. May be repeated.",
+    help="Also time this program, which answers each line of moves with a score. May be repeated.",
+)
+@click.option(
+    "--peer-score",
+    metavar="REGEX",
+    help="How to find the score in a peer's output, such as 'score is (-?\\d+)'. Other lines are skipped.",
 )
 @click.option("--no-bitbully", is_flag=True, help="Leave BitBully out, though it is installed.")
 @click.option(
@@ -57,6 +62,7 @@ def command(
     first: int | None,
     seed: int,
     peer: tuple[str, ...],
+    peer_score: str | None,
     no_bitbully: bool,
     clear: str,
     rounds: int | None,
@@ -89,7 +95,9 @@ def command(
 
         engine = EngineSettings(hash_mb=hash_mb, threads=threads, book=False, backend=backend).engine()
         ours = Inarow(engine, game, weak=weak, time=time)
-        others: list[TimedSolver] = [Peer(text, game, base=base, time=time) for text in peer]
+        others: list[TimedSolver] = [
+            Peer(text, game, base=base, time=time, pattern=peer_score) for text in peer
+        ]
         if not no_bitbully and BitBully.serves(game):
             others.insert(0, BitBully(weak=weak, time=time))
         for other in others:
