@@ -1,5 +1,6 @@
-"""Builds the Cython modules of this folder on demand."""
+"""The folder in which fitting works, and the Cython modules that it builds there on demand."""
 
+import shutil
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -10,6 +11,15 @@ from setuptools import Distribution, Extension
 
 ROOT = Path(__file__).parents[1]
 WORK = ROOT / "build/fitting"
+
+
+def working_copy(shipped: str) -> Path:
+    """Of a file under native/. It is made only once, so that later runs carry on from it."""
+    copy = WORK / Path(shipped).name
+    if not copy.exists():
+        WORK.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / "src/inarow/native" / shipped, copy)
+    return copy
 
 
 def compiled(source: str, *flags: str) -> Any:

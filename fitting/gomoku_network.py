@@ -13,16 +13,13 @@ gomoku.nnue there. Test it with fitting/search.py, and if it is stronger, copy i
 """
 
 import argparse
-import shutil
 from time import time
 
-from compiling import ROOT, WORK
-from gomoku.selfplay import play_games
+from compiling import working_copy
+from gomoku.games import GAMES
 
 from inarow._io.atomic import replacing
 from inarow.batch.runners import core_count
-
-SHIPPED, LATEST = ROOT / "src/inarow/native/play/gomoku/gomoku.nnue", WORK / "gomoku.nnue"
 
 
 def main() -> None:
@@ -31,12 +28,9 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, required=True)
     parser.add_argument("--cores", type=int, default=core_count(), help="for `play`")
     options = parser.parse_args()
-    seconds = 60 * options.minutes
-    if not LATEST.exists():
-        WORK.mkdir(parents=True, exist_ok=True)
-        shutil.copy(SHIPPED, LATEST)
+    seconds, latest = 60 * options.minutes, working_copy("play/gomoku/gomoku.nnue")
     if options.stage == "play":
-        print(f"{play_games(LATEST, time() + seconds, options.cores):,} moves")
+        print(f"{GAMES.play(latest, time() + seconds, options.cores):,} moves")
         return
 
     import torch
@@ -45,10 +39,10 @@ def main() -> None:
     torch.backends.cudnn.benchmark = True
     torch.set_float32_matmul_precision("high")
     if options.stage == "teacher":
-        train_teacher(LATEST.read_bytes(), seconds)
+        train_teacher(latest.read_bytes(), seconds)
     else:
-        stored = train_student(LATEST.read_bytes(), seconds)
-        with replacing(LATEST) as file:
+        stored = train_student(latest.read_bytes(), seconds)
+        with replacing(latest) as file:
             file.write(stored)
 
 

@@ -15,8 +15,7 @@ from inarow._core.expected import expected_share, native_scale
 from inarow._core.requests import FULL_STRENGTH, Handicap, Request, move_seconds
 from inarow.errors import IllegalMoveError
 from inarow.native.core.control import SearchControl
-from inarow.native.core.kernels import gomoku_kernel, is_gomoku
-from inarow.native.play.searcher import make_helpers, make_searcher
+from inarow.native.play.searcher import make_helpers, make_searcher, play_kernel
 from inarow.native.root.root import Root
 from inarow.native.tt.table import Table
 
@@ -28,7 +27,7 @@ LEVEL, JUDGES = 0.08, (Handicap(depth=1), Handicap(depth=5), Handicap(depth=10))
 
 @dataclass(frozen=True)
 class Version:
-    """Of the engine for five in a row. What it leaves out is as shipped."""
+    """Of the engine. What it leaves out is as shipped."""
 
     network: Path | None = None
     parameters: Mapping[str, int] = field(default_factory=dict)
@@ -58,7 +57,7 @@ class Player:
         weights = version.network and _weights(game, version.network.read_bytes())
         helpers = make_helpers(self.searcher, version.threads - 1)
         searchers: list[Any] = [self.searcher, *helpers]
-        for searcher in searchers * is_gomoku(game):
+        for searcher in searchers:
             searcher.configure(weights, dict(version.parameters))
         self._root: Any = Root(self.searcher, helpers)  # It needs no solvers here.
         self._control = SearchControl()
@@ -82,7 +81,7 @@ class Player:
 
 @cache
 def _weights(game: Game, stored: bytes) -> object:
-    return gomoku_kernel(game).Weights(stored)
+    return play_kernel(game).Weights(stored)
 
 
 def share_of(game: Game, value: int) -> float:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from compiling import compiled
-from numpy.typing import NDArray
+from selfplay import GIVEN
 from torch import Tensor
 
-from gomoku.selfplay import GAMES, GIVEN, ONLY, VALUE_SCALE
-from inarow import WIN, Game
-from inarow._core.evaluation import MAX_ESTIMATE
+from gomoku.games import GAMES, orders_of
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # A cell's input has a bit for each of: the mover's stone, the opponent's, a move to consider, a forbidden
@@ -21,8 +19,6 @@ STONES, CANDIDATE, FLAGS = 3, 4, 15
 HEADS = "freestyle", "standard", "renju, black", "renju, white", "caro", "freestyle, large"
 SIZE_SHARES = {225: 7 / 8, 400: 1 / 8}  # of a batch, by cells
 MOVES = 32  # A policy to learn has so many, the likeliest.
-LAMBDA = 0.85
-NEVER = 1000  # the ply of a cell that stays empty
 
 features = compiled("gomoku/features.pyx", "-fopenmp")
 
@@ -75,57 +71,14 @@ class Pool:
         return Lessons(inputs.gather(1, self._images[turns]), value, priors.float(), cells)
 
 
-class Played(NamedTuple):
-    """Games of one kind. All but `orders` have a row for each move."""
-
-    orders: NDArray[np.int16]
-    """By game and cell: the ply at which it is played."""
-    games: NDArray[np.int64]
-    plies: NDArray[np.int64]
-    moves: NDArray[np.int64]
-    values: NDArray[np.int64]
-
-
-def read_games(paths: list[Path]) -> dict[Game, Played]:
-    files, found = [dict(np.load(path)) for path in paths], {}
-    for game in GAMES:
-        plies, moves, values = np.concatenate([file[str(game)] for file in files], 1).astype(np.int64)
-        games = np.cumsum(plies == 0) - 1
-        orders = np.full(((plies == 0).sum(), game.cells), NEVER, np.int16)
-        orders[games, moves] = plies
-        found[game] = Played(orders, games, plies, moves, values)
-    return found
-
-
 def add_games(pools: dict[int, Pool], paths: list[Path]) -> None:
     """The policy to learn is the move that was played."""
     for start in range(0, len(paths), 32):
-        for game, played in read_games(paths[start : start + 32]).items():
-            inputs, states, _ = features.Describer(game, 16)(played.orders, played.games, played.plies)
-            logits, is_candidate = (
-                targets(played),
-                inputs[np.arange(len(inputs)), played.moves] & CANDIDATE > 0,
-            )
+        for game, played in GAMES.read(paths[start : start + 32]).items():
+            inputs, states, _ = features.Describer(game, 16)(*orders_of(game, played), played.plies)
+            logits = GAMES.targets(played)
+            is_candidate = inputs[np.arange(len(inputs)), played.moves] & CANDIDATE > 0
             rows = np.flatnonzero((states == features.OPEN) & (played.values != GIVEN) & is_candidate)
             rows = rows[np.isfinite(logits[rows])]
             parts = inputs[rows], logits[rows], np.eye(1, MOVES), played.moves[rows, None]
             pools[game.cells].add(Lessons(*map(torch.from_numpy, parts)))
-
-
-def targets(played: Played) -> NDArray[np.float64]:
-    """Each search's value, mixed by TD(lambda) with those that followed, up to any move that was given.
-
-    A proof counts for less the longer the win, which is how the prover comes to prefer short ones.
-    """
-    size = abs(played.values)
-    proven = np.sign(played.values) * (14 - 1.5 * np.log2(np.maximum(WIN - size - played.plies, 1)))
-    shares = 1 / (
-        1 + np.exp(-np.where(size > MAX_ESTIMATE, proven, (played.values / VALUE_SCALE).clip(-12, 12)))
-    )
-    shares[played.values <= ONLY] = np.nan
-    for ply in range(played.plies.max(initial=0), 0, -1):
-        rows = np.flatnonzero(played.plies == ply) - 1
-        own, later = shares[rows], 1 - shares[rows + 1]
-        mixed = np.where(np.isnan(later), own, (1 - LAMBDA) * own + LAMBDA * later)
-        shares[rows] = np.where(played.values[rows] == ONLY, later, mixed)
-    return np.asarray(np.log(shares / (1 - shares)))

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from selfplay import Played
 from torch import Tensor, nn
 
-from gomoku.lessons import CANDIDATE, DEVICE, MOVES, NEVER, STONES, Lessons, Played, Pool, features
+from gomoku.games import NEVER, orders_of
+from gomoku.lessons import CANDIDATE, DEVICE, MOVES, STONES, Lessons, Pool, features
 from inarow import Game
 
 TEMPERATURE = 1.5
@@ -24,11 +26,9 @@ class SideLines:
     """So many lines at once, from games of one kind."""
 
     def __init__(self, game: Game, played: Played, count: int) -> None:
-        self._played, self._describe, self._rng = (
-            played,
-            features.Describer(game, count),
-            np.random.default_rng(),
-        )
+        self._played_orders, self._played_games = orders_of(game, played)
+        self._played_plies, self._rng = played.plies, np.random.default_rng()
+        self._describe = features.Describer(game, count)
         self._rows, self._plies = np.arange(count), np.zeros(count, np.int64)
         self._orders = np.zeros((count, game.cells), np.int16)
         self._restart(self._rows)
@@ -78,8 +78,8 @@ class SideLines:
         return (policy.gather(1, moves).softmax(1) * values).sum(1), policy
 
     def _restart(self, rows: NDArray[np.int64]) -> None:
-        drawn = self._rng.integers(len(self._played.plies), size=len(rows))
-        orders, self._plies[rows] = self._played.orders[self._played.games[drawn]], self._played.plies[drawn]
+        drawn = self._rng.integers(len(self._played_plies), size=len(rows))
+        orders, self._plies[rows] = self._played_orders[self._played_games[drawn]], self._played_plies[drawn]
         self._orders[rows] = np.where(orders < self._plies[rows, None], orders, NEVER)
 
 

@@ -9,8 +9,8 @@ from compiling import WORK
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gomoku.lessons import DEVICE, SIZE_SHARES, Lessons, Pool, add_games, read_games
-from gomoku.selfplay import FOLDER, GAMES
+from gomoku.games import GAMES
+from gomoku.lessons import DEVICE, SIZE_SHARES, Lessons, Pool, add_games
 from gomoku.side_lines import SideLines
 from gomoku.student import Student
 from gomoku.teacher import Teacher
@@ -40,7 +40,7 @@ def train_teacher(stored: bytes, seconds: float) -> None:
     adam = _adam([weight for weight in teacher.parameters() if weight is not teacher.trunk], rate)
 
     def read_news() -> None:
-        add_games(from_games, news := sorted(set(_game_files()) - seen))
+        add_games(from_games, news := sorted(set(GAMES.files()) - seen))
         seen.update(news)
 
     def descend() -> None:
@@ -67,7 +67,7 @@ def train_student(stored: bytes, seconds: float) -> bytes:
     if TEACHER.exists():
         teach = _teaching(load_teacher(), pools, 4 * STUDENT_BATCH, 0)
     else:
-        add_games(pools, _game_files())
+        add_games(pools, GAMES.files())
     adam = _adam(list(student.parameters()), rate)
     learner = Learner(student, [pools], STUDENT_BATCH, STUDENT_POLICY_WEIGHT, adam.step)
     for _ in learner.steps(rate, STUDENT_RATE, seconds, teach, STUDENT_STEPS):
@@ -78,8 +78,8 @@ def train_student(stored: bytes, seconds: float) -> bytes:
 def _teaching(judge: nn.Module, pools: Pools, count: int, width: int) -> Callable[[], None]:
     """A function that takes so many side lines a step further. It has put a first stock in the pools."""
     lines = [
-        SideLines(game, played, int(count * GAMES[game])).teach(judge, pools[game.cells], width)
-        for game, played in read_games(_game_files()).items()
+        SideLines(game, played, int(count * GAMES.shares[game])).teach(judge, pools[game.cells], width)
+        for game, played in GAMES.read(GAMES.files()).items()
     ]
 
     def teach() -> None:
@@ -156,12 +156,6 @@ def load_teacher() -> Teacher:
     if TEACHER.exists():
         teacher.load_state_dict(torch.load(TEACHER, map_location=DEVICE))
     return teacher
-
-
-def _game_files() -> list[Path]:
-    if not (paths := sorted(FOLDER.glob("*.npz"))):
-        raise SystemExit(f"there are no games in {FOLDER}: run the stage `play` first")
-    return paths
 
 
 def _pools(capacity: int) -> Pools:

@@ -1,14 +1,13 @@
 """The selective search that suits a game and this processor."""
 
-from collections.abc import Mapping
 from importlib import import_module
+from types import ModuleType
 
 from inarow.game import Game
 from inarow.native.core.control import supported_level
 from inarow.native.core.kernels import fastest, gomoku_kernel, is_built, is_gomoku
 from inarow.native.core.variants import GOMOKU, PLAY
 from inarow.native.play.base import Searcher
-from inarow.native.play.general.network import NETWORK
 from inarow.native.tt.table import Table
 
 for _variants in PLAY, GOMOKU:
@@ -16,13 +15,13 @@ for _variants in PLAY, GOMOKU:
     import_module(next(filter(is_built, _variants[-1 - supported_level() :])).module)
 
 
-def make_searcher(game: Game, table: Table, network: Mapping[str, object] = NETWORK) -> Searcher:
-    """`network` is the general engine's."""
-    made: Searcher = (
-        gomoku_kernel(game).GomokuSearcher(game, table)
-        if is_gomoku(game)
-        else import_module(fastest(PLAY, game).module).GeneralSearcher(game, table, network)
-    )
+def play_kernel(game: Game) -> ModuleType:
+    return gomoku_kernel(game) if is_gomoku(game) else import_module(fastest(PLAY, game).module)
+
+
+def make_searcher(game: Game, table: Table) -> Searcher:
+    kernel = play_kernel(game)
+    made: Searcher = (kernel.GomokuSearcher if is_gomoku(game) else kernel.GeneralSearcher)(game, table)
     return made
 
 

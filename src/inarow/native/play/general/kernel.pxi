@@ -1,8 +1,8 @@
 """The selective search for every game but five in a row, as play/base.pxd describes it."""
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
-from libc.stdlib cimport abs, calloc, free
-from libc.string cimport memset
+from libc.stdlib cimport abs
+from libc.string cimport memcpy, memset
 from libcpp.algorithm cimport partial_sort, sort
 
 from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Position, Shape, key_xor
@@ -16,22 +16,30 @@ from inarow.native.tt.values cimport (
 from inarow.native.play.base cimport Searcher
 from inarow.native.tt.table cimport Buckets
 from inarow.native.core.control cimport Counters, tick
-from inarow.native.core.primitives cimport highest_bit, prefetch, require
+from inarow.native.core.primitives cimport highest_bit, lowest_bit, map_pages, prefetch, require, unmap_pages
+
+import json
+from functools import cache
+from pathlib import Path
 
 from inarow._core.geometry import flanks
 
-include "patterns.pxi"
-include "evaluation.pxi"
-
 
 cdef enum:
+    PLY = 8  # Depth is in eighths of a ply, so that some moves can cost less than others.
     CELL_BITS = 9
     CELL_MASK = (1 << CELL_BITS) - 1
+
+include "patterns.pxi"
+include "features.pxi"
+include "evaluation.pxi"
+include "selectivity.pxi"
 
 
 cdef struct SearchState:
     LineBoard board
-    Network network
+    Evaluator evaluator
+    Parameters tuned
     const Buckets* table
     unsigned age
     Counters* counters
@@ -48,14 +56,17 @@ cdef class GeneralSearcher(Searcher):
     cdef LineIndex line_index
     cdef int16_t flanked[MAX_CELLS][FLANKED]
     cdef SearchState* search
+    cdef Weights weights
+    cdef int shortfalls[MAX_SIDE]  # of the root's moves in the policy, with gravity
 
-    def __cinit__(self, game, table, network):
+    def __cinit__(self, game, table):
         self.line_index = line_index_of(self.rules)
-        self.search = <SearchState*>calloc(1, sizeof(SearchState))
+        self.search = <SearchState*>map_pages(sizeof(SearchState))
         if not self.search:
             raise MemoryError
         self.claim_table(VALUE_BUCKET_WORDS, game.cells + 2)
-        self.search.table, self.search.network = &self.buckets, network
+        self.search.table = &self.buckets
+        self.configure()
         flanked = [[] for _ in range(game.cells)]
         for line, ends in enumerate(flanks(game) if game.rule == "standard" else ()):
             for cell in ends:
@@ -64,12 +75,20 @@ cdef class GeneralSearcher(Searcher):
             self.flanked[cell] = lines + [NOWHERE] * (FLANKED - len(lines))
 
     def __dealloc__(self):
-        free(self.search)
+        if self.search:
+            unmap_pages(self.search, sizeof(SearchState))
+
+    def configure(self, Weights weights=None, dict parameters=None):
+        """For fitting and tests, before the first search. What is left out is as shipped."""
+        self.weights = weights or shipped_weights()
+        self.search.evaluator.network = self.weights.network
+        self.search.tuned = shipped_parameters() | (parameters or {})
 
     cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:
         cdef SearchState* search = self.search
         cdef LineBoard* board = &search.board
-        cdef int cell
+        cdef int[MAX_SIDE] drops
+        cdef int cell, index
         memset(board, 0, sizeof(LineBoard))
         lay_out(board, &self.rules.shape, &self.line_index.lines)
         board.flanked = &self.flanked[0][0]
@@ -80,32 +99,29 @@ cdef class GeneralSearcher(Searcher):
         memset(search.killers, -1, sizeof(search.killers))
         search.age += 1
         search.sees_threats, search.counters = sees_threats, counters
+        if board.shape.gravity:
+            estimate(&search.evaluator, board)
+            for index in range(board.shape.width):
+                self.shortfalls[index] = LONGEST_SHORTFALL + 1
+            for index in range(list_drops(&search.evaluator, board, drops)):
+                self.shortfalls[board.columns[drops[index] & CELL_MASK]] = drops[index] >> CELL_BITS
 
     cdef int rate_move(self, int move) noexcept nogil:
         cdef const LineBoard* board = &self.search.board
-        cdef int cell = cell_for(board, move), above = cell - board.shape.width
-        if board.shape.gravity and above >= 0 and board.words[1 - (board.ply & 1)][above] & WINS:
-            return -1
-        return move_score(board, cell)
+        return -self.shortfalls[move] if board.shape.gravity else move_score(board, move)
 
     cdef int appraise(self, float* logits) noexcept nogil:
         cdef const LineBoard* board = &self.search.board
         # At about these temperatures the scores best predict the moves of a short search.
-        cdef float temperature = 150 if board.shape.gravity else 80 if board.shape.k < 5 else 30
+        cdef float temperature = LOGIT if board.shape.gravity else 80 if board.shape.k < 5 else 30
         cdef int move
         for move in range(board.shape.move_count):
             logits[move] = self.rate_move(move) / temperature if board.vacant[move] else 0
-        return estimate(board, &self.search.network)
+        return estimate(&self.search.evaluator, board)
 
-    def features(self):
-        """What the network would be shown, or None where a move is forced and so it is never asked."""
-        cdef const LineBoard* board = &self.search.board
-        cdef Features features
-        cdef int cell
-        if count_wins(board, 0, &cell) or count_wins(board, 1, &cell):
-            return None
-        take_survey(board, &features)
-        return features.values
+    def estimate(self):
+        """The evaluation of the root."""
+        return estimate(&self.search.evaluator, &self.search.board)
 
     cdef int value_move(self, int move, int depth, int alpha) noexcept nogil:
         cdef int cell = cell_for(&self.search.board, move)

@@ -34,6 +34,7 @@ cdef struct LineBoard:
     int open_lines[2][TALLY_BASE]  # by side and stones
     uint8_t stones[MAX_LINES][2]  # by line and side
     uint8_t spoilers[MAX_LINES][2]  # the stones that close the line to the side
+    uint64_t pairs[2][(MAX_LINES >> 6) + 1]  # by side, a bit for each open line that lacks two stones
     uint32_t vacant[MAX_CELLS]  # all ones or all zeros
     uint32_t words[2][MAX_CELLS]  # by side
 
@@ -41,7 +42,7 @@ cdef struct LineBoard:
 cdef void lay_out(LineBoard* board, const Shape* shape, const Lines* lines) noexcept nogil:
     # Makes a zeroed LineBoard the empty board.
     cdef int[4] scores = [120, 100, 60, 18]  # by stones lacking, from 1
-    cdef int stones, lacking, score, cell, side
+    cdef int stones, lacking, score, cell, line, side
     board.shape, board.lines = shape, lines
     for stones in range(shape.k):
         lacking = shape.k - stones
@@ -54,6 +55,9 @@ cdef void lay_out(LineBoard* board, const Shape* shape, const Lines* lines) noex
         for side in range(2):
             board.words[side][cell] = board.codes[0] * (lines.first[cell + 1] - lines.first[cell])
     board.open_lines[0][0] = board.open_lines[1][0] = lines.count
+    for line in range(lines.count):
+        for side in range(2):
+            flip_pair(board, line, side, shape.k == 2)
 
 
 cdef inline void play(LineBoard* board, int cell) noexcept nogil:
@@ -85,6 +89,7 @@ cdef inline void shift_stone(LineBoard* board, int cell, int side, int change) n
         if not board.spoilers[line][side]:
             board.open_lines[side][own] -= change
             board.open_lines[side][own + 1] += change
+            flip_pair(board, line, side, <unsigned>(board.shape.k - 2 - own) < 2)
             add_along(board, line, side, change * (board.codes[own + 1] - board.codes[own]))
         spoil(board, line, 1 - side, change)
     while flanked[0] != NOWHERE:
@@ -96,8 +101,13 @@ cdef inline void spoil(LineBoard* board, int line, int side, int change) noexcep
     cdef int own = board.stones[line][side]
     if board.spoilers[line][side] == (change < 0):
         board.open_lines[side][own] -= change
+        flip_pair(board, line, side, own == board.shape.k - 2)
         add_along(board, line, side, -change * board.codes[own])
     board.spoilers[line][side] += change
+
+
+cdef inline void flip_pair(LineBoard* board, int line, int side, bint flips) noexcept nogil:
+    board.pairs[side][line >> 6] ^= <uint64_t>flips << (line & 63)
 
 
 cdef inline void add_along(LineBoard* board, int line, int side, uint32_t change) noexcept nogil:
@@ -129,6 +139,12 @@ cdef inline int cell_for(const LineBoard* board, int move) noexcept nogil:
     if board.shape.gravity:
         return board.landing[move]
     return move if board.vacant[move] else NOWHERE
+
+
+cdef inline bint is_safe_drop(const LineBoard* board, int cell) noexcept nogil:
+    # Is there room, and would the stone uncover no win for the opponent?
+    cdef int above = cell - board.shape.width
+    return cell >= 0 and not (above >= 0 and board.words[~board.ply & 1][above] & WINS)
 
 
 cdef inline int next_marked(const LineBoard* board, int side, uint32_t mark, int cell) noexcept nogil:

@@ -1,14 +1,11 @@
-# Principal variation search (PVS), with late-move reductions, move-count and futility pruning, killer moves,
-# and VCF at the leaves.
+# Principal variation search (PVS). Without gravity it has killer moves, and VCF at the leaves.
 #
 # Its estimates are no minimax value, but its wins and losses are proofs: a node leaves out a move only when
 # the move is proven to lose, or when the node's own result is not a loss.
 
 cdef enum:
-    PLY = 4  # Depth is in quarters of a ply, so that a reply to a threat can cost less than a quiet move.
-    DEFENCE_COST = 2
+    DEFENCE_COST = PLY // 2
     LEAF_BUDGET = 40  # nodes for a search by fours
-    FUTILE_PER_PLY = 70
     KILLER_SCORE = 120
 
 
@@ -27,13 +24,13 @@ cdef int selective(SearchState* search, int depth, int alpha, int beta) noexcept
     if alpha >= win_after(board, 3):  # Nothing here can win sooner.
         return win_after(board, 3)
     if gravity and depth <= 0:
-        return estimate(board, &search.network)
+        return estimate(&search.evaluator, board)
     if not gravity:
         value = forced_win(search)
         if value > max(alpha, 0):
             return value
         fork = find_fork(board, 1 - side)
-        value = estimate(board, &search.network)
+        value = estimate(&search.evaluator, board)
         if depth <= (0 if fork == NOWHERE else -PLY) or (fork == NOWHERE and is_futile(value, depth, beta)):
             return value
 
@@ -45,6 +42,10 @@ cdef int selective(SearchState* search, int depth, int alpha, int beta) noexcept
             return entry.value
         if entry.depth >= depth + PLY and settles(entry, alpha, beta):
             return entry.value
+    if gravity:
+        value = estimate(&search.evaluator, board)
+        if is_foregone(&search.tuned, value, depth, alpha, beta):
+            return value
     cell = entry.cell
     value = try_moves(search, depth, alpha, beta, fork, &cell)
     cdef ValueEntry found = ValueEntry(value, kind_of(value, alpha, beta), cell, depth + PLY)
@@ -60,8 +61,11 @@ cdef int try_moves(
     cdef LineBoard* board = &search.board
     cdef int[MAX_CELLS] moves
     cdef int first = best_cell[0], best = -win_after(board, 2), tried = 0, count = 0, index = 0, cell, value
-    cdef int width = width_at(board, depth), cost = PLY if fork == NOWHERE else DEFENCE_COST, reduced_by
-    cdef bint listed = False
+    cdef int width = width_at(depth), cost = PLY if fork == NOWHERE else DEFENCE_COST, reduced_by = 0
+    cdef bint gravity = board.shape.gravity, listed = gravity, is_pv = beta > alpha + 1
+    if gravity:  # Now, while the evaluator still holds this position.
+        count = list_drops(&search.evaluator, board, moves)
+        width = likely_drops(&search.tuned, moves, count, depth)
     while True:
         if first != NO_CELL and not tried:
             cell = first
@@ -74,7 +78,12 @@ cdef int try_moves(
             index += 1
             if cell == first:
                 continue
-        reduced_by = reduction(board, tried, depth) if best >= -MAX_ESTIMATE else 0
+        if gravity:
+            cost = drop_cost(&search.tuned, moves, count, cell)
+        if best >= -MAX_ESTIMATE and gravity:
+            reduced_by = drop_reduction(&search.tuned, moves[index - 1] >> CELL_BITS, tried, depth, is_pv)
+        elif best >= -MAX_ESTIMATE:
+            reduced_by = reduction(tried, depth)
         value = pvs(search, cell, depth - cost, reduced_by, max(alpha, best), beta, tried > 0)
         if search.counters.aborted:
             return 0
@@ -112,22 +121,11 @@ cdef inline int list_moves(const SearchState* search, int fork, int width, int* 
     # Every move not proven to lose, its cell in the low bits. The first `width` are the best by score, in
     # order.
     cdef const LineBoard* board = &search.board
-    cdef int side = board.ply & 1, count = 0, index, cell, above
+    cdef int count = 0, index, cell
     if fork != NOWHERE:
         count = list_defences(board, fork, moves)
         for index in range(count):
             moves[index] = ranked(search, moves[index], move_score(board, moves[index]))
-    elif board.shape.gravity:
-        for index in range(board.shape.width):
-            cell = board.landing[index]
-            above = cell - board.shape.width
-            if cell < 0 or (above >= 0 and board.words[1 - side][above] & WINS):  # It would uncover a win.
-                continue
-            if above >= 0 and board.words[side][above] & WINS:  # It would spend a threat.
-                moves[count] = ranked(search, cell, 0)
-            else:
-                moves[count] = ranked(search, cell, move_score(board, cell))
-            count += 1
     else:
         for cell in range(board.shape.cells):
             moves[count] = ranked(search, cell, move_score(board, cell))
@@ -136,31 +134,8 @@ cdef inline int list_moves(const SearchState* search, int fork, int width, int* 
     return count
 
 
-cdef inline int move_score(const LineBoard* board, int cell) noexcept nogil:
-    cdef int side = board.ply & 1
-    cdef int own = board.words[side][cell] >> SCORE_SHIFT
-    cdef int opposing = board.words[1 - side][cell] >> SCORE_SHIFT
-    return own + own // 4 + opposing
-
-
 cdef inline int ranked(const SearchState* search, int cell, int score) noexcept nogil:
     return -(score + KILLER_SCORE * (cell == search.killers[search.board.ply])) * (1 << CELL_BITS) + cell
-
-
-cdef inline int width_at(const LineBoard* board, int depth) noexcept nogil:
-    return MAX_SIDE if board.shape.gravity else min(7 + max(depth, 0) // 2, 18)
-
-
-cdef inline int reduction(const LineBoard* board, int tried, int depth) noexcept nogil:
-    # The later a move comes in the order, the less likely it is to be best.
-    if depth < 2 * PLY or tried < 2:
-        return 0
-    return highest_bit(tried) * (3 + depth // (4 * PLY))
-
-
-cdef inline bint is_futile(int value, int depth, int beta) noexcept nogil:
-    # So far ahead, and so near the horizon, that the opponent will hardly catch up.
-    return depth <= 3 * PLY and value - FUTILE_PER_PLY * depth // PLY >= beta
 
 
 cdef inline bint is_proof(ValueEntry entry) noexcept nogil:

@@ -1,5 +1,8 @@
 # A pattern board's estimate and move order, from network.h.
 
+cdef extern from "play/layer.h":  # named here so that a change to it rebuilds this
+    pass
+
 cdef extern from "play/gomoku/network.h" namespace "inarow::gomoku" nogil:
     struct Network:
         pass

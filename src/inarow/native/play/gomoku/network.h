@@ -13,7 +13,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/vectors.h"
+#include "play/layer.h"
 
 namespace inarow::gomoku {
 
@@ -23,25 +23,6 @@ constexpr int SHAPES = SHAPE_HALVES * (SHAPE_HALVES + 1) / 2 * 3;  // a shape an
 constexpr int SIDE = 20, ROW = SIDE + 1;  // one empty cell between rows, and an empty row at each end
 constexpr int PLACES = (SIDE + 2) * ROW + 2;
 constexpr int DOWN[4] = {0, 1, 1, 1}, ACROSS[4] = {1, 0, 1, -1}, POWERS[5] = {1, 3, 9, 27, 81};
-
-// Inputs and outputs count 256ths, and weights 1024ths.
-template <int Inputs, int Outputs>
-struct Layer {
-    short weights[Inputs / 2][Outputs][2];
-    int bias[Outputs];
-
-    INAROW_INLINE void apply(const short* inputs, short* outputs, int lowest) const {
-        constexpr int BLOCK = Outputs % (8 * INTS) ? std::min(Outputs, 4 * INTS) : 8 * INTS;
-        for (int start = 0; start < Outputs; start += BLOCK) {
-            int totals[BLOCK];
-            dense<BLOCK>(totals, inputs, weights[0][start], Inputs, Outputs);
-            for (int i = 0; i < BLOCK; i++) {
-                int halved = (totals[i] >> 1) + (bias[start + i] >> 1);
-                outputs[start + i] = std::clamp(halved >> 9, lowest, 32767);
-            }
-        }
-    }
-};
 
 // All but the codes: one for each rule, in renju for each side to move, and one for freestyle on large boards.
 // Features count 32nds.
