@@ -10,6 +10,7 @@ import pytest
 
 from inarow import Board, Engine, Game, OptionError, PositionError, batch, reference
 from inarow._core import requests
+from inarow.arena.openings import quiet_positions
 from inarow.levels import LEVELS
 
 GAMES = ["connect4", "connect:9x7:5", "tictactoe", "mnk:6x6:4", "mnk:6x6:4:standard"]
@@ -32,7 +33,7 @@ def boards(game, count, seed=0):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("level", LEVELS[:-1])
 def test_without_chance_a_level_makes_the_engines_move(monkeypatch, game, level):
-    steady = requests.handicap_of(level)._replace(blur=0, slips=0)
+    steady = requests.handicap_of(level)._replace(blur=0, slips=0, with_gravity=None)
     monkeypatch.setitem(requests._HANDICAPS, level, steady)
     positions, engine = boards(game, 12 if level == "expert" else 60, seed=level), Engine(1)
     if not Game.parse(game).gravity:
@@ -99,7 +100,7 @@ def test_a_temperature_is_a_softmax_of_the_scores():
 
 
 def test_more_nodes_find_more_of_the_best_moves():
-    positions = [board for board in boards("connect4", 400) if board.ply > 15]
+    positions = list(quiet_positions(Game(), range(16, 22), 200, Random(0)))
     scores = batch.analyse("connect4", positions)
     few, many = (
         np.mean(

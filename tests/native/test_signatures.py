@@ -27,12 +27,12 @@ def test_search():
 
 
 def test_play():
-    """A level counts nodes and not time. Each iteration's count goes in, since the last may be the limit."""
+    """It counts nodes and not time. Each iteration's count goes in, since the last may be the limit."""
 
     def counts(*position):
         reports = []
-        move = Engine(4).play(Board(*position), time=None, level="expert", seed=1, progress=reports.append)
+        move = Engine(4).play(Board(*position), time=None, nodes=30_000, progress=reports.append)
         return move, sum(report.stats.nodes for report in reports)
 
     found = [counts("connect4", "4453"), counts("connect:9x7", "55"), counts("gomoku", "h8i9h9h7")]
-    assert found == [(2, 73348), (4, 53578), (83, 68992)]
+    assert found == [(3, 117054), (3, 91299), (128, 61754)]

@@ -7,7 +7,7 @@ from inarow.game import Game
 from inarow.results import WIN
 
 REFERENCE_SCALE = 146
-_GRAVITY_SCALE = 56
+_GRAVITY_SCALE = 40
 _SHORT_SCALE = 46  # without gravity, for k under five
 _FIVE_SCALE = 158
 _LONG_SCALE = 346  # for k over five, where nearly every game is drawn

@@ -31,15 +31,23 @@ class Handicap(NamedTuple):
     """The share of moves made without looking ahead."""
     sees_threats: bool = True
     """Does it search for forced wins by fours?"""
+    with_gravity: tuple[int, int, float] | None = None
+    """The depth, blur and slips of the native engine there, whose network sees far more in each ply."""
+
+    def native(self, gravity: bool) -> "Handicap":
+        if not (gravity and self.with_gravity):
+            return self
+        depth, blur, slips = self.with_gravity
+        return self._replace(depth=min(self.depth, depth), blur=blur, slips=slips)
 
 
 FULL_STRENGTH = Handicap()
 _HANDICAPS = {
     "beginner": Handicap(1, 500, 60, 0.4, False),
-    "casual": Handicap(2, 1_000, 40, 0.15, False),
-    "club": Handicap(3, 2_000, 24, 0.03, False),
-    "strong": Handicap(6, 4_000, 12, 0, True),
-    "expert": Handicap(12, 30_000, 4, 0, True),
+    "casual": Handicap(2, 1_000, 40, 0.15, False, (2, 80, 0.21)),
+    "club": Handicap(3, 2_000, 24, 0.03, False, (3, 54, 0.09)),
+    "strong": Handicap(6, 4_000, 12, 0, True, (3, 47, 0)),
+    "expert": Handicap(12, 30_000, 4, 0, True, (5, 22, 0)),
     "perfect": FULL_STRENGTH,
 }
 

@@ -11,7 +11,7 @@ from inarow.game import Game
 
 # Measured by benchmarks/levels.py, which must be run again when a level or an engine changes.
 _SCALES = {
-    "connect4": {"beginner": 1000, "casual": 1268, "club": 1558, "strong": 1820, "expert": 2008},
+    "connect4": {"beginner": 1000, "casual": 1189, "club": 1387, "strong": 1583, "expert": 1747},
     "gomoku": {"beginner": 1000, "casual": 1230, "club": 1424, "strong": 1615, "expert": 1728},
 }
 _REACH = 4000  # No finite rating lies further than this from every level.

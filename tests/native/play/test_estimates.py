@@ -61,7 +61,7 @@ def test_a_search_leaves_the_estimate_as_it_found_it(game):
     searcher, control = make_searcher(game, Table(1 << 16)), SearchControl()
     for board in quiet_positions(game, range(game.cells // 3 * (game.k > 2) + 1), 10, rng):
         searcher.set_root(board)
-        before, request = searcher.estimate(), Request(600, Handicap(depth=6), solves=False)
+        before, request = searcher.estimate(), Request(600, Handicap(depth=6), solves=False, proves=False)
         control.run(partial(Root(searcher).run, board, request, control, None, None), 600)
         assert searcher.estimate() == before
 

@@ -9,9 +9,9 @@ from inarow._core.evaluation import MAX_ESTIMATE
 from inarow.arena.openings import quiet_positions
 
 
-def last_report(engine, board, level):
+def last_report(engine, board, level, depth=None):
     reports = []
-    engine.play(board, time=None, level=level, seed=0, progress=reports.append)
+    engine.play(board, time=None, level=level, depth=depth, seed=0, progress=reports.append)
     return reports[-1] if reports else None  # A slip is made without a search.
 
 
@@ -30,8 +30,8 @@ def last_report(engine, board, level):
 def test_reported_wins_and_losses_agree_with_the_exact_score(game, stones, judge):
     game, engine, judge, proofs = Game.parse(game), Engine(), judge(4), 0
     for board in quiet_positions(game, stones, 60, random.Random(str(game))):
-        for level in 3, 5:  # These levels never call the solver.
-            report = last_report(engine, board, level)
+        for limits in (3, None), (5, None), (None, 10):  # Neither these levels nor a depth call the solver.
+            report = last_report(engine, board, *limits)
             if report and abs(report.value) > MAX_ESTIMATE:
                 proofs += 1
                 board.push(report.move)

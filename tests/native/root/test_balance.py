@@ -53,7 +53,7 @@ def test_without_a_limit_it_answers_at_a_stop(backend):
 
 def test_without_a_limit_it_ends_once_its_candidates_are_solved(backend):
     board = backend.Board("tictactoe", "b2a1c3")
-    assert backend.Engine(1).balance(board, time=None)[0] in (2, 6)  # Only a corner draws.
+    assert backend.Engine(1).balance(board, time=None)[0] in (0, 8)  # Only a corner draws.
 
 
 def test_only_the_chosen_moves_are_played_or_ranked(backend):

@@ -126,3 +126,14 @@ def test_bad_options_are_refused(backend, options, message):
 def test_a_finished_game_has_no_move(backend):
     with pytest.raises(PositionError, match="player 1 has won"):
         backend.Engine().play(backend.Board("connect4", "1212121"))
+
+
+def test_a_depth_limits_a_level_with_gravity_too():
+    def deepest(**limits):
+        reports = []
+        Engine(1).play(
+            Board("connect:9x7", "55"), time=None, level="expert", progress=reports.append, **limits
+        )
+        return reports[-1].depth
+
+    assert deepest(depth=2) == 2 < deepest() == deepest(depth=40)

@@ -120,7 +120,8 @@ cdef class Root:
 
     cdef int configure(self, request) except -1:
         cdef Options* options = &self.options
-        game, handicap = self.searcher.rules.game, request.handicap
+        game = self.searcher.rules.game
+        handicap = request.handicap.native(game.gravity)
         moves = range(game.move_count) if request.tiebreak == "first" else central_first(game)
         if request.moves is not None:
             moves = [move for move in moves if move in request.moves]
