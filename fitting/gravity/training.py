@@ -62,4 +62,4 @@ def train(stored: bytes, seconds: float) -> bytes:
                 flush=True,
             )
             means.zero_()
-    return network.stored()
+    return bytes(network.stored())
