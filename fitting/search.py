@@ -24,6 +24,7 @@ from inarow import Game
 from inarow._io.atomic import replacing
 from inarow.arena.referee import Z_95, elo_of
 from inarow.arena.sprt import Sprt
+from inarow.native.core.kernels import is_gomoku
 
 # How far SPSA nudges each parameter either way: enough to be worth a few Elo.
 GOMOKU_NUDGES = {
@@ -50,7 +51,7 @@ Versions = tuple[Version, Version]
 
 def engine_of(game: Game) -> tuple[str, dict[str, int]]:
     """Its folder in native/play, and its nudges."""
-    if not game.gravity and game.k != 5:
+    if not (game.gravity or is_gomoku(game)):
         raise SystemExit(f"the search for {game} has no parameters")
     return ("general", GRAVITY_NUDGES) if game.gravity else ("gomoku", GOMOKU_NUDGES)
 

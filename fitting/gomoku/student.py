@@ -6,6 +6,7 @@ from math import isqrt, prod
 
 import numpy as np
 import torch
+from learning import packed, packed_layer
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -167,14 +168,8 @@ class Student(nn.Module):
 
     @torch.no_grad()
     def stored(self) -> bytes:
-        def packed(values: Tensor, unit: int, kind: str) -> bytes:
-            limit = np.iinfo(kind).max
-            return bytes((values * unit).round().clamp(-limit, limit).cpu().numpy().astype(kind).tobytes())
-
         parts, weights = [packed(self.codes(), UNIT, "i1")], self.by_head()
         for head in range(len(HEADS)):
             parts += [packed(weights[name][head], UNIT, "<i2") for name in ROUNDED]
-            for name in LAYERS:
-                parts.append(packed(weights[name][head].unflatten(0, (-1, 2)).mT, 1 << 10, "<i2"))
-                parts.append(packed(weights[f"{name}_bias"][head], 1 << 18, "<i4"))
+            parts += [packed_layer(weights[name][head], weights[f"{name}_bias"][head]) for name in LAYERS]
         return b"".join(parts)

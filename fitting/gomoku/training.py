@@ -6,8 +6,8 @@ from time import time
 
 import torch
 from compiling import WORK
+from learning import value_losses
 from torch import Tensor, nn
-from torch.nn import functional
 
 from gomoku.games import GAMES
 from gomoku.lessons import DEVICE, SIZE_SHARES, Lessons, Pool, add_games
@@ -21,7 +21,7 @@ ON_GPU = DEVICE == "cuda"
 TEACHER_BATCH, STUDENT_BATCH, CAPACITY = (1024, 4096, 24 << 20) if ON_GPU else (32, 256, 8 << 20)
 TEACHER_RATE, STUDENT_RATE = 0.002, 0.0015 if ON_GPU else 0.0002
 TEACHER_POLICY_WEIGHT, STUDENT_POLICY_WEIGHT = 0.25, 0.12
-TAIL_WEIGHT = 0.002  # of the error in the logit, which alone tells a short win from a long one
+TAIL_WEIGHT = 0.002
 TEACHER_STEPS, STUDENT_STEPS = 20, 16  # for each step of the side lines
 WIDTH = 6  # the moves in a look ahead
 REPORT_SECONDS = 20
@@ -168,11 +168,7 @@ def _adam(weights: list[Tensor], rate: Tensor) -> torch.optim.AdamW:
 
 def _losses(value: Tensor, policy: Tensor, lessons: Lessons) -> Tensor:
     """The divergence of the value, and of the policy, from their targets, for each lesson."""
-    share, priors = lessons.value.sigmoid(), lessons.priors
-    value_loss = (
-        functional.softplus(value) - functional.softplus(lessons.value) - share * (value - lessons.value)
-    )
-    value_loss = value_loss + TAIL_WEIGHT * functional.huber_loss(value, lessons.value, reduction="none")
+    value_loss, priors = value_losses(value, lessons.value, TAIL_WEIGHT), lessons.priors
     policy_loss = torch.xlogy(priors, priors) - priors * policy.log_softmax(1).gather(1, lessons.cells)
     return torch.stack([value_loss, policy_loss.sum(1)], 1)
 

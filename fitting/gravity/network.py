@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import torch
 from compiling import compiled
+from learning import packed, packed_layer
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
@@ -64,14 +65,5 @@ class Network(nn.Module):
 
     @torch.no_grad()
     def stored(self) -> bytes:
-        def packed(values: Tensor, unit: int, kind: str) -> bytes:
-            return bytes((values * unit).round().numpy().astype(kind).tobytes())
-
-        parts = [packed(self._codes(), UNIT, "<i2")]
-        for layer in self.layers.values():
-            weights, bias = layer.parameters()
-            parts += [
-                packed(weights.T.unflatten(0, (-1, 2)).mT, 1 << 10, "<i2"),
-                packed(bias, 1 << 18, "<i4"),
-            ]
-        return b"".join(parts)
+        layers = [packed_layer(layer.weight.T, layer.bias) for layer in self.layers.values()]
+        return b"".join([packed(self._codes(), UNIT, "<i2"), *layers])

@@ -4,6 +4,7 @@ from time import time
 
 import numpy as np
 import torch
+from learning import value_losses
 from selfplay import GIVEN, Played
 from torch import Tensor
 from torch.nn import functional
@@ -14,7 +15,7 @@ from inarow import Game
 
 BATCH, RATE, DECAY = 1024, 0.003, 0.05
 POLICY_WEIGHT = 0.06
-TAIL_WEIGHT = 0.001  # of the error in the logit, which alone tells a short win from a long one
+TAIL_WEIGHT = 0.001
 LATEST_FILES = 150  # of games
 REPORT_STEPS = 2000
 
@@ -33,10 +34,7 @@ class Lessons:
             torch.from_numpy(part[rows]) for part in (self._safe, self._moves, self._logits)
         )
         value, policy = network((*self._features, rows), safe.shape[1])
-        divergence = (
-            functional.softplus(value) - functional.softplus(logits) - logits.sigmoid() * (value - logits)
-        )
-        value_loss = divergence.mean() + TAIL_WEIGHT * functional.huber_loss(value, logits)
+        value_loss = value_losses(value, logits, TAIL_WEIGHT).mean()
         return torch.stack([value_loss, functional.cross_entropy(policy.masked_fill(~safe, -1e4), moves)])
 
 
