@@ -33,7 +33,8 @@ def boards(game, count, seed=0):
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("level", LEVELS[:-1])
 def test_without_chance_a_level_makes_the_engines_move(monkeypatch, game, level):
-    steady = requests.handicap_of(level)._replace(blur=0, slips=0, with_gravity=None)
+    steady = requests.handicap_of(level).native(Game.parse(game).gravity)
+    steady = steady._replace(blur=0, slips=0, with_gravity=None)
     monkeypatch.setitem(requests._HANDICAPS, level, steady)
     positions, engine = boards(game, 12 if level == "expert" else 60, seed=level), Engine(1)
     if not Game.parse(game).gravity:
