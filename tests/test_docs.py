@@ -2,7 +2,9 @@
 
 import ast
 import doctest
+import inspect
 import re
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -81,3 +83,24 @@ def test_links(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
+
+
+def public_objects():
+    for module in map(
+        import_module, re.findall(r"^::: (.*)", (ROOT / "docs/reference.md").read_text(), re.M)
+    ):
+        yield module.__name__, module
+        for name in module.__all__:
+            if callable(found := getattr(module, name)):
+                yield f"{module.__name__}.{name}", found
+            for member, value in inspect.getmembers(found) if inspect.isclass(found) else ():
+                is_code = callable(value) or isinstance(value, property) or inspect.isgetsetdescriptor(value)
+                if is_code and not member.startswith("_") and not hasattr(Exception, member):
+                    yield f"{name}.{member}", value
+
+
+def test_every_public_name_has_a_docstring():
+    texts = {name: inspect.getdoc(found) or "" for name, found in public_objects()}
+    assert {"inarow.batch.solve", "Engine.play", "Board.winner"} <= texts.keys()
+    # A dataclass without a docstring gets its signature as one.
+    assert [name for name, text in texts.items() if not text or text.endswith(")")] == []

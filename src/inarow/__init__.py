@@ -18,7 +18,7 @@ from inarow.game import Game
 from inarow.native import Board, Engine
 from inarow.results import WIN, Candidate, Progress, ProofProgress, SearchResult, Solution, Stats
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 sys.modules["inarow._bookfile"] = _book  # Stored pickles of a Book name this module.
 

@@ -58,6 +58,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Report:
+    """What `check` found. The result is `proven` only if every leaf was solved afresh."""
+
     evidence: Evidence
     confirmed: int
     """The leaves that were solved afresh and found true."""

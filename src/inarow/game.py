@@ -104,6 +104,7 @@ class Game:
 
     @property
     def cells(self) -> int:
+        """The number of cells on the board."""
         return self.width * self.height
 
     @property

@@ -27,12 +27,17 @@ class Stats:
 
     @property
     def nodes_per_second(self) -> float:
+        """The nodes over the seconds, or 0 if no time was measured."""
         return self.nodes / self.seconds if self.seconds else 0.0
 
 
 @dataclass(slots=True)
 class Solution:
-    """A position's exact score for the side to move, and a move that reaches it."""
+    """A position's exact `score` for the side to move, and a `move` that reaches it.
+
+    The score is positive for a win, 0 for a draw and negative for a loss. A win by the game's n-th stone
+    scores `(width * height + 2 - n) // 2`. `plies` is the number of moves left with perfect play.
+    """
 
     score: int
     move: int | None
@@ -58,7 +63,11 @@ class SearchResult:
 
 @dataclass(slots=True)
 class Candidate:
-    """A move, and what `Engine.rank` knows of it, for the player who would make it."""
+    """A move, and what `Engine.rank` knows of it, for the player who would make it.
+
+    `expected` is the share of the points to expect, with a draw worth half. The exact score is proven to lie
+    from `lower` to `upper`, and `score` is None unless those are equal. `line` is the play to expect.
+    """
 
     move: int
     expected: float

@@ -55,6 +55,7 @@ class Book:
 
     @classmethod
     def from_scores(cls, game: Game, depth: int, scores: Mapping[int, int]) -> "Book":
+        """A book of these scores, each under its position's `canonical_key`."""
         keys = sorted(scores)
         body = b"".join(key.to_bytes(key_size(game), "little") for key in keys)
         body += struct.pack(f"<{len(keys)}h", *(scores[key] for key in keys))

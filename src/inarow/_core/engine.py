@@ -57,11 +57,13 @@ class BaseEngine:
     ) -> int:
         """The strongest move that it can find in `time` seconds, or a move of a weaker `level`.
 
-        With a `clock`, the seconds left for the game, it takes a share of them, and still at most `time`.
-        The share is larger while its choice keeps changing, and small once the result is proven.
-        `inarow.levels` lists the levels and tie-breaks. After `stop` it answers with the best move so far.
-        A limit on `depth` or `nodes` holds beside the time, and leaves out the exact solver and the book.
-        With `moves`, it chooses among just those.
+        `clock` is the seconds left for the whole game, and `increment` those added after each move. The
+        engine takes a share of the clock, but never more than `time`. After `stop`, it answers with its best
+        move so far.
+
+        `inarow.levels` lists the levels and the choices of `tiebreak`. `seed` makes random choices repeat.
+        With a limit on `depth` or `nodes`, the book and the exact solver are not used. `moves` restricts the
+        choice to those moves. `progress` gets a `SearchResult` whenever the best move or its value changes.
         """
         position = as_board(BaseBoard, board).copy()  # Another thread may move on the caller's.
         seconds, extra_seconds = move_seconds(position, time, clock, increment)
@@ -93,10 +95,14 @@ class BaseEngine:
         moves: Iterable[int] | None = None,
         progress: Callable[[list[Candidate]], object] | None = None,
     ) -> list[Candidate]:
-        """The `top` moves or all of them, best first, by the search of `play`. Fewer are searched deeper.
+        """A `Candidate` for each of the `top` moves, or for every move, best first.
 
-        A ply or two are searched whatever the limits. `progress` gets the list after each depth and proof.
-        With `moves`, it ranks just those. With `time=None` it goes on until `stop`, or until all is proven.
+        The fewer moves it lists, the deeper it searches them. It stops when `time` or `nodes` runs out, at
+        `stop`, or when every listed move has an exact score. It always searches a ply or two. With
+        `time=None` and `nodes`, the result is the same on any machine.
+
+        `moves` restricts the list to those moves. `progress` gets the list after each depth and each proof. A
+        finished game gives an empty list.
         """
         _checks.callback("progress", progress)
         most = MAX_TOP if top is None else _checks.whole("top", top, 1, MAX_TOP)

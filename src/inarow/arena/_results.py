@@ -11,6 +11,8 @@ from inarow.records import Record
 
 @dataclass(frozen=True, slots=True)
 class Forfeit:
+    """A game that `player` lost by a fault, such as an illegal move or a crash, and the `reason`."""
+
     index: int
     """Of the game, in `records`."""
     player: str
@@ -20,7 +22,7 @@ class Forfeit:
 
 @dataclass(frozen=True, slots=True)
 class MatchResult:
-    """The results of the first-named player."""
+    """A match's results for the first-named player. `print` shows them, with the Elo difference."""
 
     won: int
     drawn: int
@@ -37,7 +39,7 @@ class MatchResult:
 
     @property
     def share(self) -> float:
-        """Of the points, from 0 to 1."""
+        """The first player's share of the points, from 0 to 1. A draw is worth half."""
         return MatchScore(self.won, self.drawn, self.lost).share
 
     def __str__(self) -> str:
@@ -65,6 +67,8 @@ def result_of(games: Sequence[GameRecord], names: tuple[str, str], sprt: Sprt | 
 
 @dataclass(frozen=True, slots=True)
 class Rating:
+    """A player's `elo` on the scale of the levels, its 95% `interval`, and the `matches` behind it."""
+
     elo: float
     """On the scale of `level_ratings`: infinite if every game was won, or every game lost."""
     interval: tuple[float, float]

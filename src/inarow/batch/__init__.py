@@ -59,7 +59,11 @@ def solve(
     hash_mb: float = 64,
     book: BookOption = True,
 ) -> NDArray[np.int16]:
-    """Each position's exact score for the side to move, as an array of shape (n,)."""
+    """Each position's exact score for the side to move, as int16 in shape (n,).
+
+    With `weak`, a score is only 1, 0 or -1. `help(inarow.batch)` describes the positions and the other
+    options.
+    """
     runner = Runner(_exact(game, False, weak, time, nodes), threads, hash_mb, book, executor)
     return _score(runner, positions, errors, progress, base, time)
 

@@ -15,6 +15,8 @@ _PIECE_CELLS = 1 << 18  # Boards of so many cells in all take a few hundredths o
 
 
 class Appraisal(NamedTuple):
+    """The engine's `policy` and `value` for each position, as `batch.evaluate` returns them."""
+
     policy: NDArray[np.float32]
     """Shape (n, moves): each move's probability. An illegal move has 0, as has any of a finished game."""
     value: NDArray[np.float32]

@@ -41,6 +41,7 @@ class Boards(PositionSource):
 
     @property
     def game(self) -> Game:
+        """The `Game` that all the boards play."""
         return self._game
 
     @property
@@ -70,6 +71,7 @@ class Boards(PositionSource):
 
     @property
     def is_over(self) -> Mask:
+        """Shape (n,): whether each game is over."""
         return self._array.finished()
 
     def step(self, moves: ArrayLike, *, where: ArrayLike | None = None) -> None:
@@ -91,6 +93,7 @@ class Boards(PositionSource):
         return self._array.random_moves(any_seed(seed) % 2**64, bulk.ILLEGAL)
 
     def copy(self) -> Self:
+        """New boards with the same positions."""
         return self[:]
 
     def __len__(self) -> int:

@@ -15,10 +15,40 @@ import click
 from inarow import __version__
 from inarow.errors import InputError, OutdatedWarning, SearchStopped
 
-_COMMANDS = (
-    *("solve", "analyse", "rank", "balance", "forced-win", "search", "review", "play", "match"),
-    *("gauntlet", "grade", "label", "book", "evidence", "tree", "bench", "ugi", "gomocup", "kaggle", "serve"),
-)
+# Each group of commands in the help, with a line for each. Showing it loads none of them.
+_GROUPS = {
+    "Analyse a position": {
+        "solve": "Prove the result of perfect play, and give a best move.",
+        "analyse": "Prove the result of every move.",
+        "rank": "List the best moves, with estimates where there is no proof.",
+        "forced-win": "Find a win by threats, as in a gomoku puzzle.",
+        "search": "Find the minimax value at a fixed depth.",
+        "balance": "Find opening moves that leave a level game.",
+    },
+    "Play and review": {
+        "play": "Play against the engine in the terminal.",
+        "review": "See where a game was won and lost.",
+        "serve": "Open an analysis board in the browser, with a JSON API.",
+    },
+    "Work with files": {
+        "label": "Add exact scores to each row of a data set.",
+        "book": "Build or check an opening book.",
+        "evidence": "Check or export a saved proof.",
+    },
+    "Measure or enter a bot": {
+        "match": "Play two players against each other.",
+        "gauntlet": "Rate a player by matches against the levels.",
+        "grade": "Compare a player's moves with the exact scores.",
+        "ugi": "Play through the Universal Game Interface.",
+        "gomocup": "Play through the Gomocup (Piskvork) protocol.",
+        "kaggle": "Write a submission for Kaggle's ConnectX.",
+    },
+    "Study search": {
+        "tree": "Draw the tree that a classic algorithm searches.",
+        "bench": "Measure speed, pruning and strength on this machine.",
+    },
+}
+_COMMANDS = [name for group in _GROUPS.values() for name in group]
 _CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
@@ -32,6 +62,12 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"{__name__}.{name.replace('-', '_')}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _COMMANDS))
+        for heading, group in _GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), job) for name, job in group.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -73,7 +109,14 @@ def _plain_warnings() -> Iterator[None]:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="inarow")
 def main() -> None:
-    """Solve, search and play Connect Four, tic-tac-toe, gomoku and other k-in-a-row games."""
+    """Solve, search and play Connect Four, tic-tac-toe, gomoku and other k-in-a-row games.
+
+    To ask about a position, start with `solve`, or with `analyse` to see every move. Both are exact, so they
+    can take too long on a large board. There, use `rank`, which answers in a second. Use `forced-win` for a
+    puzzle, and `search` only to study alpha-beta or to try your own evaluation.
+
+    `inarow COMMAND --help` describes a command.
+    """
 
 
 def pbrain() -> None:

@@ -20,6 +20,8 @@ _OWNERS = np.array([[0, 0], [1, 2], [2, 1]], np.uint8)[..., None]  # of the two 
 
 
 class Targets(NamedTuple):
+    """The exact `policy` and `value` of each position, for a network to learn."""
+
     policy: NDArray[np.float32]
     """Shape (n, moves): uniform over the best moves, and 0 elsewhere. A finished game has only zeros."""
     value: NDArray[np.float32]

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Rates:
+    """The shares of `count` moves that were mistakes, that were perfect, and that were illegal."""
+
     count: int
     """Of the positions graded. The rates are shares of it."""
     mistake_rate: float
@@ -27,6 +29,8 @@ class Rates:
 
 @dataclass(frozen=True, slots=True)
 class Mistake:
+    """A `move` that a player chose on a `board`, with its `score`, beside the `best` moves and theirs."""
+
     index: int
     """Of the position, among those given."""
     board: Board
@@ -43,6 +47,8 @@ class Mistake:
 
 @dataclass(frozen=True, slots=True)
 class Grade(Rates):
+    """How well a player chose its moves: the rates in all, and `by_ply`. `print` shows a table."""
+
     by_ply: dict[int, Rates] = field(repr=False)
     worst: list[Mistake] = field(repr=False)
     """Illegal moves, then wins turned into losses, then the rest. Within each, the most score lost first."""

@@ -16,7 +16,15 @@ if TYPE_CHECKING:
 
 
 class Board(position.Board, BaseBoard):
-    """A position of a game, and the moves that led to it."""
+    """A position of a game, and the moves that led to it.
+
+    `Board("connect4", "4453")` is Connect Four after those four columns. `game` is a `Game` or its name.
+    `moves` is text, in which columns count from `base`, or a list of ints, which count from 0. Without
+    gravity, a move as text is a cell such as `h8`, and as an int it is `row * width + column`, with row 0 at
+    the top.
+
+    Player 1 moves first and is drawn as X. Boards are equal if they have the same stones and side to move.
+    """
 
     __slots__ = ()
 

@@ -38,7 +38,15 @@ _SHORTENING_NODES = 50_000  # what `forced_win` spends on a shorter line, where 
 
 
 class Engine(BaseEngine):
-    """Solves and searches positions of any game, one call at a time, keeping what it learns between calls."""
+    """Solves, searches and plays positions of any game.
+
+    It remembers results between calls in a transposition table of `hash_mb` megabytes. At five in a row
+    without gravity it has three such tables. `threads` work together on one call. `book` is True for the
+    shipped opening books, False for none, or a `Book` or its path.
+
+    An engine runs one call at a time, and never changes your board. Calls release the GIL, so threads can
+    search at once if each has its own engine.
+    """
 
     def __init__(self, hash_mb: float = 64, threads: int = 1, book: BookOption = True) -> None:
         table_bytes = _checks.table_bytes(hash_mb)
@@ -62,12 +70,18 @@ class Engine(BaseEngine):
         evidence: str | PathLike[str] | None = None,
         complete: bool = False,
     ) -> Solution:
-        """The exact score and a best move. With `weak`, only whether it is a win, a draw or a loss.
+        """The position's exact score for the side to move, and a best move.
 
-        With `nodes`, it searches as a new engine with one thread would, so it always stops at the same point.
-        A long solve can keep its work in the file `resume`, and carry on from there after any stop. It can
-        spread over an `executor`'s workers, and write the top of its proof to the file `evidence`.
-        With `complete`, a weak solve writes the whole proof instead, which leaves nothing on trust.
+        A score is positive for a win, 0 for a draw and negative for a loss. The sooner a win, the higher it
+        scores. With `weak`, the score is only 1, 0 or -1, which is quicker to find.
+
+        If `time` in seconds or `nodes` runs out, it raises `SearchStopped` with the bounds proven so far. A
+        limit in nodes always stops at the same point, because the search then uses one thread and an empty
+        table. `progress` is called ten times a second with a `ProofProgress`.
+
+        The other options are for long solves. `resume` names a file that keeps the work, so that the same
+        call carries on after any stop. `executor` shares the work among its workers. `evidence` names a file
+        for the top of the proof, or with `weak` and `complete`, for the whole proof.
         """
         if resume is not None or executor is not None or evidence is not None or complete is not False:
             from inarow._proofs.solve import solve_long
@@ -99,7 +113,11 @@ class Engine(BaseEngine):
         nodes: int | None = None,
         progress: Callable[[Progress], object] | None = None,
     ) -> dict[int, int]:
-        """For each legal move, the mover's exact score after choosing it."""
+        """A dict from each legal move to the exact score that it gives the player who makes it.
+
+        The options are as for `solve`. If a limit runs out, the `SearchStopped` that it raises has the moves
+        that were finished, as `scores`.
+        """
         if weak is False and time is None and nodes is None and progress is None and type(board) is Board:
             return self._driver.analyse(board, False, inf, None)  # The checks take as long as the book.
         _checks.callback("progress", progress)
@@ -121,12 +139,15 @@ class Engine(BaseEngine):
         nodes: int | None = None,
         progress: Callable[[str], object] | None = None,
     ) -> list[int] | None:
-        """The moves of some win by threats for the side to move, up to the winning stone.
+        """The moves of a win by threats for the side to move, up to the winning stone, or None.
 
-        None means that it has no win by fours and threes, or without `threes` by fours alone. At five in a
-        row it then looks for shorter wins, until it finds no more or reaches its limit.
-        `progress` gets "fours", and then "fours and threes", as each is ruled out. Last it gets
-        "out of nodes", if `nodes` then cuts short the search of quiet moves.
+        A four threatens to win at once, and a three threatens a four that cannot be stopped. None means that
+        there is no win by fours and threes, or with `threes=False`, by fours alone. If `time` or `nodes` runs
+        out before that is known, it raises `SearchStopped`.
+
+        At five in a row it goes on to look for a shorter win, or if it has none, for one that needs quiet
+        moves. `progress` gets "fours", and then "fours and threes", as each is ruled out. It gets "out of
+        nodes" last, if that limit cuts short the search of quiet moves.
         """
         position, threes = as_board(Board, board).copy(), _checks.flag("threes", threes)
         _checks.callback("progress", progress)
@@ -168,13 +189,15 @@ class Engine(BaseEngine):
         symmetric: bool = False,
         progress: Callable[[SearchResult], object] | None = None,
     ) -> SearchResult:
-        """The minimax value of `Board.evaluate(weights)`, deepening `step` plies at a time up to a limit.
+        """The minimax value at a limited depth, by alpha-beta, with the line that leads to it.
 
-        It returns the last iteration that finished, and passes each one to `progress`.
+        Give at least one of `depth`, `time` and `nodes`. It searches `step` plies deeper each time, passes
+        each result to `progress`, and returns the last one that it finished.
 
-        `evaluate` replaces that count with an int for the side to move. It is a function of a Board, or
-        compiled code: `int32 (const uint8* cells, int32 width, int32 height, int32 turn)`. Say `symmetric`
-        if it gives mirror images one value. `order` is a function of a Board that lists moves, best first.
+        Where it stops, it judges a position by `Board.evaluate(weights)`, or by your own `evaluate`. That
+        gives an int for the side to move, and is a function of a Board or compiled code of the type `int32
+        (const uint8* cells, int32 width, int32 height, int32 turn)`. Pass `symmetric=True` if it gives mirror
+        images the same value. `order` is a function that lists a Board's moves, best first.
         """
         position = as_board(Board, board)
         limits = Limits.checked(depth, time, nodes, step)

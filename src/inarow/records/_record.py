@@ -23,6 +23,8 @@ class RecordError(InputError):
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A game from a file or a match: its `moves`, its `players` and its `result`. `board()` plays it."""
+
     game: Game
     moves: tuple[int, ...]
     players: tuple[str, str]

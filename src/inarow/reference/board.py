@@ -16,7 +16,7 @@ from inarow.results import WIN
 
 
 class Board(BaseBoard):
-    """A position of a game, and the moves that led to it."""
+    """A position in plain Python. It behaves exactly as `inarow.Board` does."""
 
     def _set_up(self, game: Game, cells: tuple[int, ...], mover: int = 0) -> None:
         self._game = game
@@ -38,6 +38,7 @@ class Board(BaseBoard):
 
     @property
     def game(self) -> Game:
+        """The `Game` that is being played."""
         return self._game
 
     @property
@@ -62,10 +63,12 @@ class Board(BaseBoard):
 
     @property
     def winner(self) -> int | None:
+        """The player who has won, 1 or 2, or None."""
         return self._winner
 
     @property
     def is_over(self) -> bool:
+        """Whether someone has won, or the side to move has no legal move."""
         if self._winner is not None or self._ply == len(self._cells):
             return True
         return self._game.rule == "renju" and not any(map(self._allows, range(len(self._cells))))
@@ -119,7 +122,7 @@ class Board(BaseBoard):
         return board.winner
 
     def push(self, move: int) -> None:
-        """Plays a move."""
+        """Plays a move, given as an int. An illegal one raises `IllegalMoveError` and changes nothing."""
         cell = as_int(move)
         if cell is None or self.is_over or not 0 <= cell < self._game.move_count or not self._allows(cell):
             raise self._refusal(move)
@@ -159,6 +162,7 @@ class Board(BaseBoard):
         return max(-MAX_ESTIMATE, min(MAX_ESTIMATE, total))
 
     def copy(self) -> Self:
+        """A new board with the same position and moves."""
         board = type(self).__new__(type(self))
         vars(board).update(vars(self), _cells=self._cells[:], _keys=self._keys[:], _played=self._played[:])
         return board

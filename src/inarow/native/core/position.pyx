@@ -189,6 +189,7 @@ cdef class Board:
 
     @property
     def game(self):
+        """The `Game` that is being played."""
         self.checked()
         return self.rules.game
 
@@ -215,10 +216,12 @@ cdef class Board:
 
     @property
     def winner(self):
+        """The player who has won, 1 or 2, or None."""
         return self.position.winner if self.position.winner else None
 
     @property
     def is_over(self):
+        """Whether someone has won, or the side to move has no legal move."""
         return is_over(self.checked())
 
     @property
@@ -249,7 +252,7 @@ cdef class Board:
         ]
 
     def push(self, move):
-        """Plays a move."""
+        """Plays a move, given as an int. An illegal one raises `IllegalMoveError` and changes nothing."""
         index = move if type(move) is int else as_int(move)
         cdef const Position* position = self.checked()
         cdef int cell = -1
@@ -270,6 +273,7 @@ cdef class Board:
         return self.played[self.played_count] % self.position.shape.move_count
 
     def copy(self):
+        """A new board with the same position and moves."""
         cdef Board board = type(self).__new__(type(self))
         board.rules, board.position, board.played_count = self.rules, self.position, self.played_count
         memcpy(board.played, self.played, sizeof(self.played))
