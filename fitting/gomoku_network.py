@@ -30,7 +30,7 @@ def main() -> None:
     options = parser.parse_args()
     seconds, latest = 60 * options.minutes, working_copy("play/gomoku/gomoku.nnue")
     if options.stage == "play":
-        print(f"{GAMES.play(latest, time() + seconds, options.cores):,} moves")
+        print(f"{GAMES.play(latest, time() + seconds, options.cores):,} positions")
         return
 
     import torch
@@ -41,9 +41,9 @@ def main() -> None:
     if options.stage == "teacher":
         train_teacher(latest.read_bytes(), seconds)
     else:
-        stored = train_student(latest.read_bytes(), seconds)
-        with replacing(latest) as file:
-            file.write(stored)
+        for stored in train_student(latest.read_bytes(), seconds):
+            with replacing(latest) as file:
+                file.write(stored)
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def main() -> None:
     options = parser.parse_args()
     seconds, latest = 60 * options.minutes, working_copy("play/general/gravity.nnue")
     if options.stage == "play":
-        print(f"{GAMES.play(latest, time() + seconds, options.cores):,} moves")
+        print(f"{GAMES.play(latest, time() + seconds, options.cores):,} positions")
         return
 
     from gravity.training import train

@@ -32,6 +32,7 @@ GOMOKU_NUDGES = {
     "table_slack": 6, "overwrite_depth": 24, "window": 12,
     "futile_margin": 25, "futile_slope": 14, "futile_curve": 12, "futile_improving": 25,
     "futile_threatened": 35, "futile_doubt": 16, "razor_margin": 40, "razor_slope": 24, "razor_curve": 20,
+    "fall_weight": 14, "rise_weight": 14, "swing_horizon": 14,
     "late_moves": 20, "late_slope": 8, "late_pv": 32,
     "unlikely_shortfall": 36, "unlikely_slope": 9, "unlikely_pv": 40, "unlikely_behind": 30,
     "ahead_reduction": 10, "behind_reduction": 10, "unknown_reduction": 10, "shortfall_reduction": 4,

@@ -1,7 +1,9 @@
 """The engine's games against itself, each move with the value that its search found."""
 
 import math
+from abc import ABC, abstractmethod
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
 from random import Random
@@ -14,13 +16,13 @@ from playing import Player, Version, random_opening
 
 from inarow import WIN, Board, Game
 from inarow._core.evaluation import MAX_ESTIMATE
-from inarow._core.requests import Handicap
 from inarow._io.atomic import replacing
 
 # In place of a move's value: it was not searched for, or it was the only one and its search was cut short.
 GIVEN, ONLY = -32768, -32767
-LAMBDA = 0.85
 ROUND_SECONDS = 20
+
+Rows = NDArray[np.int16]
 
 
 class Played(NamedTuple):
@@ -29,9 +31,14 @@ class Played(NamedTuple):
     plies: NDArray[np.int64]
     moves: NDArray[np.int64]
     values: NDArray[np.int64]
+    regrets: NDArray[np.int64]
+    """By how much the move that was played fell short of that value."""
+    policies: Rows
+    """Any further columns: some moves, and then their probabilities in 32767ths."""
 
 
-class SelfPlay(NamedTuple):
+@dataclass(frozen=True)
+class SelfPlay(ABC):
     """The games from which one network learns."""
 
     folder: Path
@@ -39,12 +46,15 @@ class SelfPlay(NamedTuple):
     """Of the time."""
     value_scale: int
     """The engine's value for one logit of the mover's share of the points."""
-    handicap: Handicap
-    late_ply: int
-    """After it, most games that look drawn are cut short."""
+    trace: float
+    """The lambda of TD(lambda): how much of a target comes from the later moves."""
+
+    @abstractmethod
+    def games_from(self, opening: Board, player: Player, rng: Random) -> Rows:
+        """One game or more, as the rows of `Played`."""
 
     def play(self, network: Path, deadline: float, cores: int) -> int:
-        """Writes games into the folder until `time()` is the deadline, and counts their moves.
+        """Writes games into the folder until `time()` is the deadline, and counts their searches.
 
         The network is read again every few seconds, so a training run may replace it meanwhile.
         """
@@ -60,40 +70,48 @@ class SelfPlay(NamedTuple):
 
     def read(self, paths: list[Path]) -> dict[Game, Played]:
         files = [dict(np.load(path)) for path in paths]
+        tables = {game: np.concatenate([file[str(game)] for file in files]) for game in self.shares}
         return {
-            game: Played(*np.concatenate([file[str(game)] for file in files], 1).astype(np.int64))
-            for game in self.shares
+            game: Played(*rows[:, :4].T.astype(np.int64, "C"), rows[:, 4:]) for game, rows in tables.items()
         }
 
     def targets(self, played: Played) -> NDArray[np.float64]:
         """Each search's value as a logit, mixed by TD(lambda) with the later ones, up to any given move.
 
-        A proof counts for less the longer the win, which is how the prover comes to prefer short ones.
+        What follows a bad move counts for little, as in tree backup (Precup, Sutton and Singh, 2000).
         """
-        size, estimated = abs(played.values), (played.values / self.value_scale).clip(-12, 12)
-        proven = np.sign(played.values) * (14 - 1.5 * np.log2(np.maximum(WIN - size - played.plies, 1)))
-        shares = 1 / (1 + np.exp(-np.where(size > MAX_ESTIMATE, proven, estimated)))
+        shares = self._shares(played.values, played.plies)
+        foreseen = self._shares(played.values - played.regrets, played.plies)
+        traces = self.trace * np.exp(-((2 * played.regrets / self.value_scale) ** 2))
         shares[played.values <= ONLY] = np.nan
         for ply in range(played.plies.max(initial=0), 0, -1):
             rows = np.flatnonzero(played.plies == ply) - 1
             own, later = shares[rows], 1 - shares[rows + 1]
-            mixed = np.where(np.isnan(later), own, (1 - LAMBDA) * own + LAMBDA * later)
-            shares[rows] = np.where(played.values[rows] == ONLY, later, mixed)
+            mixed = np.where(np.isnan(later), own, own + traces[rows] * (later - foreseen[rows]))
+            shares[rows] = np.where(played.values[rows] == ONLY, later, mixed.clip(1e-6, 1 - 1e-6))
         return np.asarray(np.log(shares / (1 - shares)))
+
+    def _shares(self, values: NDArray[np.int64], plies: NDArray[np.int64]) -> NDArray[np.float64]:
+        """A proof counts for less the longer the win, which is how the prover comes to prefer short ones."""
+        estimated = (values / self.value_scale).clip(-12, 12)
+        proven = np.sign(values) * (14 - 1.5 * np.log2(np.maximum(WIN - abs(values) - plies, 1)))
+        return np.asarray(1 / (1 + np.exp(-np.where(abs(values) > MAX_ESTIMATE, proven, estimated))))
 
     def _work(self, network: Path, deadline: float) -> int:
         rng, moves, spent = Random(), 0, dict.fromkeys(self.shares, 0.0)
-        while (end := min(time() + ROUND_SECONDS, deadline)) > time():
+        while (end := time() + ROUND_SECONDS) < deadline:
             players = {game: Player(game, Version(network)) for game in spent}
-            rows: dict[str, list[tuple[int, int, int]]] = {str(game): [] for game in spent}
-            while time() < end:
+            rows: dict[Game, list[Rows]] = {game: [] for game in spent}
+            while time() < end or not all(rows.values()):
                 game, start = min(spent, key=lambda game: spent[game] / self.shares[game]), process_time()
-                rows[str(game)] += self._game(players[game], self._opening(players[game], game, rng), rng)
+                rows[game].append(
+                    self.games_from(self._opening(players[game], game, rng), players[game], rng)
+                )
                 spent[game] += process_time() - start
-            arrays = {name: np.array(found, np.int16).reshape(-1, 3).T.copy() for name, found in rows.items()}
+            tables = {str(game): np.concatenate(found) for game, found in rows.items()}
             with replacing(self.folder / f"{time_ns()}-{rng.getrandbits(24):06x}.npz") as file:
-                np.savez_compressed(file, allow_pickle=False, **arrays)
-            moves += sum(map(len, rows.values()))
+                np.savez_compressed(file, allow_pickle=False, **tables)
+            moves += sum(int((table[:, 2] > ONLY).sum()) for table in tables.values())
         return moves
 
     def _opening(self, player: Player, game: Game, rng: Random) -> Board:
@@ -103,19 +121,3 @@ class SelfPlay(NamedTuple):
             lead = math.tanh(player.searcher.estimate() / self.value_scale / 2)
             if rng.random() < 0.03 + (1 - abs(lead)) ** 3:
                 return board
-
-    def _game(self, player: Player, board: Board, rng: Random) -> list[tuple[int, int, int]]:
-        """Each move's ply, move and value."""
-        values, quiet, patience = [GIVEN] * board.ply, 0, 8 + rng.expovariate(0.1)
-        while not board.is_over and quiet < patience:
-            slips = rng.random() < self.handicap.slips
-            move, value, depth = player.choose(
-                board, 1, self.handicap._replace(slips=slips), rng.getrandbits(64)
-            )
-            is_deep = depth >= min(self.handicap.depth - 2, board.game.cells - board.ply)
-            is_deep |= abs(value) > 20 * self.value_scale
-            values.append(GIVEN if slips else value if is_deep else ONLY)
-            is_quiet = abs(value) < self.value_scale / 4 or not is_deep
-            quiet = quiet + 1 if board.ply > self.late_ply and is_quiet else 0
-            board.push(move)
-        return list(zip(range(board.ply), board.moves, values, strict=True))

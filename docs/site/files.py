@@ -1,4 +1,4 @@
-"""MkDocs hooks. The README becomes the home page, and the source files that the manual links to come along."""
+"""MkDocs hooks. The README becomes the home page, and source files that the manual links to come along."""
 
 import re
 from pathlib import Path

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from compiling import compiled
-from selfplay import GIVEN
+from selfplay import ONLY
 from torch import Tensor
 
-from gomoku.games import GAMES, orders_of
+from gomoku.games import GAMES, MOVES, orders_of
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # A cell's input has a bit for each of: the mover's stone, the opponent's, a move to consider, a forbidden
@@ -18,7 +18,6 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 STONES, CANDIDATE, FLAGS = 3, 4, 15
 HEADS = "freestyle", "standard", "renju, black", "renju, white", "caro", "freestyle, large"
 SIZE_SHARES = {225: 7 / 8, 400: 1 / 8}  # of a batch, by cells
-MOVES = 32  # A policy to learn has so many, the likeliest.
 
 features = compiled("gomoku/features.pyx", "-fopenmp")
 
@@ -72,13 +71,12 @@ class Pool:
 
 
 def add_games(pools: dict[int, Pool], paths: list[Path]) -> None:
-    """The policy to learn is the move that was played."""
-    for start in range(0, len(paths), 32):
-        for game, played in GAMES.read(paths[start : start + 32]).items():
-            inputs, states, _ = features.Describer(game, 16)(*orders_of(game, played), played.plies)
-            logits = GAMES.targets(played)
-            is_candidate = inputs[np.arange(len(inputs)), played.moves] & CANDIDATE > 0
-            rows = np.flatnonzero((states == features.OPEN) & (played.values != GIVEN) & is_candidate)
-            rows = rows[np.isfinite(logits[rows])]
-            parts = inputs[rows], logits[rows], np.eye(1, MOVES), played.moves[rows, None]
+    for start in range(0, len(paths), 4):
+        for game, played in GAMES.read(paths[start : start + 4]).items():
+            (orders, games), rows = orders_of(game, played), np.flatnonzero(played.values > ONLY)
+            inputs, states, _ = features.Describer(game, 16)(orders, games[rows], played.plies[rows])
+            inputs, rows = inputs[states == features.OPEN], rows[states == features.OPEN]
+            cells, priors = played.policies[rows, :MOVES], played.policies[rows, MOVES:] / np.float32(32767)
+            priors *= np.take_along_axis(inputs, cells, 1) & CANDIDATE > 0
+            parts = inputs, GAMES.targets(played)[rows], priors, cells
             pools[game.cells].add(Lessons(*map(torch.from_numpy, parts)))

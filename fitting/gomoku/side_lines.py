@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from selfplay import Played
 from torch import Tensor, nn
 
-from gomoku.games import NEVER, orders_of
-from gomoku.lessons import CANDIDATE, DEVICE, MOVES, STONES, Lessons, Pool, features
+from gomoku.games import MOVES, NEVER, orders_of
+from gomoku.lessons import CANDIDATE, DEVICE, STONES, Lessons, Pool, features
 from inarow import Game
 
 TEMPERATURE = 1.5
@@ -43,6 +43,7 @@ class SideLines:
             found, states, sides = self._describe(self._orders, self._rows, self._plies)
             yield
             [(value, policy)] = judge([inputs := _sent(found)])
+            value = value[:, 0]
             if width:
                 value, policy = yield from self._look_ahead(judge, policy, sides, width)
                 policy = policy.masked_fill(inputs & CANDIDATE == 0, -1e4)
@@ -66,7 +67,7 @@ class SideLines:
         yield
         [(values, _)] = judge([_sent(found)])
         values = torch.where(
-            _sent(states == features.OPEN), values, PROVEN_LOGIT * _sent(states - features.DRAWN)
+            _sent(states == features.OPEN), values[:, 0], PROVEN_LOGIT * _sent(states - features.DRAWN)
         )
         values = torch.where(_sent(sides == movers[rows]), values, -values).view(-1, width)
         is_move = policy.gather(1, moves) > -1e3  # There may be fewer than the width.

@@ -6,16 +6,18 @@ from math import isqrt, prod
 
 import numpy as np
 import torch
+from compiling import compiled
 from learning import packed, packed_layer
 from torch import Tensor, nn
 from torch.nn import functional
 
-from gomoku.lessons import CANDIDATE, DEVICE, FLAGS, HEADS, STONES
+from gomoku.lessons import CANDIDATE, DEVICE, FLAGS, HEADS, STONES, Lessons
 
 CHANNELS, MIXED, HIDDEN = 64, 32, (64, 32)
 FEATURES = CHANNELS + MIXED
 UNIT, TOP = 32, 127 / 32  # An activation is a whole number of 32nds, up to TOP.
 REACH, EDGE = 4, 3
+WINDOWS = (0, 5), (1, 6), (2, 7), (1, 8)
 # A head's parts in the file's order: the shapes of those that count 32nds, and the sizes of the layers.
 ROUNDED = {"bias": (CHANNELS,), "kernel": (3, MIXED), "kernel_bias": (MIXED,)}
 LAYERS = {
@@ -36,6 +38,8 @@ SHAPES = [
     for low in range(high + 1)
     for centre in range(3)
 ]
+
+backward = compiled("gomoku/backward.pyx", "-ffast-math")
 
 
 def _rounded(values: Tensor, limit: float) -> Tensor:
@@ -75,27 +79,22 @@ class ByHead(nn.Module):
         return self.shared + self.own / 2
 
 
-class Mapping(nn.Module):
-    """A small network whose outputs are added to the codes, so that rare shapes learn from common ones."""
+class Windows(nn.Module):
+    """A code for each run of cells within a shape, which is added to its own. So rare shapes learn from common ones."""
 
     def __init__(self) -> None:
         super().__init__()
-        shapes = torch.tensor(SHAPES)
-        planes = functional.one_hot(torch.stack([shapes, shapes.flip(1)])).flatten(2).float()
-        self.register_buffer("planes", planes)
-        self.first, self.last = nn.Linear(36, 256), nn.Linear(256, CHANNELS, bias=False)
-        self.blocks = nn.ModuleList(
-            nn.Sequential(nn.LayerNorm(256), nn.Linear(256, 256), nn.SiLU(), nn.Linear(256, 256))
-            for _ in range(3)
-        )
-        nn.init.zeros_(self.last.weight)
+        shapes, indices, rows = torch.tensor(SHAPES), [], 0
+        for start, end in WINDOWS:
+            places = 4 ** torch.arange(end - start)
+            indices += [rows + (side[:, start:end] * places).sum(1) for side in (shapes, shapes.flip(1))]
+            rows += 4 ** (end - start)
+        used, renumbered = torch.stack(indices, 1).unique(return_inverse=True)
+        self.register_buffer("indices", renumbered)
+        self.codes = nn.Parameter(torch.zeros(len(used), CHANNELS))
 
     def forward(self) -> Tensor:
-        with torch.autocast(DEVICE, torch.bfloat16, cache_enabled=False):
-            hidden = self.first(self.planes)
-            for block in self.blocks:
-                hidden = hidden + block(hidden)
-        return self.last(hidden.float().mean(0)) / 4
+        return functional.embedding_bag(self.indices, self.codes, mode="sum") / 4
 
 
 class Student(nn.Module):
@@ -110,7 +109,7 @@ class Student(nn.Module):
             return torch.tensor(values / unit).float().view(shape)
 
         self.register_buffer("has_stones", (torch.tensor(SHAPES) % EDGE > 0).any(1, keepdim=True))
-        self.free, heads = nn.Parameter(read(UNIT, "i1", len(SHAPES), CHANNELS)), []
+        self.free, heads = nn.Parameter(2 * read(UNIT, "i1", len(SHAPES), CHANNELS)), []
         for _ in HEADS:
             heads.append(head := {name: read(UNIT, "<i2", *shape) for name, shape in ROUNDED.items()})
             for name, (inputs, outputs) in LAYERS.items():
@@ -119,13 +118,11 @@ class Student(nn.Module):
         self.weights = nn.ModuleDict(
             {name: ByHead(torch.stack([head[name] for head in heads])) for name in heads[0]}
         )
-        self.mapping = Mapping() if DEVICE == "cuda" else None  # It would take most of a CPU's time.
+        self.windows = Windows()
         self.to(DEVICE)
 
     def codes(self) -> Tensor:
-        return (
-            _rounded(self.free if self.mapping is None else self.free + self.mapping(), TOP) * self.has_stones
-        )
+        return _rounded(self.free / 2 + self.windows(), TOP) * self.has_stones
 
     def by_head(self) -> dict[str, Tensor]:
         weights = {name: module() for name, module in self.weights.items()}
@@ -133,8 +130,19 @@ class Student(nn.Module):
         limits = {"bias": TOP, "kernel": 27 / UNIT, "kernel_bias": 59 / UNIT}
         return weights | {name: _rounded(weights[name], limit) for name, limit in limits.items()}
 
+    def backward(self, batches: list[Lessons], loss_weights: tuple[float, ...]) -> Tensor:
+        """On a CPU, finds the gradient of the mean loss, and returns the losses of each lesson."""
+        weights = self.codes(), torch.cat([part.flatten(1) for part in self.by_head().values()], 1)
+        gradients = [torch.zeros_like(weight) for weight in weights]
+        arrays = [[part.detach().numpy() for part in parts] for parts in (weights, gradients, *batches)]
+        losses = np.concatenate(
+            [backward.learn(*arrays[:2], lessons, *loss_weights) for lessons in arrays[2:]]
+        )
+        torch.autograd.backward(weights, [gradient.div_(len(losses)) for gradient in gradients])
+        return torch.from_numpy(losses)
+
     def forward(self, batches: list[Tensor]) -> list[tuple[Tensor, Tensor]]:
-        """As Teacher's, for a batch of inputs of each size."""
+        """As Teacher's, but the logarithms of the fall and the rise follow each value."""
         # Shapes without stones have no code. Spare rows take their gradients, which would queue for one.
         codes, weights = functional.pad(self.codes(), (0, 0, 0, 4096)), self.by_head()
         return [self._judge(inputs, codes, weights) for inputs in batches]
@@ -164,7 +172,7 @@ class Student(nn.Module):
         hidden = layer("second", layer("first", totals).relu()).relu()
         chosen = layer("policy", hidden)[:, None, None] / 4
         policy = (cells * chosen[..., :CHANNELS]).sum(3) + (mixed * chosen[..., CHANNELS:]).sum(3)
-        return layer("value", hidden)[:, 0], policy.flatten(1).masked_fill(inputs & CANDIDATE == 0, -1e4)
+        return layer("value", hidden)[:, :3], policy.flatten(1).masked_fill(inputs & CANDIDATE == 0, -1e4)
 
     @torch.no_grad()
     def stored(self) -> bytes:

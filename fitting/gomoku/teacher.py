@@ -45,7 +45,7 @@ class Teacher(nn.Module):
         cells = functional.rms_norm(trunk.movedim(1, 3).flatten(1, 2), [CHANNELS], eps=1e-4)
         value = self.value(torch.cat([cells.mean(1, dtype=torch.float32), cells.amax(1).float() / 4], 1))
         policy = functional.linear(cells, self.policy.weight.to(stem.dtype))[..., 0].float()
-        return value[:, 0], (2 * policy).masked_fill(inputs & CANDIDATE == 0, -1e4)
+        return value, (2 * policy).masked_fill(inputs & CANDIDATE == 0, -1e4)
 
 
 def _layer(inputs: Tensor, kernel: Tensor, skipped: Tensor | None = None) -> Tensor:

@@ -18,10 +18,10 @@ from inarow._io.atomic import replacing
 
 TEACHER = WORK / "gomoku-teacher.pt"
 ON_GPU = DEVICE == "cuda"
-TEACHER_BATCH, STUDENT_BATCH, CAPACITY = (1024, 4096, 24 << 20) if ON_GPU else (32, 256, 8 << 20)
-TEACHER_RATE, STUDENT_RATE = 0.002, 0.0015 if ON_GPU else 0.0002
+TEACHER_BATCH, STUDENT_BATCH, CAPACITY = (1024, 4096, 24 << 20) if ON_GPU else (32, 4096, 8 << 20)
+TEACHER_RATE, STUDENT_RATE = 0.002, 0.0015 if ON_GPU else 0.001
 TEACHER_POLICY_WEIGHT, STUDENT_POLICY_WEIGHT = 0.25, 0.12
-TAIL_WEIGHT = 0.002
+TAIL_WEIGHT, SWING_WEIGHT = 0.002, 0.005
 TEACHER_STEPS, STUDENT_STEPS = 20, 16  # for each step of the side lines
 WIDTH = 6  # the moves in a look ahead
 REPORT_SECONDS = 20
@@ -34,14 +34,10 @@ def train_teacher(stored: bytes, seconds: float) -> None:
 
     The others come from a look one ply ahead: by the engine's network in the first run, and then by its own.
     """
-    teacher, average, seen = load_teacher(), load_teacher(), set[Path]()
+    teacher, average = load_teacher(), load_teacher()
     from_games, from_lines = _pools(CAPACITY // 2), _pools(CAPACITY // 16)
     rate, momentum = torch.zeros((), device=DEVICE), torch.zeros_like(teacher.trunk)
     adam = _adam([weight for weight in teacher.parameters() if weight is not teacher.trunk], rate)
-
-    def read_news() -> None:
-        add_games(from_games, news := sorted(set(GAMES.files()) - seen))
-        seen.update(news)
 
     def descend() -> None:
         """Muon (Jordan and others, 2024) for the trunk, and AdamW for the rest."""
@@ -52,7 +48,7 @@ def train_teacher(stored: bytes, seconds: float) -> None:
         for mean, weight in zip(average.parameters(), teacher.parameters(), strict=True):
             mean.lerp_(weight, 0.005)
 
-    read_news()
+    read_news = _reading(from_games)
     teach = _teaching(average if TEACHER.exists() else Student(stored), from_lines, 8 * TEACHER_BATCH, WIDTH)
     learner = Learner(teacher, [from_games, from_lines], TEACHER_BATCH, TEACHER_POLICY_WEIGHT, descend)
     for _ in learner.steps(rate, TEACHER_RATE, seconds, teach, TEACHER_STEPS):
@@ -61,25 +57,33 @@ def train_teacher(stored: bytes, seconds: float) -> None:
             torch.save({name: weight.half() for name, weight in average.state_dict().items()}, file)
 
 
-def train_student(stored: bytes, seconds: float) -> bytes:
+def train_student(stored: bytes, seconds: float) -> Iterator[bytes]:
+    """It yields its weights now and then. Without a teacher, it takes in the games as they are written."""
     student, rate, pools = Student(stored), torch.zeros((), device=DEVICE), _pools(CAPACITY)
-    teach: Callable[[], object] = bool
-    if TEACHER.exists():
-        teach = _teaching(load_teacher(), pools, 4 * STUDENT_BATCH, 0)
-    else:
-        add_games(pools, GAMES.files())
+    teach = _teaching(load_teacher(), pools, 4 * STUDENT_BATCH, 0) if TEACHER.exists() else _reading(pools)
     adam = _adam(list(student.parameters()), rate)
     learner = Learner(student, [pools], STUDENT_BATCH, STUDENT_POLICY_WEIGHT, adam.step)
     for _ in learner.steps(rate, STUDENT_RATE, seconds, teach, STUDENT_STEPS):
-        pass
-    return bytes(student.stored())
+        yield student.stored()
+
+
+def _reading(pools: Pools) -> Callable[[], None]:
+    """A function that adds any new games to the pools. It has added those that there are."""
+    seen = set[Path]()
+
+    def read_news() -> None:
+        add_games(pools, news := sorted(set(GAMES.files()) - seen))
+        seen.update(news)
+
+    read_news()
+    return read_news
 
 
 def _teaching(judge: nn.Module, pools: Pools, count: int, width: int) -> Callable[[], None]:
     """A function that takes so many side lines a step further. It has put a first stock in the pools."""
     lines = [
         SideLines(game, played, int(count * GAMES.shares[game])).teach(judge, pools[game.cells], width)
-        for game, played in GAMES.read(GAMES.files()).items()
+        for game, played in GAMES.read(GAMES.files()[-8:]).items()
     ]
 
     def teach() -> None:
@@ -102,23 +106,28 @@ class Learner:
         policy_weight: float,
         descend: Callable[[], object],
     ) -> None:
-        self._sources, self._means = sources, torch.zeros(len(sources), 2, device=DEVICE)
+        self._sources, self._means = sources, torch.zeros(len(sources), 3, device=DEVICE)
         forward = torch.compile(network, dynamic=False, disable=not ON_GPU)
 
         def draw(cells: int, count: int) -> Lessons:
             parts = zip(*(pools[cells].draw(count // len(sources)) for pools in sources), strict=True)
             return Lessons(*map(torch.cat, parts))
 
-        def step() -> None:
-            network.zero_grad()
-            drawn = [draw(cells, int(batch * share)) for cells, share in SIZE_SHARES.items()]
+        def backward(drawn: list[Lessons]) -> Tensor:
+            if isinstance(network, Student) and not ON_GPU:
+                return network.backward(drawn, (policy_weight, TAIL_WEIGHT, SWING_WEIGHT)).mean(0)
             outputs = zip(forward([lessons.inputs for lessons in drawn]), drawn, strict=True)
             each = [
-                _losses(value, policy, lessons).view(len(sources), -1, 2)
+                _losses(value, policy, lessons).view(len(sources), -1, 3)
                 for (value, policy), lessons in outputs
             ]
             losses = torch.cat(each, 1).mean(1)
-            (losses[:, 0] + policy_weight * losses[:, 1]).mean().backward()
+            (losses[:, 0] + policy_weight * losses[:, 1] + SWING_WEIGHT * losses[:, 2]).mean().backward()
+            return losses
+
+        def step() -> None:
+            network.zero_grad()
+            losses = backward([draw(cells, int(batch * share)) for cells, share in SIZE_SHARES.items()])
             with torch.no_grad():
                 nn.utils.clip_grad_norm_(network.parameters(), 0.5)
                 descend()
@@ -163,14 +172,18 @@ def _pools(capacity: int) -> Pools:
 
 
 def _adam(weights: list[Tensor], rate: Tensor) -> torch.optim.AdamW:
-    return torch.optim.AdamW(weights, rate, (0.9, 0.99), weight_decay=0.02, fused=True, capturable=ON_GPU)
+    return torch.optim.AdamW(weights, rate, (0.9, 0.99), weight_decay=0.01, fused=True, capturable=ON_GPU)
 
 
-def _losses(value: Tensor, policy: Tensor, lessons: Lessons) -> Tensor:
-    """The divergence of the value, and of the policy, from their targets, for each lesson."""
-    value_loss, priors = value_losses(value, lessons.value, TAIL_WEIGHT), lessons.priors
+def _losses(outputs: Tensor, policy: Tensor, lessons: Lessons) -> Tensor:
+    """For each lesson, the loss of the value, of the policy, and of any swings."""
+    value, swings, priors = outputs[:, 0], outputs[:, 1:], lessons.priors
+    value_loss = value_losses(value, lessons.value, TAIL_WEIGHT)
     policy_loss = torch.xlogy(priors, priors) - priors * policy.log_softmax(1).gather(1, lessons.cells)
-    return torch.stack([value_loss, policy_loss.sum(1)], 1)
+    error = value.detach() - lessons.value
+    swung = torch.stack([error, -error], 1)[:, : swings.shape[1]].clamp(0, 2) + 0.02
+    swing_loss = swung * (-swings.clamp(min=-5)).exp() + swings  # of an exponential distribution
+    return torch.stack([value_loss, policy_loss.sum(1), swing_loss.sum(1)], 1)
 
 
 def _orthogonalised(matrices: Tensor) -> Tensor:

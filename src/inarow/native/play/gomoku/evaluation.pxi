@@ -10,7 +10,7 @@ cdef extern from "play/gomoku/network.h" namespace "inarow::gomoku" nogil:
     cppclass Accumulator:
         void reset(const Network* network, int head, int width, int height)
         void update(const uint32_t* own, const uint32_t* other)
-        int value()
+        void value(short* outputs)
         void policy(const int* points, int count, int origin, int* logits)
 
 
@@ -21,6 +21,15 @@ cdef enum:
     POINT_BITS = 10
     POINT_MASK = (1 << POINT_BITS) - 1
     NETWORK_PAGE_BYTES = 2 << 20  # one huge page, since every update reads all over it
+
+
+cdef struct Estimate:
+    int value
+    int fall, rise  # How far a search is likely to lower it and raise it, as indices in SWINGS.
+
+
+# 200 * exp((index - 13) / 4)
+cdef int[16] SWINGS = [8, 10, 13, 16, 21, 27, 35, 45, 57, 74, 94, 121, 156, 200, 257, 330]
 
 
 cdef struct Evaluator:
@@ -64,9 +73,19 @@ cdef inline Accumulator* updated(Evaluator* evaluator, const PatternBoard* board
     return movers
 
 
+cdef inline Estimate assess(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
+    cdef short[16] outputs
+    updated(evaluator, board).value(outputs)
+    cdef int value = max(-BEST_ESTIMATE, min(outputs[0] * VALUE_SCALE // 256, <int>BEST_ESTIMATE))
+    return Estimate(value, grade_of(outputs[1]), grade_of(outputs[2]))
+
+
+cdef inline int grade_of(int logarithm) noexcept nogil:
+    return max(0, min((logarithm + 864) >> 6, 15))
+
+
 cdef inline int estimate(Evaluator* evaluator, const PatternBoard* board) noexcept nogil:
-    cdef int value = updated(evaluator, board).value() * VALUE_SCALE // 256
-    return max(-BEST_ESTIMATE, min(value, <int>BEST_ESTIMATE))
+    return assess(evaluator, board).value
 
 
 cdef void score_moves(Evaluator* evaluator, const PatternBoard* board, int* moves, int count) noexcept nogil:

@@ -31,7 +31,7 @@ struct Head {
     Layer<FEATURES, 64> first;
     Layer<64, 32> second;
     Layer<32, FEATURES> policy;
-    Layer<32, 16> value;  // only its first output is used
+    Layer<32, 16> value;  // only its first three outputs are used
 };
 
 static_assert(sizeof(Head) % 64 == 0, "the widest vectors must be aligned in every head");
@@ -93,11 +93,8 @@ class alignas(64) Accumulator {
     }
 
     // The logit of the mover's share of the points, in 256ths.
-    int value() const {
-        short outputs[16];
-        head_->value.apply(hidden_, outputs, -32767);
-        return outputs[0];
-    }
+    // The next two outputs are the logarithms of how far a search would lower it and raise it, on average.
+    void value(short outputs[16]) const { head_->value.apply(hidden_, outputs, -32767); }
 
     // Each point's logit, in 64ths. A point is 32 times its row, plus its column, plus `origin`.
     void policy(const int* points, int count, int origin, int* logits) const {

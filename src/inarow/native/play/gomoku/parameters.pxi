@@ -14,6 +14,7 @@ cdef struct Parameters:
     int futile_doubt  # the 64ths of its lead over beta that a futile node does not report
     int razor_margin, razor_slope, razor_curve
 
+    int fall_weight, rise_weight, swing_horizon
     int late_moves, late_slope, late_pv  # 16ths of a move
     int unlikely_shortfall, unlikely_slope, unlikely_pv, unlikely_behind
 

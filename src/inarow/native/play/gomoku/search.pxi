@@ -28,6 +28,7 @@ cdef struct Node:
     int depth, alpha, beta
     bint cut  # is it expected to fail high?
     int estimate
+    int lead  # of the estimate over a null window
     int best, point, tried
     bint improving  # Is the estimate above the one before the last two plies?
     bint threatened
@@ -47,7 +48,7 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
     if threats >> 16 & FIVES:
         return search_blocks(search, depth, alpha, beta, cut)
 
-    cdef Entry entry = Entry(0, 0, 0, NO_POINT, NO_ESTIMATE)
+    cdef Entry entry = Entry(0, 0, 0, NO_POINT, Estimate(NO_ESTIMATE, 0, 0))
     cdef bint is_pv = beta > alpha + 1
     cdef int point, plies = 0
     search.counters.table_probes += 1
@@ -55,22 +56,23 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
         search.counters.table_hits += 1
         if settles(&entry, depth - search.tuned.table_slack, alpha, beta):
             return entry.value
-    if entry.estimate == NO_ESTIMATE or alpha > MAX_ESTIMATE:
+    if entry.estimate.value == NO_ESTIMATE or alpha > MAX_ESTIMATE:
         plies = quick_vcf(board, threats if search.sees_threats or threats & TWO_FOURS else 0, &point)
         if plies and win_in(board, plies) > alpha:
             return win_in(board, plies)
-    if entry.estimate == NO_ESTIMATE:
-        entry.estimate = estimate(&search.evaluator, board)
+    if entry.estimate.value == NO_ESTIMATE:
+        entry.estimate = assess(&search.evaluator, board)
         if not plies:
             store(search.table, board, entry, search.age)
 
     cdef Node node = Node(
-        depth, alpha, beta, cut, refined(&entry), -win_in(board, 4), entry.point, 0,
-        entry.estimate > search.estimates[board.ply], threats >> 16 & TWO_FOURS != 0, 0,
+        depth, alpha, beta, cut, refined(&entry), 0, -win_in(board, 4), entry.point, 0,
+        entry.estimate.value > search.estimates[board.ply], threats >> 16 & TWO_FOURS != 0, 0,
     )
-    search.estimates[board.ply + 2] = entry.estimate
-    if depth <= (-search.tuned.threat_horizon if node.threatened else 0):
+    search.estimates[board.ply + 2] = entry.estimate.value
+    if depth <= horizon_of(&search.tuned, &node, entry.estimate):
         return node.estimate
+    node.lead = lead_of(&search.tuned, &node, entry.estimate)
     if not is_pv and (is_futile(&search.tuned, &node) or is_hopeless(&search.tuned, &node)):
         return node.estimate - max(node.estimate - beta, 0) * search.tuned.futile_doubt // 64
     node.depth -= node_reduction(&search.tuned, &node)
@@ -183,8 +185,8 @@ cdef inline bint supersedes(const Parameters* tuned, const Entry* found, const E
 
 cdef inline int refined(const Entry* entry) noexcept nogil:
     # A shallower search knows better than the network.
-    cdef int needed = AT_LEAST if entry.value > entry.estimate else AT_MOST
-    return entry.value if abs(entry.value) <= BEST_ESTIMATE and entry.kind & needed else entry.estimate
+    cdef int needed = AT_LEAST if entry.value > entry.estimate.value else AT_MOST
+    return entry.value if abs(entry.value) <= BEST_ESTIMATE and entry.kind & needed else entry.estimate.value
 
 
 cdef int search_root_move(
@@ -192,7 +194,7 @@ cdef int search_root_move(
 ) noexcept nogil:
     # As `Searcher.value_move`. With no alpha, an aspiration window starts around the guess.
     cdef int place = 1 + shortfall // LOGIT
-    cdef Node root = Node(plies * PLY, alpha, WIN, False, 0, 0, point, place, False, False, 0)
+    cdef Node root = Node(plies * PLY, alpha, WIN, False, 0, 0, 0, point, place, False, False, 0)
     cdef int depth = root.depth - PLY, value = alpha + 1
     cdef int reduced_by = reduction(search, &root, point, shortfall) * search.tuned.root_reduction // 64
     play(&search.board, point)

@@ -1,35 +1,51 @@
 # Where the search spends less, and where more. All of it is guesswork that matches have borne out, and none
 # of it bears on a proof.
 
+cdef enum:
+    USUAL_UNREST = 16
+
+
 cdef inline int by_depth(int depth, int base, int slope, int curve) noexcept nogil:
     depth = max(depth, 0)
     return base + slope * depth // PLY + curve * depth * depth // (8 * PLY * PLY)
+
+
+cdef inline int horizon_of(const Parameters* tuned, const Node* node, Estimate estimate) noexcept nogil:
+    # The depth at which the search trusts the estimate. It goes on for longer where that is likely to swing.
+    cdef int unrest = estimate.fall + estimate.rise - USUAL_UNREST
+    return -tuned.swing_horizon * unrest // 16 - tuned.threat_horizon * node.threatened
 
 
 cdef inline bint is_futile(const Parameters* tuned, const Node* node) noexcept nogil:
     # Futility pruning: so far ahead that the depth left will hardly change that.
     cdef int margin = by_depth(node.depth, tuned.futile_margin, tuned.futile_slope, tuned.futile_curve)
     margin += tuned.futile_threatened * node.threatened - tuned.futile_improving * node.improving
-    return abs(node.beta) < BEST_ESTIMATE and node.estimate - max(margin, 0) >= node.beta
+    return node.lead > max(margin, 0)
 
 
 cdef inline bint is_hopeless(const Parameters* tuned, const Node* node) noexcept nogil:
     # Razoring: so far behind that only a VCF would help, and there is none.
     cdef int margin = by_depth(node.depth, tuned.razor_margin, tuned.razor_slope, tuned.razor_curve)
-    return abs(node.alpha) < BEST_ESTIMATE and node.estimate + max(margin, 0) <= node.alpha
+    return node.lead < -max(margin, 0)
 
 
-cdef inline int lead_of(const Node* node) noexcept nogil:
-    # Of the estimate over a null window, within two logits.
+cdef inline int lead_of(const Parameters* tuned, const Node* node, Estimate estimate) noexcept nogil:
+    # A lead counts for less where the network expects that a search will move its estimate far.
     if node.beta > node.alpha + 1 or abs(node.beta) >= BEST_ESTIMATE:
         return 0
-    return max(-2 * VALUE_SCALE, min(node.estimate - node.beta, 2 * VALUE_SCALE))
+    cdef int lead = node.estimate - node.beta
+    if lead > 0:
+        return lead * 4096 // max(4096 + tuned.fall_weight * (SWINGS[estimate.fall] - 64), 256)
+    return lead * 4096 // max(4096 + tuned.rise_weight * (SWINGS[estimate.rise] - 64), 256)
+
+
+cdef inline int capped(int lead) noexcept nogil:
+    return max(-2 * VALUE_SCALE, min(lead, 2 * VALUE_SCALE))
 
 
 cdef inline int node_reduction(const Parameters* tuned, const Node* node) noexcept nogil:
     # Fail-high and fail-low reductions, and the internal iterative reduction.
-    cdef int lead = lead_of(node)
-    lead *= tuned.ahead_reduction if lead > 0 else -tuned.behind_reduction
+    cdef int lead = capped(node.lead) * (tuned.ahead_reduction if node.lead > 0 else -tuned.behind_reduction)
     return lead // VALUE_SCALE + tuned.unknown_reduction * (node.point == NO_POINT and node.depth >= 4 * PLY)
 
 
@@ -40,7 +56,7 @@ cdef inline bint is_unlikely(const Parameters* tuned, const Node* node, int shor
     cdef bint is_pv = node.beta > node.alpha + 1
     if 16 * node.tried >= by_depth(node.depth, tuned.late_moves + tuned.late_pv * is_pv, tuned.late_slope, 0):
         return True
-    shortfall -= tuned.unlikely_pv * is_pv + tuned.unlikely_behind * lead_of(node) // VALUE_SCALE
+    shortfall -= tuned.unlikely_pv * is_pv + tuned.unlikely_behind * capped(node.lead) // VALUE_SCALE
     return shortfall > by_depth(node.depth, tuned.unlikely_shortfall, tuned.unlikely_slope, 0)
 
 

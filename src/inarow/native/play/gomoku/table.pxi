@@ -2,19 +2,19 @@
 # entry is two words that move as one. The bucket comes from one word of the key and the check is the other,
 # so a probe hits falsely with odds of 2**-62.
 #
-#     | the key's second word                                                       |
-#     | age: 8 | depth: 12 | point: 10 | kind: 2 | the estimate: 16 | the value: 16 |
+#     | the key's second word                                                                           |
+#     | age: 4 | depth: 11 | point: 10 | kind: 2 | fall: 4 | rise: 4 | the estimate: 13 | the value: 16 |
 
 cdef enum:
     BUCKET_WORDS = 8
-    DEEPEST = 4095
+    DEEPEST = 2047
     PROOF_WORTH = 4 * PLY  # the depth that a proof counts as having beyond its own
 
 
 cdef struct Entry:
     int value, kind, depth
     int point  # of the best move, or NO_POINT
-    int estimate  # the network's
+    Estimate estimate  # the network's
 
 
 cdef inline uint64_t* bucket_of(const Buckets* table, const PatternBoard* board) noexcept nogil:
@@ -28,8 +28,9 @@ cdef inline bint probe(const Buckets* table, const PatternBoard* board, Entry* e
     for index in range(4):
         slot = load_pair(bucket + 2 * index)
         if slot.low == board.key[1] and slot.high:
-            entry.value, entry.estimate = <int16_t>slot.high, <int16_t>(slot.high >> 16)
-            entry.kind, entry.point, entry.depth = slot.high >> 32 & 3, slot.high >> 34 & 1023, depth_in(slot)
+            entry.value, entry.kind, entry.point = <int16_t>slot.high, kind_in(slot), slot.high >> 39 & 1023
+            entry.estimate = Estimate((slot.high >> 16 & 8191) - 4096, slot.high >> 33 & 15, slot.high >> 29 & 15)
+            entry.depth = depth_in(slot)
             return True
     return False
 
@@ -41,20 +42,25 @@ cdef inline void store(const Buckets* table, const PatternBoard* board, Entry en
     cdef int index, worth, victim = 0, least = DEEPEST + 1
     for index in range(4):
         slot = load_pair(bucket + 2 * index)
-        worth = depth_in(slot) - 2 * PLY * (age - <int>(slot.high >> 56) & 255) - (not slot.high) * DEEPEST
-        worth += PROOF_WORTH * is_proof(<int16_t>slot.high, slot.high >> 32 & 3)
+        worth = depth_in(slot) - 2 * PLY * (age - <int>(slot.high >> 60) & 15) - (not slot.high) * DEEPEST
+        worth += PROOF_WORTH * is_proof(<int16_t>slot.high, kind_in(slot))
         if slot.low == board.key[1]:
             victim = index
             break
         if worth < least:
             victim, least = index, worth
-    cdef uint64_t fields = ((age & 255) << 12 | min(max(entry.depth, 0), <int>DEEPEST)) << 10 | entry.point
-    fields = ((fields << 2 | entry.kind) << 16 | <uint16_t>entry.estimate) << 16 | <uint16_t>entry.value
+    cdef uint64_t fields = ((age & 15) << 11 | min(max(entry.depth, 0), <int>DEEPEST)) << 10 | entry.point
+    fields = ((fields << 2 | entry.kind) << 4 | entry.estimate.fall) << 4 | entry.estimate.rise
+    fields = (fields << 13 | entry.estimate.value + 4096) << 16 | <uint16_t>entry.value
     store_pair(bucket + 2 * victim, Pair(board.key[1], fields))
 
 
 cdef inline int depth_in(Pair slot) noexcept nogil:
-    return slot.high >> 44 & DEEPEST
+    return slot.high >> 49 & DEEPEST
+
+
+cdef inline int kind_in(Pair slot) noexcept nogil:
+    return slot.high >> 37 & 3
 
 
 cdef inline bint is_proof(int value, int kind) noexcept nogil:
