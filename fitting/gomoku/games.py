@@ -28,7 +28,7 @@ class GomokuPlay(SelfPlay):
     def games_from(self, opening: Board, player: Player, rng: Random) -> Rows:
         looker = lookahead.Lookahead(player.searcher, rng.getrandbits(64))
         lines = [main := self._line(looker, opening.copy(), rng, is_main=True)]
-        for ply, move, value in main[:, :3].tolist():
+        for ply, move, value in main[:-1, :3].tolist():  # The last may be a block that is forbidden.
             if value > ONLY and rng.random() < BRANCHING / (1 + (value / self.value_scale / 2) ** 2):
                 board = opening.copy()
                 with suppress(IllegalMoveError):
