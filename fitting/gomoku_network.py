@@ -4,12 +4,15 @@
     ci/dev python fitting/gomoku_network.py teacher --minutes 10
     ci/dev python fitting/gomoku_network.py student --minutes 10
 
-play:     The engine plays itself, and keeps the value of each search. It may run beside the other stages.
+play:     The engine plays itself, and keeps the value and the policy that each search found.
 teacher:  A large network learns from those games. This needs a GPU: without one, leave it out.
 student:  The engine's network learns from the teacher, or if there is none, from the games.
 
 The last two need PyTorch. Every stage carries on from what is in build/fitting, and the result is
 gomoku.nnue there. Test it with fitting/search.py, and if it is stronger, copy it over the shipped file.
+
+On a CPU, start `student` a few minutes after `play`, and let both run. The student takes in new games as
+they are written, and `play` takes up the student's latest weights.
 """
 
 import argparse

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from random import Random
 from time import perf_counter
@@ -15,7 +15,8 @@ from inarow._core.expected import expected_share, native_scale
 from inarow._core.requests import FULL_STRENGTH, Handicap, Request, move_seconds
 from inarow.errors import IllegalMoveError
 from inarow.native.core.control import SearchControl
-from inarow.native.play.searcher import make_helpers, make_searcher, play_kernel
+from inarow.native.play.searcher import make_helpers, make_searcher
+from inarow.native.play.weights import Weights
 from inarow.native.root.root import Root
 from inarow.native.tt.table import Table
 
@@ -54,7 +55,7 @@ class Player:
     def __init__(self, game: Game, version: Version | None = None) -> None:
         self.searcher: Any = make_searcher(game, Table(TABLE_BYTES))
         version = version or Version()
-        weights = version.network and _weights(game, version.network.read_bytes())
+        weights = version.network and _weights(version.network.read_bytes())
         helpers = make_helpers(self.searcher, version.threads - 1)
         searchers: list[Any] = [self.searcher, *helpers]
         for searcher in searchers:
@@ -79,9 +80,7 @@ class Player:
         return Choice(rows[0][0], *rows[0][3:5])
 
 
-@cache
-def _weights(game: Game, stored: bytes) -> object:
-    return play_kernel(game).Weights(stored)
+_weights = lru_cache(maxsize=2)(Weights)
 
 
 def share_of(game: Game, value: int) -> float:

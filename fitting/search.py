@@ -29,14 +29,14 @@ from inarow.native.core.kernels import is_gomoku
 # How far SPSA nudges each parameter either way: enough to be worth a few Elo.
 GOMOKU_NUDGES = {
     "quiet_cost": 3, "three_cost": 3, "four_cost": 5, "defence_cost": 4, "threat_horizon": 8,
-    "table_slack": 6, "overwrite_depth": 24, "window": 12,
+    "overwrite_depth": 24, "window": 12,
     "futile_margin": 25, "futile_slope": 14, "futile_curve": 12, "futile_improving": 25,
     "futile_threatened": 35, "futile_doubt": 16, "razor_margin": 40, "razor_slope": 24, "razor_curve": 20,
     "fall_weight": 14, "rise_weight": 14, "swing_horizon": 14,
     "late_moves": 20, "late_slope": 8, "late_pv": 32,
     "unlikely_shortfall": 36, "unlikely_slope": 9, "unlikely_pv": 40, "unlikely_behind": 30,
-    "ahead_reduction": 10, "behind_reduction": 10, "unknown_reduction": 10, "shortfall_reduction": 4,
-    "order_reduction": 4, "history_reduction": 8, "cut_reduction": 7, "pv_reduction": 8,
+    "behind_reduction": 10, "unknown_reduction": 10, "shortfall_reduction": 4,
+    "order_reduction": 4, "history_reduction": 8, "pv_reduction": 8,
     "reduction_base": 16, "root_reduction": 20,
     "obvious_extension": 2, "singular_depth": 20, "singular_margin": 20, "singular_extension": 7,
 }  # fmt: skip

@@ -72,7 +72,8 @@ class SelfPlay(ABC):
         files = [dict(np.load(path)) for path in paths]
         tables = {game: np.concatenate([file[str(game)] for file in files]) for game in self.shares}
         return {
-            game: Played(*rows[:, :4].T.astype(np.int64, "C"), rows[:, 4:]) for game, rows in tables.items()
+            game: Played._make([*rows[:, :4].T.astype(np.int64, "C"), rows[:, 4:]])
+            for game, rows in tables.items()
         }
 
     def targets(self, played: Played) -> NDArray[np.float64]:

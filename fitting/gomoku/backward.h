@@ -120,7 +120,8 @@ class alignas(64) Pass {
 
     void find_shapes(const int32_t* inputs) {
         int grid[SIDE + 8][32] = {};  // 0 off the board
-        each_cell([&](int cell, int) { grid[cell / side + 4][cell % side + 4] = (inputs[cell] & STONES) + 1; });
+        for (int cell = 0; cell < side * side; cell++)
+            grid[cell / side + 4][cell % side + 4] = (inputs[cell] & STONES) + 1;
         for (int direction = 0; direction < 4; direction++)
             for (int y = 0; y < side; y++)
                 for (int x = 0; x < 24; x++) {
@@ -130,7 +131,8 @@ class alignas(64) Pass {
                         before += centre[-steps * step] * POWERS[steps - 1];
                         after += centre[steps * step] * POWERS[steps - 1];
                     }
-                    int high = std::max(before, after), pair = high * (high + 1) / 2 + std::min(before, after);
+                    int high = std::max(before, after);
+                    int pair = high * (high + 1) / 2 + std::min(before, after);
                     shapes_[direction][(y + 1) * ROW + x + 1] = 3 * pair + *centre - 1;
                 }
     }
@@ -139,7 +141,8 @@ class alignas(64) Pass {
         float sums[FEATURES] = {};
         each_cell([&](int, int place) {
             const float* lines[4];
-            for (int direction = 0; direction < 4; direction++) lines[direction] = codes[shapes_[direction][place]];
+            for (int direction = 0; direction < 4; direction++)
+                lines[direction] = codes[shapes_[direction][place]];
 #pragma GCC ivdep
             for (int i = 0; i < CHANNELS; i++) {
                 float sum = head.bias[i] + lines[0][i] + lines[1][i] + lines[2][i] + lines[3][i];
@@ -182,14 +185,16 @@ class alignas(64) Pass {
                 slopes[lesson.cells[move]] -= prior;
             }
         each_cell([&](int cell, int place) {
-            float slope = by_products_[place] = lesson.inputs[cell] & CANDIDATE ? slopes[cell] * policy_weight / 4 : 0;
+            float slope = lesson.inputs[cell] & CANDIDATE ? slopes[cell] * policy_weight / 4 : 0;
+            by_products_[place] = slope;
             if (slope)
                 for (int i = 0; i < FEATURES; i++) by_chosen[i] += slope * features_[place][i];
         });
         return loss;
     }
 
-    void back_through_mixed(const FloatHead& head, FloatHead& gradient, const float* by_totals, const float* chosen) {
+    void back_through_mixed(const FloatHead& head, FloatHead& gradient, const float* by_totals,
+                            const float* chosen) {
         float by_bias[MIXED] = {};
         each_cell([&](int, int place) {
 #pragma GCC ivdep
@@ -202,7 +207,8 @@ class alignas(64) Pass {
         for (int i = 0; i < MIXED; i++) gradient.kernel_bias[i] += by_bias[i];
     }
 
-    void back_through_cells(const FloatHead& head, FloatHead& gradient, const float* by_totals, const float* chosen) {
+    void back_through_cells(const FloatHead& head, FloatHead& gradient, const float* by_totals,
+                            const float* chosen) {
         float by_bias[CHANNELS] = {}, by_kernel[3][MIXED] = {};
         each_cell([&](int, int place) {
             float slopes[CHANNELS];
@@ -211,8 +217,10 @@ class alignas(64) Pass {
             for (int i = 0; i < MIXED; i++) {
                 float centre = by_mixed_[place][i], cell = features_[place][i];
                 float edge = edges(by_mixed_ + place, i), corner = corners(by_mixed_ + place, i);
-                slopes[i] += head.kernel[0][i] * centre + head.kernel[1][i] * edge + head.kernel[2][i] * corner;
-                by_kernel[0][i] += centre * cell, by_kernel[1][i] += edge * cell, by_kernel[2][i] += corner * cell;
+                slopes[i] += head.kernel[0][i] * centre + head.kernel[1][i] * edge +
+                             head.kernel[2][i] * corner;
+                by_kernel[0][i] += centre * cell, by_kernel[1][i] += edge * cell;
+                by_kernel[2][i] += corner * cell;
             }
 #pragma GCC ivdep
             for (int i = 0; i < CHANNELS; i++) {

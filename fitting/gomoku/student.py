@@ -80,7 +80,7 @@ class ByHead(nn.Module):
 
 
 class Windows(nn.Module):
-    """A code for each run of cells within a shape, which is added to its own. So rare shapes learn from common ones."""
+    """A code for each run of cells, added to every shape that has it. So rare shapes learn from others."""
 
     def __init__(self) -> None:
         super().__init__()

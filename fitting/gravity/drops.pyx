@@ -4,8 +4,10 @@
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint32_t, uint64_t  # no-cython-lint
 from libc.string cimport memset
 
-from inarow.native.core.lines cimport MAX_LINES, TALLY_BASE, WIN, LineIndex, Lines, line_index_of  # no-cython-lint
-from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Rules, Shape, key_xor, rules_of  # no-cython-lint
+from inarow.native.core.lines cimport LineIndex, line_index_of
+from inarow.native.core.lines cimport MAX_LINES, TALLY_BASE, WIN, Lines  # no-cython-lint
+from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Shape, key_xor  # no-cython-lint
+from inarow.native.core.position cimport Rules, rules_of
 from inarow.native.core.primitives cimport highest_bit, lowest_bit, require  # no-cython-lint
 
 import numpy as np

@@ -11,7 +11,8 @@ from inarow._core.evaluation import MAX_ESTIMATE
 from inarow._core.requests import Handicap, Request
 from inarow.arena.openings import quiet_positions
 from inarow.native.core.control import SearchControl
-from inarow.native.play.searcher import make_searcher, play_kernel
+from inarow.native.play.searcher import make_searcher
+from inarow.native.play.weights import Weights
 from inarow.native.root.root import Root
 from inarow.native.tt.table import Table
 
@@ -78,5 +79,5 @@ def test_the_policy_mostly_finds_a_lone_winning_move(game):
 
 
 def test_weights_of_the_wrong_size_are_refused():
-    with pytest.raises(ValueError, match="gravity network should have"):
-        play_kernel(Game()).Weights(b"12")
+    with pytest.raises(ValueError, match="bytes, not 2"):
+        make_searcher(Game(), Table(1 << 20)).configure(Weights(b"12"))

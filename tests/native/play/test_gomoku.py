@@ -8,8 +8,9 @@ import pytest
 from inarow import WIN, Board, Engine, Game
 from inarow._core.evaluation import MAX_ESTIMATE
 from inarow.game import RULES
-from inarow.native.core.kernels import gomoku_kernel, instruction_sets
+from inarow.native.core.kernels import instruction_sets
 from inarow.native.play.searcher import make_searcher
+from inarow.native.play.weights import Weights
 from inarow.native.tt.table import Table
 from inarow.notation import format_move
 from tests.core.rules.boards import crowded, twin
@@ -105,7 +106,7 @@ def test_threads_prove_the_same_and_leave_none_running():
 
 def test_a_network_of_the_wrong_size_is_refused():
     with pytest.raises(ValueError, match="bytes, not 3"):
-        gomoku_kernel(Game.parse("gomoku")).Weights(b"abc")
+        make_searcher(Game.parse("gomoku"), Table(1 << 20)).configure(Weights(b"abc"))
 
 
 @pytest.mark.parametrize("rule", RULES)

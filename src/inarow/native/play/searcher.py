@@ -1,7 +1,6 @@
 """The selective search that suits a game and this processor."""
 
 from importlib import import_module
-from types import ModuleType
 
 from inarow.game import Game
 from inarow.native.core.control import supported_level
@@ -15,12 +14,8 @@ for _variants in PLAY, GOMOKU:
     import_module(next(filter(is_built, _variants[-1 - supported_level() :])).module)
 
 
-def play_kernel(game: Game) -> ModuleType:
-    return gomoku_kernel(game) if is_gomoku(game) else import_module(fastest(PLAY, game).module)
-
-
 def make_searcher(game: Game, table: Table) -> Searcher:
-    kernel = play_kernel(game)
+    kernel = gomoku_kernel(game) if is_gomoku(game) else import_module(fastest(PLAY, game).module)
     made: Searcher = (kernel.GomokuSearcher if is_gomoku(game) else kernel.GeneralSearcher)(game, table)
     return made
 

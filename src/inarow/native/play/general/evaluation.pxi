@@ -25,29 +25,6 @@ cdef struct Evaluator:
     Opinion opinion  # of the position that was last estimated
 
 
-cdef class Weights:
-    """The network, from the bytes of a .nnue file."""
-
-    cdef Network* network
-
-    def __cinit__(self, bytes stored not None):
-        if len(stored) != sizeof(Network):
-            raise ValueError(f"a gravity network should have {sizeof(Network):,} bytes, not {len(stored):,}")
-        self.network = <Network*>map_pages(sizeof(Network))
-        if not self.network:
-            raise MemoryError
-        memcpy(self.network, <const char*>stored, sizeof(Network))
-
-    def __dealloc__(self):
-        if self.network:
-            unmap_pages(self.network, sizeof(Network))
-
-
-@cache
-def shipped_weights():
-    return Weights(Path(__file__).with_name("gravity.nnue").read_bytes())
-
-
 cdef inline int estimate(Evaluator* evaluator, const LineBoard* board) noexcept nogil:
     # For the side to move, in a position where nothing is forced.
     cdef int count

@@ -14,6 +14,7 @@ from inarow.native.tt.values cimport (
     value_bucket
 )
 from inarow.native.play.base cimport Searcher
+from inarow.native.play.weights cimport Weights
 from inarow.native.tt.table cimport Buckets
 from inarow.native.core.control cimport Counters, tick
 from inarow.native.core.primitives cimport highest_bit, lowest_bit, map_pages, prefetch, require, unmap_pages
@@ -23,6 +24,7 @@ from functools import cache
 from pathlib import Path
 
 from inarow._core.geometry import flanks
+from inarow.native.play.weights import shipped_weights
 
 
 cdef enum:
@@ -80,8 +82,8 @@ cdef class GeneralSearcher(Searcher):
 
     def configure(self, Weights weights=None, dict parameters=None):
         """For fitting and tests, before the first search. What is left out is as shipped."""
-        self.weights = weights or shipped_weights()
-        self.search.evaluator.network = self.weights.network
+        self.weights = weights or shipped_weights("general/gravity.nnue")
+        self.search.evaluator.network = <const Network*>self.weights.network(sizeof(Network))
         self.search.tuned = shipped_parameters() | (parameters or {})
 
     cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:

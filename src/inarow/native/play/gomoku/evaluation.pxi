@@ -20,7 +20,8 @@ cdef enum:
     LOGIT = 64  # the unit of the policy's logits
     POINT_BITS = 10
     POINT_MASK = (1 << POINT_BITS) - 1
-    NETWORK_PAGE_BYTES = 2 << 20  # one huge page, since every update reads all over it
+
+NETWORK_FILE = "gomoku/gomoku.nnue"
 
 
 cdef struct Estimate:
@@ -36,27 +37,8 @@ cdef struct Evaluator:
     Accumulator sides[2]  # by the side to move
 
 
-cdef class Weights:
-    """The network, from the bytes of a .nnue file."""
-
-    cdef Network* network
-
-    def __cinit__(self, bytes stored not None):
-        if len(stored) != sizeof(Network):
-            raise ValueError(f"the gomoku network should have {sizeof(Network):,} bytes, not {len(stored):,}")
-        self.network = <Network*>map_pages(NETWORK_PAGE_BYTES)
-        if not self.network:
-            raise MemoryError
-        memcpy(self.network, <const char*>stored, sizeof(Network))
-
-    def __dealloc__(self):
-        if self.network:
-            unmap_pages(self.network, NETWORK_PAGE_BYTES)
-
-
-@cache
-def shipped_weights():
-    return Weights(Path(__file__).with_name("gomoku.nnue").read_bytes())
+cdef const Network* network_in(Weights weights) except NULL:
+    return <const Network*>weights.network(sizeof(Network))
 
 
 cdef void reset_evaluator(

@@ -17,6 +17,7 @@ from inarow.native.core.primitives cimport (
     require, store_pair, store_shared, unmap_pages
 )
 from inarow.native.play.base cimport Searcher
+from inarow.native.play.weights cimport Weights
 from inarow.native.solve.solver cimport BUSY_SLOTS, NO_MOVE, Verdict, WinProver, clear_busy, is_busy, set_busy
 from inarow.native.tt.table cimport Buckets
 from inarow.native.tt.values cimport AT_LEAST, AT_MOST, kind_of
@@ -27,6 +28,7 @@ from pathlib import Path
 
 from inarow._core.limits import Interrupted
 from inarow.errors import OptionError
+from inarow.native.play.weights import shipped_weights
 
 
 cdef enum:
@@ -82,9 +84,9 @@ cdef class GomokuSearcher(Searcher):
 
     def configure(self, Weights weights=None, dict parameters=None):
         """For fitting and tests, before the first search. What is left out is as shipped."""
-        self.weights = weights or shipped_weights()
+        self.weights = weights or shipped_weights(NETWORK_FILE)
         self.search.tuned = shipped_parameters() | (parameters or {})
-        reset_evaluator(&self.search.evaluator, self.weights.network, &self.search.board)
+        reset_evaluator(&self.search.evaluator, network_in(self.weights), &self.search.board)
 
     cdef void start(self, const Position* position, bint sees_threats, Counters* counters) noexcept nogil:
         cdef SearchState* search = self.search

@@ -6,7 +6,6 @@
 cdef struct Parameters:
     int quiet_cost, three_cost, four_cost, defence_cost  # the depth that each kind of move takes
     int threat_horizon  # how far past the horizon a three is still answered
-    int table_slack  # how much too shallow an entry may be and still settle a node
     int overwrite_depth  # how much shallower a result may be and still replace an entry
     int window  # half the first aspiration window
 
@@ -14,13 +13,15 @@ cdef struct Parameters:
     int futile_doubt  # the 64ths of its lead over beta that a futile node does not report
     int razor_margin, razor_slope, razor_curve
 
-    int fall_weight, rise_weight, swing_horizon
+    int fall_weight, rise_weight  # how much an expected swing shrinks a lead over the window, or a deficit
+    int swing_horizon  # how far the horizon recedes for each 16 steps in SWINGS of the fall and the rise
+
     int late_moves, late_slope, late_pv  # 16ths of a move
     int unlikely_shortfall, unlikely_slope, unlikely_pv, unlikely_behind
 
-    int ahead_reduction, behind_reduction  # for each logit between the estimate and the window
+    int behind_reduction  # for each logit by which the estimate is below the window
     int unknown_reduction  # of a deep node without a best move
-    int shortfall_reduction, order_reduction, history_reduction, cut_reduction, pv_reduction
+    int shortfall_reduction, order_reduction, history_reduction, pv_reduction
     int reduction_base  # the 64ths of those first three that apply even at the horizon
     int root_reduction  # 64ths
 

@@ -1,5 +1,4 @@
-# Principal variation search (PVS), steered by the network's policy. docs/performance.md says what each
-# technique is worth.
+# Principal variation search (PVS), steered by the network's policy.
 #
 # Its estimates are no minimax value, but its wins and losses are proofs. A node leaves a move out only if the
 # move is proven to lose, or if the node's own result is then no worse than UNPROVEN_LOSS. A win by the game's
@@ -54,7 +53,7 @@ cdef int pvs(SearchState* search, int depth, int alpha, int beta, bint cut) noex
     search.counters.table_probes += 1
     if probe(search.table, board, &entry):
         search.counters.table_hits += 1
-        if settles(&entry, depth - search.tuned.table_slack, alpha, beta):
+        if settles(&entry, depth, alpha, beta):
             return entry.value
     if entry.estimate.value == NO_ESTIMATE or alpha > MAX_ESTIMATE:
         plies = quick_vcf(board, threats if search.sees_threats or threats & TWO_FOURS else 0, &point)

@@ -44,9 +44,9 @@ cdef inline int capped(int lead) noexcept nogil:
 
 
 cdef inline int node_reduction(const Parameters* tuned, const Node* node) noexcept nogil:
-    # Fail-high and fail-low reductions, and the internal iterative reduction.
-    cdef int lead = capped(node.lead) * (tuned.ahead_reduction if node.lead > 0 else -tuned.behind_reduction)
-    return lead // VALUE_SCALE + tuned.unknown_reduction * (node.point == NO_POINT and node.depth >= 4 * PLY)
+    # The fail-low reduction, and the internal iterative reduction.
+    cdef int behind = max(-capped(node.lead), 0) * tuned.behind_reduction // VALUE_SCALE
+    return behind + tuned.unknown_reduction * (node.point == NO_POINT and node.depth >= 4 * PLY)
 
 
 cdef inline bint is_unlikely(const Parameters* tuned, const Node* node, int shortfall) noexcept nogil:
@@ -114,7 +114,7 @@ cdef inline int reduction(
     doubt += tuned.order_reduction * log_of(node.tried + 1) // 16
     doubt -= tuned.history_reduction * search.history[search.board.side][point] // 4096
     doubt = doubt * (tuned.reduction_base + log_of(node.depth // PLY + 1)) // 64
-    return doubt + tuned.cut_reduction * node.cut - tuned.pv_reduction * (node.beta > node.alpha + 1)
+    return doubt - tuned.pv_reduction * (node.beta > node.alpha + 1)
 
 
 cdef inline int log_of(int number) noexcept nogil:

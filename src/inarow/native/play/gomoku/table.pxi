@@ -29,7 +29,8 @@ cdef inline bint probe(const Buckets* table, const PatternBoard* board, Entry* e
         slot = load_pair(bucket + 2 * index)
         if slot.low == board.key[1] and slot.high:
             entry.value, entry.kind, entry.point = <int16_t>slot.high, kind_in(slot), slot.high >> 39 & 1023
-            entry.estimate = Estimate((slot.high >> 16 & 8191) - 4096, slot.high >> 33 & 15, slot.high >> 29 & 15)
+            entry.estimate.value = (slot.high >> 16 & 8191) - 4096
+            entry.estimate.fall, entry.estimate.rise = slot.high >> 33 & 15, slot.high >> 29 & 15
             entry.depth = depth_in(slot)
             return True
     return False

@@ -10,7 +10,7 @@ cdef class GomokuProver(WinProver):
     """Serves one game. `book` is None, or as book.pxi describes it."""
 
     cdef readonly Rules rules
-    cdef Weights weights
+    cdef const Network* network
     cdef PatternBoard empty
     cdef ProofTable table
     cdef bytearray log
@@ -20,7 +20,7 @@ cdef class GomokuProver(WinProver):
     cdef uint64_t busy[BUSY_SLOTS]
 
     def __cinit__(self, game, size_t table_bytes, bytes book=None):
-        self.weights = shipped_weights()
+        self.network = network_in(shipped_weights(NETWORK_FILE))  # The cache keeps it alive.
         self.rules, self.log, self.book_bytes = rules_of(game), bytearray(), book or b""
         self.book = LostPositions(self.book_bytes, len(self.book_bytes) // BOOK_KEY_BYTES)
         clear_board(&self.empty, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
@@ -132,7 +132,7 @@ cdef class GomokuProver(WinProver):
         if search:
             avoid_huge_pages(search, sizeof(ProverState))  # Most questions touch few.
             search.board, search.shape, search.table = self.empty, &self.rules.shape, &self.table
-            search.network = self.weights.network
+            search.network = self.network
             reset_evaluator(&search.evaluator, search.network, &search.board)
         return search
 
