@@ -73,7 +73,10 @@ def info(file: Path | None) -> None:
 @_options.hash_mb
 @_bulk.scheduler
 def verify(file: Path | None, sample: int, everything: bool, scheduler: str | None, **options: Any) -> None:
-    """Check a book: its checksum, that it is complete and consistent, and a sample of its scores."""
+    """Check a book.
+
+    Its checksum must match, and it must be complete and consistent. A sample of its scores is checked.
+    """
     opened = _open(file)
     with cluster_executor(scheduler, _bulk.note) as executor, _bulk.progress_bar("solving") as progress:
         solved = book.verify(

@@ -88,7 +88,10 @@ def check(
 )
 @_options.base
 def export(*, file: Path, format: str, base: int) -> None:
-    """Print the leaves as a position file, with the bound that each one's score must keep."""
+    """Print the leaves as a position file.
+
+    Each row has the bound that its score must keep.
+    """
     leaves = evidence.read(file).leaves
     rows = [
         {"moves": position_word(leaf.board, base), "lower": leaf.lower, "upper": leaf.upper}

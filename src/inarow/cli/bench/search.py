@@ -13,7 +13,9 @@ from inarow.cli.bench import _depths
 @_depths.options
 @click.option("--no-peers", is_flag=True, help="Leave easyAI and OpenSpiel out, though they are installed.")
 def command(*, no_peers: bool, **options: Any) -> None:
-    """Time depth-limited search in both backends, beside easyAI and OpenSpiel.
+    """Time depth-limited search beside easyAI and OpenSpiel.
+
+    Both backends take part.
 
     A node is a position that a search entered, the root included, and a leaf is a node that it scored
     without looking further. If two searches find different values, the exit status is 1.

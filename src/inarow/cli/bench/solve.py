@@ -76,7 +76,9 @@ def command(
     format: str,
     **hints: Any,
 ) -> None:
-    """Time the exact solver, without a book, beside BitBully and other solvers.
+    """Time the exact solver beside BitBully and other solvers.
+
+    No solver uses a book.
 
     SETS are position files or the built-in end, middle, begin and empty. SET:N takes the first N positions.
     Figures are means for a position. A wrong score makes the exit status 1.
