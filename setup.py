@@ -92,7 +92,8 @@ def kernel_source(package: str) -> Path:
 def kernel(variant: Any, translated: Extension) -> Extension:
     """A kernel's variants are the same C++, with other constants and another name for the entry point."""
     source = Path(translated.sources[0])
-    macros = {f"INAROW_{key.upper()}": getattr(variant, key) for key in ("words", "k", "width", "height")}
+    constants = "words", "k", "width", "height", "packed"
+    macros: dict[str, object] = {f"INAROW_{key.upper()}": int(getattr(variant, key)) for key in constants}
     macros["PyInit_kernel"] = f"PyInit__{variant.name}"
     defines = "".join(f"#define {name} {value}\n" for name, value in macros.items())
     stub = generate(source.with_name(f"_{variant.name}.cpp"), f'{defines}#include "{source.name}"\n')

@@ -16,7 +16,7 @@ from inarow.native.core.control import SearchControl
 from inarow.native.solve.driver import Driver
 from inarow.native.tt.table import Table
 
-KERNEL = "-DINAROW_WORDS=1 -DINAROW_K=4 -DINAROW_WIDTH=7 -DINAROW_HEIGHT=6"
+KERNEL = "-DINAROW_WORDS=1 -DINAROW_K=4 -DINAROW_WIDTH=7 -DINAROW_HEIGHT=6 -DINAROW_PACKED=0"
 ROUNDS = 3
 # The text that holds a technique, and what replaces it.
 EDITS = {
@@ -29,6 +29,7 @@ EDITS = {
     "claimeven": ("guess < CLAIMEVEN_LIMIT", "False"),
     "parries": ("if_parried <= guess and", "False and"),
     "the shallow table": ("horizon < SHALLOW_HORIZON", "0"),
+    "votes and countermoves": ("deep.mask == shallow.mask", "True"),
     "prefetching": ("fetch(table_for(search, horizon - 1), children.keys[count])", "pass"),
 }
 

@@ -15,6 +15,7 @@ run carries on from there. All positions are the project's own, and budgets are 
 import sys
 import zlib
 from collections.abc import Callable
+from importlib import import_module
 from random import Random
 from typing import Any
 
@@ -24,14 +25,16 @@ from numpy.typing import NDArray
 
 from inarow import Board, Game, book
 from inarow.arena.openings import quiet_positions
+from inarow.native.core.kernels import fastest
+from inarow.native.core.variants import GRAVITY
 from inarow.native.solve.gravity import networks
 from inarow.native.solve.gravity.weights import WEIGHTS
-from inarow.native.solve.kernels import make_solver
+from inarow.native.solve.kernels import words_for
 from inarow.native.tt.table import Table
 
 Array = NDArray[Any]
 
-KERNEL = "-DINAROW_WORDS=2", "-DINAROW_K=4", "-DINAROW_WIDTH=0", "-DINAROW_HEIGHT=0"
+KERNEL = "-DINAROW_WORDS=2", "-DINAROW_K=4", "-DINAROW_WIDTH=0", "-DINAROW_HEIGHT=0", "-DINAROW_PACKED=0"
 CONNECT4 = Game()
 SIZES = "9x5", "8x7", "10x6", "6x7", "7x7", "8x6", "9x7", "8x8", "9x4", "7x5"
 OTHERS = [Game.parse(f"connect:{size}") for size in SIZES]
@@ -57,7 +60,10 @@ def kept(name: str, make: Callable[..., Array], *arguments: object) -> Array:
 
 
 def plain_solver(game: Game, table_bytes: int) -> Any:
-    solver: Any = make_solver(game, Table(table_bytes), False)
+    """Its samples have the bitboards that the trainer reads, which are not packed."""
+    table = Table(table_bytes)
+    variant = fastest([each for each in GRAVITY if not each.packed], game, words_for(game, table))
+    solver = import_module(variant.module).GravitySolver(game, table, None)
     solver.order_by(WEIGHTS, None)
     return solver
 

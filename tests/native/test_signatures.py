@@ -14,7 +14,7 @@ def test_solve(monkeypatch):
         ("mnk:7x7:5", ""),
     ]
     counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [740_285, 244_794, 178_606, 203_923, 9_113, 7_144]
+    assert counts == [682_983, 268_840, 150_143, 131_593, 9_113, 7_144]
 
 
 def test_search():
@@ -35,4 +35,4 @@ def test_play():
         return move, sum(report.stats.nodes for report in reports)
 
     found = [counts("connect4", "4453"), counts("connect:9x7", "55"), counts("gomoku", "h8i9h9h7")]
-    assert found == [(3, 117054), (3, 91299), (128, 61754)]
+    assert found == [(3, 117054), (3, 91299), (111, 80675)]

@@ -6,7 +6,10 @@ INSTRUCTION_SETS = ("portable", "avx2", "avx512")
 
 
 class Variant(NamedTuple):
-    """`words` is the size of a set of cells. `k`, `width` and `height` are fixed at compile time unless 0."""
+    """`words` is the size of a set of cells. `k`, `width` and `height` are fixed at compile time unless 0.
+
+    A `packed` gravity solver fits up to 64 cells in one word, though its keys have two. It needs k = 4.
+    """
 
     package: str
     instructions: str
@@ -14,11 +17,12 @@ class Variant(NamedTuple):
     k: int = 0
     width: int = 0
     height: int = 0
+    packed: bool = False
 
     @property
     def name(self) -> str:
         size = f"{self.width}x{self.height}" if self.width else f"{64 * self.words}bit"
-        return f"{self.instructions}_{size}_k{self.k or 'n'}"
+        return f"{self.instructions}_{'64cell' if self.packed else size}_k{self.k or 'n'}"
 
     @property
     def module(self) -> str:
@@ -26,7 +30,8 @@ class Variant(NamedTuple):
 
     def serves(self, words: int, k: int, width: int, height: int) -> bool:
         fixed = zip((self.k, self.width, self.height), (k, width, height), strict=True)
-        return words <= self.words and all(built in (0, wanted) for built, wanted in fixed)
+        fits = words <= self.words and (not self.packed or (height > 2 and width * height <= 64))
+        return fits and all(built in (0, wanted) for built, wanted in fixed)
 
 
 # Fastest first: a game gets the first that serves it.
@@ -37,6 +42,7 @@ GRAVITY = [
     Variant("solve.gravity", "avx2", 1, k=5),
     Variant("solve.gravity", "avx2", 1),
     Variant("solve.gravity", "portable", 1),
+    Variant("solve.gravity", "avx2", 2, k=4, packed=True),
     Variant("solve.gravity", "avx2", 2, k=4),
     Variant("solve.gravity", "avx2", 2, k=5),
     Variant("solve.gravity", "avx2", 3, k=4),

@@ -28,6 +28,7 @@ cdef enum:
     WIDE_BUCKET_WORDS = 4
     NARROW_CHECK_BITS = 47
     SHALLOW_WORDS = 1 << 15
+    MOST_ANNEX_BYTES = 1 << 22
 
 
 cdef struct Buckets:
@@ -44,6 +45,8 @@ cdef struct Bounds:
 cdef class Table:
     cdef uint64_t* words
     cdef readonly size_t used_bytes
+    cdef uint64_t* annex  # It follows the buckets and is emptied with them, for what only steers a search.
+    cdef size_t annex_bytes
     cdef readonly size_t size  # in bytes, a power of two
     cdef readonly object owner  # the token of whoever claimed it last
 

@@ -2,10 +2,12 @@
 #
 # `bits` is one bitboard, of as many words as this kernel was built for. `lanes` is several side by side:
 # the search puts each of a position's moves in a lane, and so plays them all at once.
+#
+# A PACKED kernel leaves out the spare bits. Masks then stop a shift from carrying a line off the board.
 
 from libc.stdint cimport uint64_t
 
-from inarow.native.core.position cimport MAX_SIDE, Key, Shape, win_score
+from inarow.native.core.position cimport MAX_SIDE, Key, Position, Shape, win_score
 
 
 cdef extern from "solve/gravity/lanes.h" namespace "inarow" nogil:
@@ -14,6 +16,8 @@ cdef extern from "solve/gravity/lanes.h" namespace "inarow" nogil:
     enum:
         WORDS
         LANES
+        PACKED
+        NARROW  # Do keys have one word, and the table narrow entries?
 
     bint any_bit(bits set)
     int count_bits(bits set)
@@ -39,6 +43,15 @@ cdef extern from *:
         GROUPS "(19 / inarow::LANES + 1)"
 
 
+cdef enum:
+    UPRIGHT = 1  # the step from one bit of such a line to the next
+    SLANTS = 3  # The other lines fall, run level or rise.
+
+
+cdef struct Edges:  # for the lines of one step
+    bits entered, left, starts  # the cells that have a cell before them, one after, and k - 1 after
+
+
 cdef struct Square:
     Key keys[2]  # of the first player's stone here, and of the second's
     Key mirror_keys[2]
@@ -50,10 +63,11 @@ cdef struct Masks:
     int width, height, k
     bits board
     bits bottom
-    bits roof  # the spare bit above each column
+    bits roof  # the last bit of each column, which is spare unless the board is packed
     bits claim_rows  # the top row, and every second row below it
     bits left_half  # with the middle column
     bits columns[24]
+    Edges edges[24]  # by step, if the board is packed
     Square squares[64 * WORDS]  # by bit
 
 
@@ -73,6 +87,19 @@ cdef inline int cells_of(const Masks* masks) noexcept nogil:
     return width_of(masks) * height_of(masks)
 
 
+cdef inline int stride_of(const Masks* masks) noexcept nogil:
+    # The bits of a column.
+    return height_of(masks) + (not PACKED)
+
+
+cdef inline int step_of(const Masks* masks, int slant) noexcept nogil:
+    return stride_of(masks) - 1 + slant
+
+
+cdef inline int bit_of(const Masks* masks, int cell) noexcept nogil:
+    return cell % masks.width * stride_of(masks) + masks.height - 1 - cell // masks.width
+
+
 cdef void lay_out(Masks* masks, const Shape* shape) noexcept nogil:
     cdef int cell, row, column, player
     cdef bits bit
@@ -80,10 +107,10 @@ cdef void lay_out(Masks* masks, const Shape* shape) noexcept nogil:
     masks.width, masks.height, masks.k = shape.width, shape.height, shape.k
     for cell in range(shape.cells):
         row, column = cell // shape.width, cell % shape.width
-        bit, square = single_bit(shape.bit[cell]), &masks.squares[shape.bit[cell]]
+        bit, square = single_bit(bit_of(masks, cell)), &masks.squares[bit_of(masks, cell)]
         masks.board |= bit
         if row == 0:
-            masks.roof |= bit << 1
+            masks.roof |= bit if PACKED else bit << 1
         if row == shape.height - 1:
             masks.bottom |= bit
         if row % 2 == 0:
@@ -95,6 +122,41 @@ cdef void lay_out(Masks* masks, const Shape* shape) noexcept nogil:
         for player in range(2):
             square.keys[player] = shape.stone_keys[player][cell]
             square.mirror_keys[player] = shape.stone_keys[player][shape.image[1][cell]]
+    if PACKED:
+        find_edges(masks, UPRIGHT, masks.bottom, masks.roof)
+        find_edges(masks, step_of(masks, 0), masks.roof, masks.bottom)
+        find_edges(masks, step_of(masks, 1), 0, 0)
+        find_edges(masks, step_of(masks, 2), masks.bottom, masks.roof)
+
+
+cdef void find_edges(Masks* masks, int step, bits first_row, bits last_row) noexcept nogil:
+    cdef Edges* edges = &masks.edges[step]
+    edges.entered, edges.left, edges.starts = ~first_row, ~last_row, masks.board
+    for _ in range(masks.k - 1):
+        edges.starts = edges.starts >> step & edges.left
+
+
+cdef inline lanes forward(const Masks* masks, lanes cells, int step) noexcept nogil:
+    return cells << step & spread(masks.edges[step].entered) if PACKED else cells << step
+
+
+cdef inline lanes backward(const Masks* masks, lanes cells, int step) noexcept nogil:
+    return cells >> step & spread(masks.edges[step].left) if PACKED else cells >> step
+
+
+cdef inline bits cells_under(const Masks* masks, bits cells) noexcept nogil:
+    return cells >> 1 & ~masks.roof if PACKED else cells >> 1
+
+
+cdef bits stones_of(const Masks* masks, const Position* position, int player) noexcept nogil:
+    if not PACKED:
+        return load_bits(position.stones[player - 1])
+    cdef bits stones = 0
+    cdef int cell
+    for cell in range(cells_of(masks)):
+        if position.cells[cell] == player:
+            stones |= single_bit(bit_of(masks, cell))
+    return stones
 
 
 cdef inline int groups_of(const Masks* masks) noexcept nogil:
@@ -120,31 +182,34 @@ cdef inline bits playable_cells(const Masks* masks, bits taken) noexcept nogil:
 
 cdef inline lanes cells_above(const Masks* masks, lanes cells) noexcept nogil:
     # In each column, all that lies above the lowest of the cells. The roof stops the borrow.
-    return ((spread(masks.roof) - cells) ^ cells) & spread(masks.board)
+    cdef lanes roof = spread(masks.roof)
+    if PACKED:
+        return (roof - (cells & ~roof)) ^ (cells | roof)
+    return ((roof - cells) ^ cells) & spread(masks.board)
 
 
 cdef inline lanes first_column(const Masks* masks, lanes cells) noexcept nogil:
     # The whole of the first column that has one of the cells.
     cdef lanes roof = spread(masks.roof)
     roof &= ~(roof - (cells & ~(cells - 1)))
-    return roof - (roof >> height_of(masks))
+    return (roof << 1 if PACKED else roof) - (roof >> stride_of(masks) - 1)
 
 
 cdef inline lanes line_ends(const Masks* masks, lanes stones) noexcept nogil:
     # Not empty where the stones hold k in a row.
-    cdef int height = height_of(masks)
     return (
-        runs(masks, stones, 1)
-        | runs(masks, stones, height)
-        | runs(masks, stones, height + 1)
-        | runs(masks, stones, height + 2)
+        runs(masks, stones, UPRIGHT)
+        | runs(masks, stones, step_of(masks, 0))
+        | runs(masks, stones, step_of(masks, 1))
+        | runs(masks, stones, step_of(masks, 2))
     )
 
 
 cdef inline lanes runs(const Masks* masks, lanes stones, int step) noexcept nogil:
     cdef lanes pairs = stones & stones >> step
     if FIXED_K == 4:
-        return pairs & pairs >> 2 * step
+        pairs &= pairs >> 2 * step
+        return pairs & spread(masks.edges[step].starts) if PACKED else pairs
     if FIXED_K == 5:
         return pairs & (pairs & pairs >> step) >> 2 * step
     for _ in range(k_of(masks) - 1):
@@ -154,18 +219,18 @@ cdef inline lanes runs(const Masks* masks, lanes stones, int step) noexcept nogi
 
 cdef inline lanes winning_cells(const Masks* masks, lanes stones) noexcept nogil:
     # Where one more stone would make k in a row. The caller keeps the empty cells: those are the threats.
-    cdef int height = height_of(masks)
     return (
         runs_below(masks, stones)
-        | gaps(masks, stones, height)
-        | gaps(masks, stones, height + 1)
-        | gaps(masks, stones, height + 2)
+        | gaps(masks, stones, step_of(masks, 0))
+        | gaps(masks, stones, step_of(masks, 1))
+        | gaps(masks, stones, step_of(masks, 2))
     )
 
 
 cdef inline lanes runs_below(const Masks* masks, lanes stones) noexcept nogil:
     if FIXED_K == 4:
-        return stones << 1 & stones << 2 & stones << 3
+        stones = forward(masks, stones, UPRIGHT)
+        return stones & stones << 1 & stones << 2
     for _ in range(k_of(masks) - 2):
         stones &= stones << 1
     return stones << 1
@@ -173,17 +238,15 @@ cdef inline lanes runs_below(const Masks* masks, lanes stones) noexcept nogil:
 
 cdef inline lanes gaps(const Masks* masks, lanes stones, int step) noexcept nogil:
     # Cells with n stones on one side and k - 1 - n on the other.
+    cdef lanes behind = forward(masks, stones, step), ahead = backward(masks, stones, step)
     cdef lanes before, after, found
     cdef lanes runs_before[MAX_SIDE]
     cdef int n
     if FIXED_K == 4:
-        before = stones << step & stones << 2 * step
-        after = stones >> step & stones >> 2 * step
-        return before & (before << step | stones >> step) | after & (after >> step | stones << step)
+        before, after = behind & behind << step, ahead & ahead >> step
+        return before & (before << step | ahead) | after & (after >> step | behind)
     if FIXED_K == 5:
-        before, after = stones << step, stones >> step
-        found = before & after
-        before, after = before & before << step, after & after >> step
+        before, after, found = behind & behind << step, ahead & ahead >> step, behind & ahead
         return (
             before & (after | before << step & found | before << 2 * step)
             | after & (after >> step & found | after >> 2 * step)
@@ -199,20 +262,36 @@ cdef inline lanes gaps(const Masks* masks, lanes stones, int step) noexcept nogi
     return found
 
 
-cdef inline lanes lines_lacking_two(const Masks* masks, lanes stones, lanes room, int step) noexcept nogil:
-    # The cells of the lines that lie within the room and lack at most two of the stones.
-    cdef lanes both, either, starts, gap, one, two, three
+cdef struct AtLeast:  # The first cells of the lines that hold so many stones.
+    lanes one, two, three
+
+
+cdef inline AtLeast stones_along(const Masks* masks, lanes stones, int step) noexcept nogil:
+    cdef AtLeast held
+    held.one, held.two, held.three = stones, spread(0), spread(0)
+    for _ in range(k_of(masks) - 1):
+        stones = stones >> step
+        held.three |= held.two & stones
+        held.two |= held.one & stones
+        held.one |= stones
+    return held
+
+
+cdef inline lanes cells_along(const Masks* masks, lanes starts, int step) noexcept nogil:
     if FIXED_K == 4:
-        both, either = stones & stones >> step, stones | stones >> step
-        starts = (both | both >> 2 * step | either & either >> 2 * step) & runs(masks, room, step)
         starts |= starts << step
         return starts | starts << 2 * step
-    gap = one = ~stones
-    two = three = spread(0)
-    for _ in range(k_of(masks) - 1):
-        gap = gap >> step
-        three, two, one = three | two & gap, two | one & gap, one | gap
-    starts = runs(masks, room, step) & ~three
     for _ in range(k_of(masks) - 1):
         starts |= starts << step
     return starts
+
+
+cdef inline lanes lines_lacking_two(const Masks* masks, lanes stones, lanes room, int step) noexcept nogil:
+    # The cells of the lines that lie within the room and lack at most two of the stones.
+    cdef lanes both, either, starts
+    if FIXED_K == 4:
+        both, either = stones & stones >> step, stones | stones >> step
+        starts = both | both >> 2 * step | either & either >> 2 * step
+    else:
+        starts = ~stones_along(masks, ~stones, step).three
+    return cells_along(masks, starts & runs(masks, room, step), step)

@@ -32,47 +32,42 @@ cdef struct Planes:
 
 cdef inline void draw_planes(const Masks* masks, Planes* planes, lanes first, lanes second) noexcept nogil:
     # `first` and `second` are the stones of roles 0 and 1.
-    cdef lanes board = spread(masks.board), taken = first | second, empty = board & ~taken
+    cdef lanes empty = spread(masks.board) & ~(first | second)
     cdef lanes* cells = &planes.plane[12]
-    cdef int direction
+    cdef int slant
     cells[0] = cells[1] = spread(0)
-    for direction in range(3):
-        draw_lines(&planes.plane[3 * direction], cells, board, first, second, height_of(masks) + direction)
+    for slant in range(SLANTS):
+        draw_lines(masks, &planes.plane[3 * slant], cells, first, second, step_of(masks, slant))
+    draw_upright_lines(masks, &planes.plane[9], first, second)
     cells[0], cells[1] = cells[0] & empty, cells[1] & empty
     cells[2], cells[3] = winning_cells(masks, first) & empty, winning_cells(masks, second) & empty
 
-    cdef lanes playable = (taken << 1 | spread(masks.bottom)) & empty, room = board >> 1 & board
-    cdef lanes two = (first << 1 & first << 2 | second << 1 & second << 2) & playable
-    cdef lanes three = two & (first << 1 & first << 3 | second << 1 & second << 3)
-    cdef lanes one = playable & taken << 1 & ~two & room & room >> 1
-    two &= room & ~three
-    planes.plane[9], planes.plane[10] = one | three, two | three
-    planes.plane[11] = playable & ~((one | two | three) & first << 1)
-
 
 cdef inline void draw_lines(
-    lanes* group, lanes* cells, lanes board, lanes first, lanes second, int step
+    const Masks* masks, lanes* group, lanes* cells, lanes first, lanes second, int step
 ) noexcept nogil:
-    cdef lanes taken = first | second
-    cdef lanes both = taken & taken >> step, either = taken ^ taken >> step
-    cdef lanes twos = both ^ both >> 2 * step ^ (either & either >> 2 * step)
-    cdef lanes first_open = four_running(board & ~second, step)
-    cdef lanes second_open = four_running(board & ~first, step)
-    group[0] = (either ^ either >> 2 * step) & (first_open | second_open)
-    group[1] = twos & (first_open | second_open)
+    cdef lanes first_open = runs(masks, spread(masks.board) & ~second, step)
+    cdef lanes second_open = runs(masks, spread(masks.board) & ~first, step)
+    cdef AtLeast held = stones_along(masks, first | second, step)
+    group[0] = (held.one ^ held.two ^ held.three) & (first_open | second_open)
+    group[1] = held.two & (first_open | second_open)
     group[2] = second_open
-    cells[0] |= cells_along(twos & first_open, step)
-    cells[1] |= cells_along(twos & second_open, step)
+    cells[0] |= cells_along(masks, held.two & first_open, step)
+    cells[1] |= cells_along(masks, held.two & second_open, step)
 
 
-cdef inline lanes four_running(lanes cells, int step) noexcept nogil:
-    cells &= cells >> step
-    return cells & cells >> 2 * step
-
-
-cdef inline lanes cells_along(lanes starts, int step) noexcept nogil:
-    starts |= starts << step
-    return starts | starts << 2 * step
+cdef inline void draw_upright_lines(
+    const Masks* masks, lanes* group, lanes first, lanes second
+) noexcept nogil:
+    cdef lanes on_first = forward(masks, first, UPRIGHT), on_second = forward(masks, second, UPRIGHT)
+    cdef lanes room = spread(masks.board), on_either = on_first | on_second
+    cdef lanes playable = (on_either | spread(masks.bottom)) & room & ~(first | second)
+    cdef lanes two = (on_first & on_first << 1 | on_second & on_second << 1) & playable
+    cdef lanes three = two & (on_first & on_first << 2 | on_second & on_second << 2)
+    cdef lanes one = playable & on_either & ~two
+    room &= backward(masks, room, UPRIGHT)
+    one, two = one & room & room >> 1, two & ~three & room
+    group[0], group[1], group[2] = one | three, two | three, playable & ~((one | two | three) & on_first)
 
 
 cdef inline int planes_in(int group) noexcept nogil:

@@ -9,7 +9,6 @@
 # are its second, fourth and so on empty cells from below. The follower gets them until it turns that column.
 
 cdef enum:
-    SLANTS = 3  # Lines fall, run level or rise. Their steps on a bitboard are the height plus 0, 1 and 2.
     MOST_TWINNED = 32  # lines
     TWINNING_TRIES = 40
 
@@ -30,7 +29,7 @@ cdef inline FollowUp follow_up(const Masks* masks, const Sequel* after, bint eve
         exposed &= ~even_claims(masks, &plan, after)
     cdef int slant, step
     for slant in range(SLANTS):
-        step = height_of(masks) + slant
+        step = step_of(masks, slant)
         plan.unmet[slant] = runs(masks, exposed, step) & ~before(masks, after, step)
     return plan
 
@@ -71,7 +70,7 @@ cdef inline unsigned follow_up_holds(
     cdef lanes hopeless = spread(0)
     cdef int slant
     for slant in range(SLANTS):
-        hopeless |= plan.unmet[slant] & runs(masks, ~plan.odd_answers, height_of(masks) + slant)
+        hopeless |= plan.unmet[slant] & runs(masks, ~plan.odd_answers, step_of(masks, slant))
     present &= empty_lanes(hopeless)
     while present and not twins_meet_all(masks, &plan, lowest_bit(present), even):
         present &= present - 1
@@ -96,7 +95,7 @@ cdef bint twins_meet_all(const Masks* masks, const FollowUp* plan, int index, bi
                 return False
             start, lines[count] = first_bit(starts), 0
             for along in range(k_of(masks)):
-                lines[count] |= has_bit(answers, start + along * (height_of(masks) + slant)) << along
+                lines[count] |= has_bit(answers, start + along * step_of(masks, slant)) << along
             lines[count] <<= masks.squares[start].column
             starts &= starts - 1
             count += 1

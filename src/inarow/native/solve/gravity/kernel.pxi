@@ -22,6 +22,7 @@ include "network.pxi"
 include "node.pxi"
 include "rules.pxi"
 include "follow_up.pxi"
+include "reuse.pxi"
 include "ordering.pxi"
 include "samples.pxi"
 include "search.pxi"
@@ -44,7 +45,7 @@ cdef class Layout:
     def __cinit__(self, game, weights, network):
         cdef Rules rules = rules_of(game)
         lay_out(&self.masks, &rules.shape)
-        number_lines(&self.masks, game, &rules.shape)
+        number_lines(&self.masks, game)
         for index in range(WEIGHT_SETS):
             values = {name: row[index] for name, row in weights.items()}
             load_weights(&self.weight_sets[index], &self.masks, values)
@@ -124,6 +125,11 @@ cdef class GravitySolver(Solver):
         search.tables[0], search.tables[1], search.counters = deep, shallow, counters
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
         search.follow_up = self.follow_up
+        search.votes, search.vote_words = self.table.annex, self.table.annex_bytes // 8
+        if deep.mask == shallow.mask:  # A short search should touch little memory.
+            search.votes = NULL
+        else:
+            memset(search.countermoves, 255, sizeof(search.countermoves))
         search.busy = NULL
         search.samples = NULL
         search.accumulating, search.move = False, 0
@@ -149,4 +155,4 @@ cdef class GravitySolver(Solver):
 
 
 cdef inline int bucket_words() noexcept nogil:
-    return NARROW_BUCKET_WORDS if WORDS == 1 else WIDE_BUCKET_WORDS
+    return NARROW_BUCKET_WORDS if NARROW else WIDE_BUCKET_WORDS

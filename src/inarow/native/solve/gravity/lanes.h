@@ -13,7 +13,9 @@ namespace inarow {
 
 // ---- Bitboards
 
-constexpr int WORDS = INAROW_WORDS;
+// A packed board has no spare bits, so 64 cells fit in one word. Its keys still need two.
+constexpr bool PACKED = INAROW_PACKED, NARROW = INAROW_WORDS == 1;
+constexpr int WORDS = PACKED ? 1 : INAROW_WORDS;
 
 // A number of WORDS words, lowest first. With a vector as the word, it is one such number in each lane.
 template <class Word>

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport uint16_t
 
-from inarow.native.core.position cimport Position, key_xor
+from inarow.native.core.position cimport key_xor
 from inarow.native.solve.book cimport BookIndex, book_probe
 from inarow.native.tt.table cimport (
     Bounds, Buckets, narrow_bucket, narrow_probe, narrow_store, wide_bucket, wide_probe, wide_store
@@ -51,6 +51,8 @@ cdef struct SearchState:  # One thread's view of a search.
     const Masks* masks
     const OrderingWeights* weight_sets
     Buckets tables[2]  # the whole table, and this thread's shallow table
+    uint64_t* votes  # for reuse.pxi, or NULL
+    uint64_t vote_words
     const BookIndex* book
     uint64_t* busy  # NULL unless threads share the search
     Counters* counters
@@ -60,6 +62,7 @@ cdef struct SearchState:  # One thread's view of a search.
     bint follow_up  # Are the rules of follow_up.pxi worth trying?
     int move  # the best move of the node that was last left
     uint16_t killers[64 * WORDS]  # by ply: the last move that beat its guess
+    uint16_t countermoves[2][64 * WORDS + 2]  # the same for large proofs, by side and 2 + the move before
     Accumulator sums
 
 
@@ -81,11 +84,11 @@ cdef inline LinesHeld with_lines(LinesHeld held, bits lines) noexcept nogil:
 
 
 cdef inline Key with_stone(Key key, Key stone) noexcept nogil:
-    return Key(key.low ^ stone.low, 0) if WORDS == 1 else key_xor(key, stone)
+    return Key(key.low ^ stone.low, 0) if NARROW else key_xor(key, stone)
 
 
 cdef inline Key least(Key a, Key b) noexcept nogil:
-    if WORDS == 1:
+    if NARROW:
         return Key(min(a.low, b.low), 0)
     cdef uint64_t first = -<uint64_t>((a.high < b.high) | (a.high == b.high) & (a.low < b.low))
     return Key(a.low & first | b.low & ~first, a.high & first | b.high & ~first)  # A branch would be a guess.
@@ -133,8 +136,8 @@ cdef void set_root(const Masks* masks, Node* node, const Position* position) noe
     # Unlike other nodes, a root may have no safe move.
     node.ply, node.last = position.ply, -2
     node.cut_node = True
-    node.own = load_bits(position.stones[node.ply & 1])
-    node.other = load_bits(position.stones[~node.ply & 1])
+    node.own = stones_of(masks, position, 1 + (node.ply & 1))
+    node.other = stones_of(masks, position, 2 - (node.ply & 1))
     cdef bits taken = node.own | node.other
     cdef lanes own_threats = winning_cells(masks, spread(node.own)) & spread(masks.board & ~taken)
     cdef lanes other_threats = winning_cells(masks, spread(node.other)) & spread(masks.board & ~taken)
@@ -148,7 +151,7 @@ cdef void set_root(const Masks* masks, Node* node, const Position* position) noe
 
 cdef inline void skip_mirrored(const Masks* masks, Node* node) noexcept nogil:
     # In a position that is its own mirror image, each move is worth the same as its twin.
-    if node.key.low == node.mirror_key.low and (WORDS == 1 or node.key.high == node.mirror_key.high):
+    if node.key.low == node.mirror_key.low and (NARROW or node.key.high == node.mirror_key.high):
         node.safe &= masks.left_half
 
 
@@ -166,7 +169,7 @@ cdef inline const Buckets* table_for(const SearchState* search, int horizon) noe
 
 
 cdef inline void fetch(const Buckets* table, Key key) noexcept nogil:
-    prefetch(narrow_bucket(table, key.low) if WORDS == 1 else wide_bucket(table, key))
+    prefetch(narrow_bucket(table, key.low) if NARROW else wide_bucket(table, key))
 
 
 cdef inline void probe(SearchState* search, Key key, int ply, int horizon, Bounds* bounds) noexcept nogil:
@@ -177,7 +180,7 @@ cdef inline void probe(SearchState* search, Key key, int ply, int horizon, Bound
         bounds[0] = nothing_known()
     else:
         search.counters.table_probes += 1
-        if WORDS == 1:
+        if NARROW:
             search.counters.table_hits += narrow_probe(table_for(search, horizon), key.low, bounds)
         else:
             search.counters.table_hits += wide_probe(table_for(search, horizon), key, bounds)
@@ -190,11 +193,11 @@ cdef inline void store(
         return
     if horizon < SHALLOW_HORIZON:  # Such a node is met again soon or never, so the newest entry should stay.
         work = 0
-    if WORDS == 1:
+    if NARROW:
         narrow_store(table_for(search, horizon), key.low, bounds, work)
     else:
         wide_store(table_for(search, horizon), key, bounds, work)
 
 
 cdef inline Bounds nothing_known() noexcept nogil:
-    return Bounds(-32, 32) if WORDS == 1 else Bounds(-256, 256)
+    return Bounds(-32, 32) if NARROW else Bounds(-256, 256)

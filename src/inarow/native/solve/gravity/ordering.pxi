@@ -7,6 +7,7 @@ cdef enum:
     ALL_NODE_HORIZON = 26
     UNMET_LINES_HORIZON = 14  # Below it, counting them costs more than it saves.
     MERIT_UNIT = 20  # what one point of `move_score` is worth in `merit`
+    COUNTERMOVE_SCORE = 150
     PUT_OFF = 1 << 26
 
 
@@ -44,9 +45,15 @@ cdef inline void rank_moves(
     int horizon
 ) noexcept nogil:
     cdef const OrderingWeights* ordering = &search.weight_sets[weight_set_for(guess)]
-    cdef int place
+    cdef int place, index
     for place in range(queue.count):
         queue.ranks[place] += 32 * move_score(search, ordering, node, children, queue.ranks[place])
+    if search.votes != NULL and horizon >= VOTING_HORIZON + 3:
+        for place in range(queue.count):
+            index = queue.ranks[place] & 31
+            queue.ranks[place] += 32 * vote_score(search, children, index, horizon - 1)
+            if children.bit[index] == search.countermoves[node.ply & 1][node.last + 2]:
+                queue.ranks[place] += 32 * COUNTERMOVE_SCORE
     if follows_up(search) and ordering.weighs_lines and horizon >= UNMET_LINES_HORIZON:
         weigh_unmet_lines(search.masks, ordering, node, children, queue)
     if horizon < (CUT_NODE_HORIZON if node.cut_node else ALL_NODE_HORIZON):
@@ -91,9 +98,12 @@ cdef inline int move_score(
     cdef bits lines = search.masks.squares[bit].lines
     cdef bits ours = lines & ~node.other_lines.some, theirs = lines & ~node.own_lines.some
     cdef bits threats = lane(children.threats, index), replies = lane(children.replies, index)
+    cdef bits near = search.masks.columns[search.masks.squares[bit].column] if PACKED else ~(<bits>0)
     return (
         ordering.of_square[bit]
-        + ordering.of_stack[stack_at(node.own, node.other, threats, node.other_threats, bit)]
+        + ordering.of_stack[
+            stack_at(node.own & near, node.other & near, threats & near, node.other_threats & near, bit)
+        ]
         + ordering.weights.threats * count_bits(threats)
         + ordering.weights.good_threats * count_bits(threats & good_rows(search.masks, node) & ~replies)
         + ordering.weights.forcing_threats * count_bits(threats & replies)
@@ -143,21 +153,18 @@ cdef inline void sort_unmet_lines(
 ) noexcept nogil:
     # The kinds are in the order of LINE_NAMES in weights.pxi.
     cdef FollowUp plan = follow_up(masks, after, even)
-    cdef lanes stones, one, two, three, unmet, hopeless, direct
+    cdef lanes unmet, hopeless, direct
+    cdef AtLeast held
     cdef int slant, step
     for slant in range(SLANTS):
-        step, unmet = height_of(masks) + slant, plan.unmet[slant]
-        stones = one = leader
-        two = three = spread(0)
-        for _ in range(k_of(masks) - 1):
-            stones = stones >> step
-            three, two, one = three | two & stones, two | one & stones, one | stones
+        step, unmet = step_of(masks, slant), plan.unmet[slant]
+        held = stones_along(masks, leader, step)
         hopeless = unmet & runs(masks, ~plan.odd_answers, step)
         direct = unmet & runs(masks, ~plan.answers, step)
-        kinds.starts[0][slant], kinds.starts[1][slant] = unmet, unmet & one
-        kinds.starts[2][slant], kinds.starts[3][slant] = unmet & two, unmet & three
-        kinds.starts[4][slant], kinds.starts[5][slant] = hopeless, hopeless & two
-        kinds.starts[6][slant], kinds.starts[7][slant] = direct, direct & two
+        kinds.starts[0][slant], kinds.starts[1][slant] = unmet, unmet & held.one
+        kinds.starts[2][slant], kinds.starts[3][slant] = unmet & held.two, unmet & held.three
+        kinds.starts[4][slant], kinds.starts[5][slant] = hopeless, hopeless & held.two
+        kinds.starts[6][slant], kinds.starts[7][slant] = direct, direct & held.two
 
 
 cdef inline int unmet_score(const int* weights, const UnmetLines* kinds, int index) noexcept nogil:

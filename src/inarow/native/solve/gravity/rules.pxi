@@ -3,12 +3,12 @@
 # A threat is an empty cell that would complete a player's line. It need not be playable yet.
 
 
-cdef inline lanes safe_moves(lanes playable, lanes enemy_threats) noexcept nogil:
+cdef inline lanes safe_moves(const Masks* masks, lanes playable, lanes enemy_threats) noexcept nogil:
     # For a mover with no win in one, every other move loses to the next stone: a playable threat must be
     # blocked, two cannot both be, and a stone directly under a threat makes it playable.
     cdef lanes urgent = playable & enemy_threats
     cdef lanes blocks = urgent & where_empty(urgent & (urgent - 1))
-    return (playable & where_empty(urgent) | blocks) & ~(enemy_threats >> 1)
+    return (playable & where_empty(urgent) | blocks) & ~backward(masks, enemy_threats, UPRIGHT)
 
 
 cdef struct Sequel:  # What follows a move in each lane.
@@ -22,7 +22,7 @@ cdef inline Sequel play(const Masks* masks, bits own, bits taken, lanes moves) n
     after.own, after.empty = spread(own) | moves, spread(masks.board & ~taken) ^ moves
     after.playable = (spread(playable_cells(masks, taken)) | moves << 1) & after.empty
     after.threats = winning_cells(masks, after.own) & after.empty
-    after.replies = safe_moves(after.playable, after.threats)
+    after.replies = safe_moves(masks, after.playable, after.threats)
     return after
 
 
@@ -33,18 +33,18 @@ cdef inline bits safe_cells(const Masks* masks, bits taken, bits enemy_threats) 
         playable = urgent
         if any_bit(urgent & (urgent - 1)):
             playable = 0
-    return playable & ~((enemy_threats & ~taken) >> 1)
+    return playable & ~cells_under(masks, enemy_threats & ~taken)
 
 
 cdef inline lanes threatening_cells(const Masks* masks, lanes own, lanes empty) noexcept nogil:
     # At least the empty cells on which a stone would make a new threat: those of open lines that lack two.
     cdef lanes cells = own << 1 & own << 2 if FIXED_K == 4 else ~spread(0)
-    cdef int direction
+    cdef int slant
     if FIXED_K != 4:
         for _ in range(k_of(masks) - 2):
             cells = (cells & own) << 1
-    for direction in range(3):
-        cells |= lines_lacking_two(masks, own, own | empty, height_of(masks) + direction)
+    for slant in range(SLANTS):
+        cells |= lines_lacking_two(masks, own, own | empty, step_of(masks, slant))
     return cells & empty
 
 
@@ -55,7 +55,7 @@ cdef inline bits find_fork(
     #
     # A move that makes no new threat and uncovers none leaves the other playable cells as they are. So it is
     # a fork only if all of those lie under threats already.
-    cdef bits playable = playable_cells(masks, taken), under = (threats & ~taken) >> 1
+    cdef bits playable = playable_cells(masks, taken), under = cells_under(masks, threats & ~taken)
     cdef bits uncovered = playable & ~under, moves = threatening | under
     if not any_bit(uncovered & (uncovered - 1)):
         moves |= uncovered

@@ -39,6 +39,8 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
         if counters.aborted:
             return 0
     counters.cutoffs += score > guess
+    if horizon >= VOTING_HORIZON and score <= guess and search.votes != NULL:
+        cast_votes(search, node, horizon)
     if search.samples != NULL:
         keep_sample(search.samples, node, guess, horizon, score, counters.nodes - nodes_before)
 
@@ -137,6 +139,8 @@ cdef inline int try_moves(
             if score > guess:
                 if children.count > 1:
                     search.killers[node.ply] = best_move
+                    if horizon >= VOTING_HORIZON + 2:
+                        search.countermoves[node.ply & 1][node.last + 2] = best_move
                 break
     search.move = best_move
     return best

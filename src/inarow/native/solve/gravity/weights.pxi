@@ -60,7 +60,7 @@ cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values
         ordering.weighs_lines |= ordering.their_lines[kind] != 0 or ordering.our_lines[kind] != 0
     for column in range(masks.width):
         for row in range(masks.height):
-            ordering.of_square[column * (masks.height + 1) + row] = (
+            ordering.of_square[column * stride_of(masks) + row] = (
                 weights.odd_row * (row & 1)
                 + weights.row * row
                 + weights.top_row * (row == masks.height - 1)
@@ -80,7 +80,7 @@ cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values
     return 0
 
 
-cdef int number_lines(Masks* masks, game, const Shape* shape) except -1:
+cdef int number_lines(Masks* masks, game) except -1:
     # Gives each line that is not upright a bit for the LinesHeld sets. Where they outnumber the bits, those
     # nearest the middle of the floor get one.
     width = game.width
@@ -88,5 +88,5 @@ cdef int number_lines(Masks* masks, game, const Shape* shape) except -1:
     lines.sort(key=lambda line: sum([abs(2 * (cell % width) + 1 - width) - cell // width for cell in line]))
     for number, line in enumerate(lines[: 64 * WORDS]):
         for cell in line:
-            masks.squares[shape.bit[cell]].lines |= single_bit(number)
+            masks.squares[bit_of(masks, cell)].lines |= single_bit(number)
     return 0
