@@ -75,7 +75,7 @@ def test_an_open_three_is_a_win_for_its_owner_and_is_met_by_the_other():
 
 
 def test_a_forbidden_move_gets_nothing():
-    moves = "f8a1g8a15h9o1h10o15"
+    moves = "e8d8f8h12g8a1h9a15h10o1h11o15"
     (forbidden,) = Board("renju", moves).forbidden_moves()
     assert batch.evaluate("gomoku", [moves]).policy[0, forbidden] > 0.01
     assert batch.evaluate("renju", [moves]).policy[0, forbidden] == 0

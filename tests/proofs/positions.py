@@ -8,7 +8,7 @@ SMALL = [
 ]
 # Narrow entries, wide ones with gravity, the free solver with a turned root, and the plain solver.
 KERNELS = [
-    ("connect4", "4443"),
+    ("connect4", "4453"),
     ("connect:9x7", "5555555444444466666632"),
     ("mnk:7x7:5", "d4a1"),
     ("mnk:5x5:4:standard", ""),

@@ -33,7 +33,7 @@ from inarow.native.play.weights import shipped_weights
 
 cdef enum:
     PLY = 16  # Depth counts sixteenths of a ply.
-    CENTRE_PULL = 6  # The network's values of the central first moves differ by less than its noise.
+    CENTRE_PULL = 24  # The network's values of the central first moves differ by less than its noise.
 
 include "line_classes.pxi"
 include "board.pxi"
