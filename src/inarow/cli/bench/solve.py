@@ -78,7 +78,7 @@ def command(
 ) -> None:
     """Time the exact solver beside BitBully and other solvers.
 
-    No solver uses a book.
+    inarow uses no book.
 
     SETS are position files or the built-in end, middle, begin and empty. SET:N takes the first N positions.
     Figures are means for a position. A wrong score makes the exit status 1.
