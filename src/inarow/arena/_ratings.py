@@ -12,7 +12,7 @@ from inarow.game import Game
 # Measured by benchmarks/levels.py, which must be run again when a level or an engine changes.
 _SCALES = {
     "connect4": {"beginner": 1000, "casual": 1189, "club": 1387, "strong": 1583, "expert": 1747},
-    "gomoku": {"beginner": 1000, "casual": 1230, "club": 1424, "strong": 1615, "expert": 1728},
+    "gomoku": {"beginner": 1000, "casual": 1202, "club": 1427, "strong": 1609, "expert": 1686},
 }
 _REACH = 4000  # No finite rating lies further than this from every level.
 
