@@ -31,7 +31,6 @@ def compiled(source: str, *flags: str) -> Any:
         include_dirs=[str(ROOT / "src/inarow/native"), str(ROOT / "fitting")],
         depends=[str(header) for header in ROOT.glob("fitting/*/*.h")],
         extra_compile_args=["-std=c++17", "-O3", "-march=native", "-w", *flags],
-        extra_link_args=[flag for flag in flags if flag == "-fopenmp"],
     )
     directives = {"cdivision": True, "boundscheck": False, "wraparound": False, "auto_pickle": False}
     modules = cythonize(

@@ -1,4 +1,4 @@
-// The losses of student.py's network and their gradient, worked out by hand for one position at a time.
+// The losses of network.py's network and their gradient, worked out by hand for one position at a time.
 // A position's features then stay in the cache, which makes this many times faster on a CPU than PyTorch.
 #pragma once
 
@@ -12,7 +12,7 @@
 namespace inarow::gomoku::fitting {
 
 constexpr float CEILING = TOP / 32.f;
-constexpr int STONES = 3, CANDIDATE = 4, FLAGS = 15, MOVES = 32;  // as in lessons.py
+constexpr int STONES = 3, CANDIDATE = 4, FLAGS = 3, MOVES = 32;  // as in lessons.py
 
 template <int Inputs, int Outputs>
 struct Dense {
@@ -46,7 +46,7 @@ struct FloatHead {
 };
 
 struct Lesson {
-    const int32_t* inputs;
+    const uint8_t* inputs;
     float value;
     const float* priors;
     const int64_t* cells;
@@ -118,7 +118,7 @@ class alignas(64) Pass {
         return at[-ROW - 1][i] + at[-ROW + 1][i] + at[ROW - 1][i] + at[ROW + 1][i];
     }
 
-    void find_shapes(const int32_t* inputs) {
+    void find_shapes(const uint8_t* inputs) {
         int grid[SIDE + 8][32] = {};  // 0 off the board
         for (int cell = 0; cell < side * side; cell++)
             grid[cell / side + 4][cell % side + 4] = (inputs[cell] & STONES) + 1;

@@ -1,6 +1,6 @@
-"""The student's gradient on a CPU, from backward.h."""
+"""The network's gradient on a CPU, from backward.h."""
 
-from libc.stdint cimport int32_t, int64_t
+from libc.stdint cimport int64_t, uint8_t
 
 from inarow.native.core.primitives cimport map_pages, unmap_pages
 
@@ -14,7 +14,7 @@ cdef extern from "gomoku/backward.h" namespace "inarow::gomoku::fitting" nogil:
         pass
 
     struct Lesson:
-        const int32_t* inputs
+        const uint8_t* inputs
         float value
         const float* priors
         const int64_t* cells
@@ -36,7 +36,7 @@ def learn(weights, gradients, lessons, float policy_weight, float tail_weight, f
     """
     cdef float[:, ::1] codes = weights[0], heads = weights[1]
     cdef float[:, ::1] code_gradient = gradients[0], head_gradients = gradients[1]
-    cdef const int32_t[:, ::1] inputs = lessons[0]
+    cdef const uint8_t[:, ::1] inputs = lessons[0]
     cdef const float[::1] values = lessons[1]
     cdef const float[:, ::1] priors = lessons[2]
     cdef const int64_t[:, ::1] cells = lessons[3]

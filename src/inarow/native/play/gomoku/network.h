@@ -1,5 +1,5 @@
 // The evaluation and the move policy: a quantised network that is updated only where the board has changed.
-// fitting/gomoku/student.py is its twin in floating point, and writes its weights.
+// fitting/gomoku/network.py is its twin in floating point, and writes its weights.
 //
 //   1. A line of nine cells is a shape, and each shape has a code of 64 channels.
 //   2. A cell's features are the clipped sum of its four lines' codes.

@@ -97,7 +97,7 @@ class Windows(nn.Module):
         return functional.embedding_bag(self.indices, self.codes, mode="sum") / 4
 
 
-class Student(nn.Module):
+class Network(nn.Module):
     """It starts as the network in `stored`, which is network.h's Network."""
 
     def __init__(self, stored: bytes) -> None:
@@ -142,7 +142,10 @@ class Student(nn.Module):
         return torch.from_numpy(losses)
 
     def forward(self, batches: list[Tensor]) -> list[tuple[Tensor, Tensor]]:
-        """As Teacher's, but the logarithms of the fall and the rise follow each value."""
+        """For a batch of each size of board: the value's logit with two swings, and each cell's logit.
+
+        The swings are the logarithms of how far a search is likely to lower the value, and to raise it.
+        """
         # Shapes without stones have no code. Spare rows take their gradients, which would queue for one.
         codes, weights = functional.pad(self.codes(), (0, 0, 0, 4096)), self.by_head()
         return [self._judge(inputs, codes, weights) for inputs in batches]
@@ -156,7 +159,7 @@ class Student(nn.Module):
         def layer(name: str, values: Tensor) -> Tensor:
             return ((values @ weights[name] + weights[f"{name}_bias"][:, None]) * heads.T[..., None]).sum(0)
 
-        shapes = shapes_of((inputs & STONES).view(len(inputs), isqrt(inputs.shape[1]), -1))
+        shapes = shapes_of((inputs & STONES).int().view(len(inputs), isqrt(inputs.shape[1]), -1))
         spare = len(SHAPES) + torch.arange(shapes.numel(), device=DEVICE).view(shapes.shape) % 4096
         shapes = torch.where(self.has_stones[shapes, 0], shapes, spare)
         bias, kernel, kernel_bias = map(each, ROUNDED)
