@@ -80,7 +80,7 @@ def test_pasting_replaces_the_game(page, into):
 
 def test_a_double_click_plays_one_move(page):
     page.open("game=connect4&results=off")
-    page.actions().double_click(page.find("#board [data-move='3']")).perform()
+    page.click_twice("#board [data-move='3']", seconds=0.05)
     page.press("1")
     page.expect_query("game=connect4&moves=41&results=off")
 
