@@ -15,7 +15,6 @@ run carries on from there. All positions are the project's own, and budgets are 
 import sys
 import zlib
 from collections.abc import Callable
-from importlib import import_module
 from random import Random
 from typing import Any
 
@@ -25,11 +24,9 @@ from numpy.typing import NDArray
 
 from inarow import Board, Game, book
 from inarow.arena.openings import quiet_positions
-from inarow.native.core.kernels import fastest
-from inarow.native.core.variants import GRAVITY
 from inarow.native.solve.gravity import networks
 from inarow.native.solve.gravity.weights import WEIGHTS
-from inarow.native.solve.kernels import words_for
+from inarow.native.solve.kernels import make_solver
 from inarow.native.tt.table import Table
 
 Array = NDArray[Any]
@@ -60,10 +57,7 @@ def kept(name: str, make: Callable[..., Array], *arguments: object) -> Array:
 
 
 def plain_solver(game: Game, table_bytes: int) -> Any:
-    """Its samples have the bitboards that the trainer reads, which are not packed."""
-    table = Table(table_bytes)
-    variant = fastest([each for each in GRAVITY if not each.packed], game, words_for(game, table))
-    solver = import_module(variant.module).GravitySolver(game, table, None)
+    solver: Any = make_solver(game, Table(table_bytes), False)
     solver.order_by(WEIGHTS, None)
     return solver
 

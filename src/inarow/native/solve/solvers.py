@@ -54,7 +54,7 @@ class Solvers:
         """The solver that a root starts with, and whether it should keep to it."""
         if nodes < MAX_NODES:
             return self.fresh(game, nodes), True
-        if self._serves(game) and self._resident == self._table.used_bytes:
+        if self._serves(game) and self._resident == self._table.mapped_bytes:
             return self.main(game), True
         if self._starter is None or self._starter.rules.game != game:
             self._starter = make_solver(game, Table(_STARTER_BYTES), self._book, 1, self.prover(game))
@@ -66,7 +66,7 @@ class Solvers:
             return None
         solver = self.main(game)
         self._resident = bring_in(self._table, self._resident, min(turn, left) / 3)
-        return solver if self._resident == self._table.used_bytes else None
+        return solver if self._resident == self._table.mapped_bytes else None
 
     def clear(self) -> None:
         if self._prover and self._prover[1]:  # The main solver has the prover, and goes with it.

@@ -15,16 +15,16 @@ cdef enum:
 
 def use_small_pages(Table table not None):
     """For a table of which a search may touch little."""
-    avoid_huge_pages(table.words, table.used_bytes)
+    avoid_huge_pages(table.words, table.mapped_bytes)
 
 
 def bring_in(Table table not None, size_t done, double seconds):
     """Touches the pages from byte `done` on, for this long or at least one step. Says how far it came."""
     cdef double deadline = clock_seconds() + seconds
     with nogil:
-        while done < table.used_bytes:
+        while done < table.mapped_bytes:
             touch(table.words + done // 8)
-            done = min(done + PAGE_BYTES, table.used_bytes)
+            done = min(done + PAGE_BYTES, table.mapped_bytes)
             if not done % STEP_BYTES and clock_seconds() >= deadline:
                 break
     return done

@@ -15,7 +15,7 @@ cdef class Table:
 
     def __dealloc__(self):
         if self.words:
-            unmap_pages(self.words, self.used_bytes + self.annex_bytes)
+            unmap_pages(self.words, self.mapped_bytes)
 
     def fits_narrow(self, int key_bits):
         """Would narrow entries tell apart all keys of this width?"""
@@ -25,17 +25,18 @@ cdef class Table:
         """Empties the table for the same owner. Its pages are then in memory, so no search waits for them."""
         if self.words:
             with nogil:
-                memset(self.words, 0, self.used_bytes + self.annex_bytes)
+                memset(self.words, 0, self.mapped_bytes)
 
-    cdef Buckets claim(self, object owner, int bucket_words, int key_bits) except *:
+    cdef Buckets claim(self, object owner, int bucket_words, int key_bits, bint has_annex=False) except *:
         # A small game has few keys, and touching only the memory that they need keeps it in cache.
         cdef size_t size = min(self.size, (<size_t>8 * bucket_words) << min(key_bits, 40))
         if self.words:
-            unmap_pages(self.words, self.used_bytes + self.annex_bytes)
+            unmap_pages(self.words, self.mapped_bytes)
         self.owner = None
-        self.used_bytes, self.annex_bytes = size, min(size // 16, <size_t>MOST_ANNEX_BYTES)
-        self.words = <uint64_t*>map_pages(size + self.annex_bytes)
+        self.used_bytes = size
+        self.mapped_bytes = size + (min(size // 16, <size_t>MOST_ANNEX_BYTES) if has_annex else 0)
+        self.words = <uint64_t*>map_pages(self.mapped_bytes)
         if not self.words:
             raise OptionError(f"the system has no room for a table of {size >> 20:,} MB: lower hash_mb")
-        self.owner, self.annex = owner, self.words + size // 8
+        self.owner = owner
         return Buckets(self.words, size // (8 * bucket_words) - 1, max(key_bits - NARROW_CHECK_BITS, 0))

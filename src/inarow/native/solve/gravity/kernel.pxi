@@ -4,7 +4,7 @@ import zlib
 from functools import lru_cache
 
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
 from inarow.native.core.control cimport limit_nodes, start_path
 from inarow.native.core.position cimport Rules, rules_of
@@ -78,7 +78,7 @@ cdef class GravitySolver(Solver):
 
     def __cinit__(self, game, table, book):
         self.layout, self.follow_up = fitted_layout(game), has_long_lines(game)
-        self.buckets = self.table.claim(self.token, bucket_words(), self.rules.shape.key_bits)
+        self.buckets = self.table.claim(self.token, bucket_words(), self.rules.shape.key_bits, has_annex=True)
 
     def order_by(self, weights, network):
         """For fitting: orders moves by weights laid out as in weights.py, and a network's bytes or None."""
@@ -125,10 +125,10 @@ cdef class GravitySolver(Solver):
         search.tables[0], search.tables[1], search.counters = deep, shallow, counters
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
         search.follow_up = self.follow_up
-        search.votes, search.vote_words = self.table.annex, self.table.annex_bytes // 8
-        if deep.mask == shallow.mask:  # A short search should touch little memory.
-            search.votes = NULL
-        else:
+        search.votes = NULL
+        if deep.mask != shallow.mask:  # A short search should touch little memory.
+            search.votes = self.table.words + self.table.used_bytes // 8
+            search.vote_words = (self.table.mapped_bytes - self.table.used_bytes) // 8
             memset(search.countermoves, 255, sizeof(search.countermoves))
         search.busy = NULL
         search.samples = NULL

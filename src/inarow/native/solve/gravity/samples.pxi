@@ -23,16 +23,28 @@ cdef inline uint64_t dice(const Node* node, int guess) noexcept nogil:
 
 
 cdef void keep_sample(
-    Samples* samples, const Node* node, int guess, int horizon, int score, uint64_t nodes
+    const SearchState* search, const Node* node, int guess, int horizon, int score, uint64_t nodes
 ) noexcept nogil:
+    cdef Samples* samples = search.samples
     if horizon < LEAST_SAMPLED_HORIZON or samples.next == samples.end:
         return
     if dice(node, guess) >> 16 & ((1 << max(ALWAYS_SAMPLED_HORIZON - horizon, 0) // 2) - 1):
         return
-    memcpy(samples.next.own, &node.own, min(sizeof(bits), sizeof(samples.next.own)))
-    memcpy(samples.next.other, &node.other, min(sizeof(bits), sizeof(samples.next.other)))
+    write_stones(search.masks, node.own, samples.next.own)
+    write_stones(search.masks, node.other, samples.next.other)
     samples.next.guess, samples.next.score, samples.next.nodes = guess, score, nodes
     samples.next += 1
+
+
+cdef void write_stones(const Masks* masks, bits stones, uint64_t* words) noexcept nogil:
+    # With the spare bits, whichever kernel found them.
+    cdef int bit
+    while any_bit(stones):
+        bit = first_bit(stones)
+        stones ^= single_bit(bit)
+        bit += masks.squares[bit].column if PACKED else 0
+        if bit < 128:
+            words[bit >> 6] |= <uint64_t>1 << (bit & 63)
 
 
 cdef void explore(const Node* node, Queue* queue, int guess, int horizon) noexcept nogil:

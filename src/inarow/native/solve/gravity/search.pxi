@@ -42,7 +42,7 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
     if horizon >= VOTING_HORIZON and score <= guess and search.votes != NULL:
         cast_votes(search, node, horizon)
     if search.samples != NULL:
-        keep_sample(search.samples, node, guess, horizon, score, counters.nodes - nodes_before)
+        keep_sample(search, node, guess, horizon, score, counters.nodes - nodes_before)
 
     cdef Bounds bounds = Bounds(score, node.known.upper) if score > guess else Bounds(node.known.lower, score)
     store(search, least(node.key, node.mirror_key), horizon, bounds, work_of(counters.nodes - nodes_before))
@@ -139,7 +139,7 @@ cdef inline int try_moves(
             if score > guess:
                 if children.count > 1:
                     search.killers[node.ply] = best_move
-                    if horizon >= VOTING_HORIZON + 2:
+                    if horizon >= VOTING_HORIZON + 2 and search.votes != NULL:
                         search.countermoves[node.ply & 1][node.last + 2] = best_move
                 break
     search.move = best_move

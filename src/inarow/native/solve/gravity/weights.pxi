@@ -52,20 +52,20 @@ cdef inline unsigned stack_at(bits own, bits other, bits threats, bits other_thr
 
 cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values) except -1:
     cdef Weights weights = values
-    cdef int row, column, stack
+    cdef int cell, row, column, stack
     ordering.weights = weights
     for kind, name in enumerate(LINE_NAMES):
         ordering.their_lines[kind] = values.get(f"their_{name}", 0)
         ordering.our_lines[kind] = values.get(f"our_{name}", 0)
         ordering.weighs_lines |= ordering.their_lines[kind] != 0 or ordering.our_lines[kind] != 0
-    for column in range(masks.width):
-        for row in range(masks.height):
-            ordering.of_square[column * stride_of(masks) + row] = (
-                weights.odd_row * (row & 1)
-                + weights.row * row
-                + weights.top_row * (row == masks.height - 1)
-                + weights.off_centre * abs(2 * column + 1 - masks.width) // 2
-            )
+    for cell in range(cells_of(masks)):
+        column, row = cell % masks.width, masks.height - 1 - cell // masks.width
+        ordering.of_square[bit_of(masks, cell)] = (
+            weights.odd_row * (row & 1)
+            + weights.row * row
+            + weights.top_row * (row == masks.height - 1)
+            + weights.off_centre * abs(2 * column + 1 - masks.width) // 2
+        )
     for stack in range(512):
         ordering.of_stack[stack] = (
             weights.on_own * (stack >> 1 & 1)
