@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/vectors.h"
 
@@ -14,7 +15,8 @@ struct Layer {
     int bias[Outputs];
 
     INAROW_INLINE void apply(const short* inputs, short* outputs, int lowest) const {
-        constexpr int BLOCK = Outputs % (8 * INTS) ? std::min(Outputs, 4 * INTS) : 8 * INTS;
+        constexpr int BLOCK = std::gcd(Outputs, 8 * INTS);
+        static_assert(BLOCK % INTS == 0, "a block is a whole number of vectors");
         for (int start = 0; start < Outputs; start += BLOCK) {
             int totals[BLOCK];
             dense<BLOCK>(totals, inputs, weights[0][start], Inputs, Outputs);
