@@ -39,9 +39,7 @@ cdef class Describer:
         cdef uint8_t[::1] asks = np.empty(count, np.uint8)
         for row in range(count):
             follow(&self.board, &orders[games[row], 0], plies[row])
-            asks[row] = is_open(&self.board)
-            if asks[row]:
-                describe(&self.board, &inputs[row, 0])
+            asks[row] = describe(&self.board, &inputs[row, 0])
         return np.asarray(inputs), np.asarray(asks).view(bool)
 
 
@@ -59,29 +57,25 @@ cdef void follow(PatternBoard* board, const int16_t* order, int ply) noexcept no
         pass_turn(board)
 
 
-cdef bint is_open(PatternBoard* board) noexcept nogil:
-    # Is there neither a quick proof nor a four to block?
+cdef bint describe(PatternBoard* board, uint8_t* inputs) noexcept nogil:
+    # False if there is a quick proof or a four to block. lessons.py names the bits.
     cdef int[MOST_POINTS] points
+    cdef int side = board.side, head = head_of(board, side), count = NO_THREAT, x, y
     cdef uint32_t threats = all_threats(board)
     if not has_legal_move(board) or (threats | threats >> 16) & FIVES or quick_vcf(board, threats, points):
         return False
-    return not threats >> 16 & TWO_FOURS or list_defences(board, points) != 0
-
-
-cdef void describe(PatternBoard* board, uint8_t* inputs) noexcept nogil:
-    # lessons.py names the bits.
-    cdef int[MOST_POINTS] points
-    cdef int side = board.side, count = NO_THREAT, x, y
-    cdef int head = head_of(board, side)
+    if threats >> 16 & TWO_FOURS:
+        count = list_defences(board, points)
+    if not count:
+        return False
+    if count == NO_THREAT:
+        count = list_near(board, True, points) or list_near(board, False, points)
     for y in range(board.height):
         for x in range(board.width):
             inputs[y * board.width + x] = (
                 board.stones[side][MARGIN + y] >> x & 1 | (board.stones[1 - side][MARGIN + y] >> x & 1) << 1
                 | head << 3
             )
-    if all_threats(board) >> 16 & TWO_FOURS:
-        count = list_defences(board, points)
-    if count == NO_THREAT:
-        count = list_near(board, True, points) or list_near(board, False, points)
     for x in range(count):
         inputs[cell_at(board, points[x])] |= 4
+    return True

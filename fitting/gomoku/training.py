@@ -1,7 +1,6 @@
 """The network learns the value and the policy that each search of the engine's games found."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from time import time
 
 import torch
@@ -20,26 +19,27 @@ REPORT_SECONDS = 20
 
 def train(stored: bytes, seconds: float) -> Iterator[bytes]:
     """The rate falls by the clock. At each report it yields its weights, and takes in any new games."""
-    network, seen = Network(stored), set[Path]()
+    network, seen = Network(stored), set(files := GAMES.files())
     pools = {cells: Pool(cells, int(CAPACITY * share)) for cells, share in SIZE_SHARES.items()}
     adam = torch.optim.AdamW(network.parameters(), RATE, (0.9, 0.99), weight_decay=DECAY, fused=True)
-    steps, deadline = 0, time() + seconds
-    while time() < deadline:
-        add_games(pools, news := sorted(set(GAMES.files()) - seen))
-        seen.update(news)
-        losses, end = [], time() + REPORT_SECONDS
-        while (now := time()) < min(end, deadline):
-            steps += 1
-            adam.param_groups[0]["lr"] = RATE * min(steps / 200, 1.4 * (deadline - now) / seconds, 1)
-            adam.zero_grad()
-            batches = [pools[cells].draw(int(BATCH * share)) for cells, share in SIZE_SHARES.items()]
-            losses.append((backward_by_hand if DEVICE == "cpu" else backward_by_autograd)(network, batches))
-            nn.utils.clip_grad_norm_(network.parameters(), 0.5)
-            adam.step()
-        if losses:
+    add_games(pools, files)
+    steps, losses, reported = 0, list[Tensor](), time()
+    deadline = reported + seconds
+    while (now := time()) < deadline:
+        steps += 1
+        adam.param_groups[0]["lr"] = RATE * min(steps / 200, 1.4 * (deadline - now) / seconds, 1)
+        adam.zero_grad()
+        batches = [pools[cells].draw(int(BATCH * share)) for cells, share in SIZE_SHARES.items()]
+        losses.append((backward_by_hand if DEVICE == "cpu" else backward_by_autograd)(network, batches))
+        nn.utils.clip_grad_norm_(network.parameters(), 0.5)
+        adam.step()
+        if time() >= min(reported + REPORT_SECONDS, deadline):
             lessons, means = sum(pool.added for pool in pools.values()), torch.stack(losses).mean(0)
             print(f"{steps} steps, {lessons:,} positions, losses {means.cpu().numpy()}", flush=True)
             yield network.stored()
+            add_games(pools, news := sorted(set(GAMES.files()) - seen))
+            seen.update(news)
+            losses, reported = [], time()
 
 
 def backward_by_hand(network: Network, batches: list[Lessons]) -> Tensor:
