@@ -18,7 +18,7 @@ from statistics import median
 from inarow import Board, Engine
 from inarow._io.journal import read_entries
 from inarow._proofs import journal, solve
-from inarow._proofs.tree import Question, Tree
+from inarow._proofs.tree import Query, Tree
 
 WORKERS = 1, 16, 64, 256
 ROUND_TRIP = 0.01  # of a task that runs to its limit: 10 ms of 1 s
@@ -60,7 +60,7 @@ def simulate(board, tasks, workers):
         return found[question]
 
     for guess in [guess for key, guess in tasks if key == board.canonical_key]:
-        while wanted := tree.wanted(Question(tree.root, guess)):
+        while wanted := tree.wanted(Query(tree.root, guess)):
             running = {question: running[question] for question in wanted if question in running}
             if not any(map(task_for, running)):  # Needless tasks must not take every worker for ever.
                 wanted.insert(0, next(filter(task_for, wanted)))

@@ -29,7 +29,7 @@ EDITS = {
     "claimeven": ("guess < CLAIMEVEN_LIMIT", "False"),
     "parries": ("if_parried <= guess and", "False and"),
     "the shallow table": ("horizon < SHALLOW_HORIZON", "0"),
-    "votes and countermoves": ("deep.mask == shallow.mask", "True"),
+    "votes and countermoves": ("deep.mask != shallow.mask", "False"),
     "prefetching": ("fetch(table_for(search, horizon - 1), children.keys[count])", "pass"),
 }
 

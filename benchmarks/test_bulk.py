@@ -1,4 +1,4 @@
-"""Batches, `inarow label` and the book: `ci/dev pytest -s benchmarks/test_bulk.py`."""
+"""Batches and `inarow label`: `ci/dev pytest -s benchmarks/test_bulk.py`."""
 
 import statistics
 import subprocess

@@ -10,7 +10,10 @@ from tests.native.play.test_forced_wins import composed_puzzles, positions_from_
 
 
 def seconds_to_win(cases, limit):
-    """The time of each win that is found within the limit. Without one, it shortens a win only briefly."""
+    """The time of each win that is found within the limit.
+
+    `forced_win` is not told the limit, because it would spend the rest of that time on shortening the win.
+    """
     engine, times = Engine(), []
     for board, fours in cases:
         engine.clear()

@@ -58,7 +58,7 @@ cdef class Lookahead:
         self.best = self.searcher.appraise(logits)
         self.list_moves(&position, logits)
         if self.best > MAX_ESTIMATE or not self.count:
-            row[1], row[2] = self.moves[0] if self.count else board.legal_moves[0], self.best
+            row[1], row[2] = self.moves[0] if self.count else board.legal_moves()[0], self.best
             return False
         self.search()
         cdef int index, chosen = self.improve_policy(board.ply)
