@@ -76,3 +76,10 @@ def test_a_list_with_more_than_moves(content, note):
 def test_a_tables_last_column_may_hold_the_result():
     found = only("moves,result\n4453,0-1\n", "connect4")
     assert (found.result, found.notes) == ("p2win", ())
+
+
+@pytest.mark.parametrize("text", ["h8 i9 h9 h8\n", "h8i9h9h8"])
+@pytest.mark.parametrize("game", [None, "gomoku"])
+def test_the_illegal_move_of_an_only_game_is_named(text, game):
+    with pytest.raises(records.RecordError, match="as gomoku, move 4: h8 is taken"):
+        list(records.parse(text, game))

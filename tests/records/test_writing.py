@@ -55,3 +55,28 @@ def test_what_cannot_be_written_leaves_the_file_alone(tmp_path, name, games, cau
     with pytest.raises(InputError, match=cause):
         records.write(tmp_path / name, games)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        replace(GAME, opening_plies=2, comments={(112,): "on a given move", (112, 98, 84): "later"}),
+        replace(GAME, comments={(112,): "Played in\nPiskvorky 8.7"}),
+        replace(
+            GAME,
+            moves=(),
+            start=Board.from_array("renju", [0] * 224 + [1], 2),
+            side_lines=((0, 1), (2,)),
+            comments={(0,): "a try"},
+        ),
+    ],
+)
+def test_sgf_loses_no_comment(tmp_path, game):
+    records.write(tmp_path / "game.sgf", [game])
+    [back] = records.read(tmp_path / "game.sgf")
+    assert (back, back.comments, back.opening_plies, back.notes) == (
+        game,
+        game.comments,
+        game.opening_plies,
+        (),
+    )

@@ -100,7 +100,7 @@ def _games(text: str, given: Game | None, base: int) -> Iterator[Callable[[], Re
     """What makes each game's record."""
     if _json.holds_records(text):
         return (partial(_json.record, each, given) for each in _json.split(text))
-    if _psq.START.search(text):
+    if _psq.START.search(text) and not _sgf_syntax.START.match(text.lstrip()):
         return (partial(_psq.record, each, given) for each in _psq.split(text))
     if _sgf_syntax.START.search(text):
         return (partial(_sgf.record, each, given) for each in _sgf_syntax.split(text))

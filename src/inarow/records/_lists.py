@@ -11,6 +11,7 @@ from inarow._datasets.reader import BadRow, Position, Reader
 from inarow._datasets.rows import Hints, plain_name
 from inarow.errors import InputError, brief
 from inarow.game import Game
+from inarow.native import Board
 from inarow.records._record import Record, RecordError, Result
 from inarow.records._replay import Transcript, replayed
 
@@ -21,6 +22,7 @@ _MOVE = r"(?:[a-z][0-9]{0,2}|[0-9]|[0-9]{1,2},[0-9]{1,2})"
 _NUMBERED_MOVES = re.compile(
     rf"\s*+(?:[0-9]{{1,3}}[.)]\s*+{_MOVE}(?:\s++{_MOVE})?(?:\s++|$))++", re.IGNORECASE
 )
+_ONE_GAME = re.compile(r"(?:[a-z]?[0-9]{1,2}+ *+)++")
 _FIRST_NUMBER = re.compile(r"\s*1[.)]")
 _CAPTION = re.compile(r"^[ \t]*game ?#?[0-9]+(?:[:.)]|[ \t]*$)", re.IGNORECASE | re.MULTILINE)
 _TAG = re.compile(r'^\[\w+ ".*"\][ \t]*$', re.MULTILINE)  # as in PGN
@@ -43,6 +45,12 @@ def games(text: str, given: Game | None, base: int) -> Iterator[Callable[[], Rec
             f"; as {game}, line {row.number}: {row.error}" for row in head[:1] if isinstance(row, BadRow)
         ]
     start = text.lstrip()[:41]
+    if only := _ONE_GAME.fullmatch(bare.strip()):
+        game = given or Game.parse("gomoku" if re.search("[a-z][0-9]", only[0]) else "connect4")
+        try:
+            Board.from_text(game, only[0], base=base)
+        except InputError as error:
+            faults = [f"; as {game}, {error}"]
     raise RecordError(
         "this is not a game record (.psq, SGF, a Kaggle episode, a saved match or a list of games): "
         + (f"it starts with {brief(start)}" if start else "it is empty")

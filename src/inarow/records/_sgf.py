@@ -9,13 +9,13 @@ from itertools import takewhile
 from string import ascii_lowercase
 
 from inarow.errors import InputError, OptionError, brief
-from inarow.game import Game
+from inarow.game import RULE_NUMBERS, Game
 from inarow.native import Board
 from inarow.records._record import Record, RecordError, Result, win_of
 from inarow.records._replay import Transcript, five_in_a_row, replayed
 from inarow.records._sgf_syntax import Properties, Tree
 
-_RULE_NUMBERS = {"0": "freestyle", "1": "standard", "4": "renju", "8": "caro", "9": "caro-exact"}
+_NUMBERED_RULES = {str(number): rule for rule, number in RULE_NUMBERS.items()}
 # The first that matches counts. Renju also goes by the names of its opening rules.
 _RULE_WORDS = {
     "caro-exact": r"caro.?exact|exact.?caro",
@@ -86,7 +86,7 @@ def write(record: Record, forfeit: str | None = None) -> str:
     outcome = {"p1win": "B+", "p2win": "W+", "draw": "0", None: "?"}[record.result]
     facts = {
         "SZ": f"{game.width}" + f":{game.height}" * (game.width != game.height),
-        "RU": next(number for number, rule in _RULE_NUMBERS.items() if rule == game.rule),
+        "RU": str(RULE_NUMBERS[game.rule]),
         "PB": record.players[0],
         "PW": record.players[1],
         "RE": outcome + "F" * bool(forfeit),
@@ -108,7 +108,8 @@ def write(record: Record, forfeit: str | None = None) -> str:
 
     def node(line: tuple[int, ...]) -> str:
         is_given = len(line) <= record.opening_plies and line == record.moves[: len(line)]
-        comment = _property("C", _OPENING_MOVE if is_given else record.comments.get(line))
+        remarks = filter(None, [_OPENING_MOVE * is_given, record.comments.get(line)])
+        comment = _property("C", "\n".join(remarks))
         return "\n" * (len(line) % 10 == 1) + f";{'BW'[(turn + len(line)) % 2]}{point(line[-1])}{comment}"
 
     def after(line: tuple[int, ...]) -> str:
@@ -127,7 +128,7 @@ def _property(name: str, value: str | None) -> str:
 
 def _rule(text: str) -> str | None:
     named = (rule for rule, words in _RULE_WORDS.items() if re.search(words, text, re.IGNORECASE))
-    return _RULE_NUMBERS.get(text) or next(named, None)
+    return _NUMBERED_RULES.get(text) or next(named, None)
 
 
 def _result(text: str) -> Result | None:
@@ -167,13 +168,15 @@ def _doubts(facts: dict[str, str], given: Game | None) -> Iterator[str]:
 def _with_side_lines(found: Record, tree: Tree, first_move: int) -> Record:
     """And with its comments. A side line ends where it sets up stones, or at an illegal move."""
     board, main_nodes, given = found.board(), len(tree.main_line), found.moves
+    set_ups = (index for index in range(first_move) if tree.nodes[index].keys() & {*_SET_UP, "PL"})
+    last_set_up = max(set_ups, default=-1)
     lines: dict[int, tuple[int, ...] | None] = {-1: ()}  # by node
     comments, ends, cut_short = dict[tuple[int, ...], str](), dict[tuple[int, ...], None](), 0
     for index, (node, parent) in enumerate(zip(*tree, strict=True)):
         lines[index] = line = before = lines[parent]
         if before is None:
             continue
-        if parent < first_move - 1 and index >= main_nodes and found.start is not None:
+        if parent < last_set_up and index >= main_nodes and found.start is not None:
             line = None  # It branches off before the set-up is finished.
         elif index > first_move and node.keys() & _SET_UP:
             line = None
@@ -185,7 +188,7 @@ def _with_side_lines(found: Record, tree: Tree, first_move: int) -> Record:
         if line != given[: len(line)]:
             ends.pop(before, None)
             ends[line] = None
-        if (text := "\n".join(node.get("C", ()))) not in ("", _OPENING_MOVE):
+        if text := _comment(node)[1]:
             comments[line] = f"{comments[line]}\n{text}" if line in comments else text
     subject = "1 side line is" if cut_short == 1 else f"{cut_short} side lines are"
     note = f"{subject} left out from a move that cannot be played"
@@ -205,6 +208,13 @@ def _extended(board: Board, line: tuple[int, ...], node: Properties) -> tuple[in
             board.push(_cell(board.game, node[_mover(node)][0], ""))
             return board.moves
     return None
+
+
+def _comment(node: Properties) -> tuple[bool, str]:
+    """Whether it marks an opening move, and the rest of its text."""
+    text = "\n".join(node.get("C", ()))
+    first, _, rest = text.partition("\n")
+    return (True, rest) if first == _OPENING_MOVE else (False, text)
 
 
 def _mover(node: Properties) -> str:
@@ -242,7 +252,7 @@ def _moves(game: Game, nodes: list[Properties], turn: int) -> tuple[list[int], i
         elif mover:
             moves.append(_cell(game, node[mover][0], place))
             turn, passed = 3 - turn, False
-        if node.get("C") == [_OPENING_MOVE]:
+        if _comment(node)[0]:
             opening_plies = len(moves)
     return moves, opening_plies, notes
 
