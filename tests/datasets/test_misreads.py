@@ -10,7 +10,7 @@ from inarow import Board, Game
 from inarow._datasets.rows import Hints
 from inarow.cli._openings import read_openings
 from inarow.notation import format_moves
-from tests.datasets.running import entries, read
+from tests.datasets.running import entries, label, read
 from tests.datasets.test_every_command import answers
 
 GRID = Board("connect4", "4453").to_array()
@@ -278,3 +278,28 @@ def test_a_drawing_with_blank_cells_between_bars():
     assert [found.board.cells for found in read(barred)] == [Board("connect4", "4453").cells]
     [found] = read("   |   |   \n---+---+---\n   | X |   \n---+---+---\n O |   |   \n", "tictactoe")
     assert found.board.cells == Board("tictactoe", "b2a1").cells
+
+
+@pytest.mark.parametrize("hint", [("--cells", "0,2,1"), ("--order", "rows-up")])
+def test_a_drawn_board_refuses_options_that_it_would_ignore(tmp_path, hint):
+    result = label(tmp_path, str(GRID), *hint)
+    assert (result.exit_code, "put each board on one line" in result.stderr) == (1, True)
+    assert label(tmp_path, str(GRID), "--cells", "0,1,2").exit_code == 0
+
+
+def test_columns_that_spell_start_are_moves():
+    [entry] = read("s,t,a,r,t\n", "connect:20x6")
+    assert (entry.board.ply, Board("connect:20x6", entry.moves).ply) == (5, 5)
+
+
+def test_two_doubts_about_a_table_are_both_told():
+    first, _ = read("board,turn,who\nxo.......,0,x\nxo..x....,1,o\n", "tictactoe")
+    assert "'turn'" in first.doubt
+    assert "'who'" in first.doubt
+
+
+def test_openings_as_rows_of_cells_are_not_offsets(tmp_path):
+    (tmp_path / "o.csv").write_text("0,0,0,0,0,1,0,0,0,0,2,0,0,0,0,0\n")
+    hints = Hints(cells=("0", "1", "2"), order="rows")
+    [board] = read_openings(str(tmp_path / "o.csv"), Game.parse("mnk:4x4:4"), hints, 1, [])
+    assert board.cells == Board("mnk:4x4:4", [5, 10]).cells

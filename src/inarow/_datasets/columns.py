@@ -74,12 +74,20 @@ def _find_position(game: Game, table: Dataset, hints: Hints, turns: Turns | None
         return mostly(lambda value: is_moves(game, value, hints.base), column)
 
     def layout_of(column: int) -> Moves | Boards:
-        if not (hints.cells or hints.order) and any(_is_drawn(game, row.values[column]) for row in rows):
+        drawn = any(_is_drawn(game, row.values[column]) for row in rows)
+        if drawn and not (hints.cells or hints.order):
             return Moves(game, column, hints.base, turns)
         boards = mostly(lambda value: is_board(game, value), column)
         headed = column in find_columns(names, *BOARD_NAMES)
         if (boards and headed) or ((boards or headed) and not holds_moves(column)):
             return _only_reading(game, sample, [[column]], hints, turns)
+        if drawn and (
+            hints.order not in (None, "rows") or (hints.cells and hints.cells[1] not in ("1", "x"))
+        ):
+            raise DatasetError(
+                "a drawn board has its top row first, and x or 1 moves first: "
+                "to use --cells or --order, put each board on one line"
+            )
         return Moves(game, column, hints.base, turns)
 
     runs = _runs_of_cells(game, rows, names, hints)

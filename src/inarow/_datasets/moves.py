@@ -62,7 +62,8 @@ def one_word(game: Game, text: str, base: int) -> str:
         board = Board.from_text(game, text, base=base)
         return diagram_word(game, board.cells, board.turn)
     word = "".join(unnumbered(text).lower().replace(",", " ").split())
-    if not word or (word.isdigit() and game.width + base > 10) or (word[0].isdigit() and not game.gravity):
+    is_ambiguous = word in ("", "start") or (word.isdigit() and game.width + base > 10)
+    if is_ambiguous or (word[0].isdigit() and not game.gravity):
         return format_moves(game, parse_moves(game, text, base=base), base=base)
     return word
 

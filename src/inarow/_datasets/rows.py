@@ -74,7 +74,8 @@ class Dataset:
     def note(self, doubt: str) -> None:
         """Gives the first row a doubt that concerns them all."""
         rows = self.rows
-        self.rows = chain((row._replace(doubt=doubt) for row in islice(rows, 1)), rows)
+        noted = (row._replace(doubt="; ".join(filter(None, [row.doubt, doubt]))) for row in islice(rows, 1))
+        self.rows = chain(noted, rows)
 
     def chunks(self) -> Iterator[list[Row]]:
         """The rows, in lists of bounded size."""

@@ -4,18 +4,17 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-import click
-
-from inarow._datasets.reader import BadRow, Reader
+from inarow._datasets.reader import Reader
 from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
 from inarow._io.text import open_binary, read_lines
 from inarow.arena.players import check_opening
+from inarow.cli._positions import sound_boards
 from inarow.errors import InputError, OptionError
 from inarow.game import Game
 from inarow.native import Board
 
-_OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}[ ,]*)+")
+_OFFSETS = re.compile(r"\s*(-?[0-9]{1,2} *, *-?[0-9]{1,2}(?![0-9])[ ,]*)+")
 _CELLS = re.compile(r"\s*[0-9]+,[0-9]+(\s+[0-9]+,[0-9]+)+\s*")  # Piskvork puts a comma between pairs.
 
 _Opening = tuple[str, Board]
@@ -41,17 +40,8 @@ def read_openings(path: str, game: Game, hints: Hints, most: int, players: Seque
 
 
 def _positions(path: str, name: str, game: Game, hints: Hints, most: int) -> list[_Opening]:
-    found, doubted = [], False
     with Reader(path, game, hints, scored=None) as reader:
-        for entry in islice(reader.positions(), most):
-            place = f"{name}, {reader.table.unit} {entry.number}"
-            if isinstance(entry, BadRow):
-                raise OptionError(f"{place}: {entry.error}")
-            if entry.doubt and not doubted:
-                doubted = True
-                click.echo(f"Note: {place}: {entry.doubt}", err=True)
-            found.append((place, entry.board))
-    return found
+        return list(islice(sound_boards(reader, name), most))
 
 
 def _offsets(path: str, name: str, game: Game, most: int) -> list[_Opening]:
@@ -66,6 +56,8 @@ def _offsets(path: str, name: str, game: Game, most: int) -> list[_Opening]:
             try:
                 found.append((place, _board_at(game, line.text)))
             except InputError as error:
+                if not found and line.text.count(",") + 1 >= game.cells:
+                    break  # It is a row of cells.
                 raise OptionError(f"{place}: {error}") from None
     return found
 

@@ -16,7 +16,7 @@ from inarow._datasets.rows import Hints
 from inarow.cli import _options
 from inarow.cli._output import FORMATS, Answer, Printer
 from inarow.cli._status import CtrlC, Status
-from inarow.errors import InputError, SearchStopped
+from inarow.errors import InputError, OptionError, SearchStopped
 from inarow.game import Game
 from inarow.native import Board
 from inarow.results import weakened
@@ -99,9 +99,8 @@ def answer_each(
                     doubted = True
                     status.echo(f"Note: {where}{entry.doubt}", err=True)
                 result = answer(entry, status)
-                if not (
-                    isinstance(result.stopped, SearchStopped) and format == "plain"
-                ):  # Its lines have room only for a score.
+                # A plain line has no room for bounds.
+                if not (isinstance(result.stopped, SearchStopped) and format == "plain"):
                     status.echo(printer.answer(entry, result, base))
                 if result.stopped:
                     raise result.stopped
@@ -149,8 +148,25 @@ def _arguments(positions: Sequence[str], game: Game, base: int) -> Iterator[Posi
             board = Board.from_text(game, text, base=base)
             yield Position(number, one_word(game, text, base), board)
         except InputError as error:
-            hint = "; to read a file, pass --input FILE" * bool(_FILE_NAME.search(text))
-            yield BadRow(number, type(error)(f"{error}{hint}"))
+            yield BadRow(number, with_file_hint(error, text))
+
+
+def with_file_hint(error: InputError, text: str) -> InputError:
+    """The error in a typed position, which also mentions --input if the text looks like a file's name."""
+    return type(error)(str(error) + "; to read a file, pass --input FILE" * bool(_FILE_NAME.search(text)))
+
+
+def sound_boards(reader: Reader, name: str) -> Iterator[tuple[str, Board]]:
+    """Each board of a file, after its place there. It refuses a bad row, and prints the first doubt."""
+    doubted = False
+    for entry in reader.positions():
+        place = f"{name}, {reader.table.unit} {entry.number}"
+        if isinstance(entry, BadRow):
+            raise OptionError(f"{place}: {entry.error}")
+        if entry.doubt and not doubted:
+            doubted = True
+            click.echo(f"Note: {place}: {entry.doubt}", err=True)
+        yield place, entry.board
 
 
 def with_turns_joined(words: Sequence[str]) -> list[str]:

@@ -13,7 +13,7 @@ from inarow import learn
 from inarow._core.board import stated_turn
 from inarow._core.diagrams import diagram_word
 from inarow._core.limits import solvable_cells
-from inarow._datasets.reader import BadRow, Reader
+from inarow._datasets.reader import Reader
 from inarow._datasets.rows import Hints
 from inarow._io.pipes import as_regular_file
 from inarow.arena.players import check_game, check_player
@@ -34,7 +34,7 @@ def _plies(text: str) -> range:
 
 @click.command("grade")
 @click.argument("player", callback=_options.checked(check_player))
-@_options.integer("--positions", 1, default=1000, help="How many to sample.")
+@_options.integer("--positions", 1, default=1000, help="How many to sample, without --input.")
 @click.option("--plies", metavar="A-B", callback=_options.checked(_plies), help="Sample only at these plies.")
 @_options.seed("The seed of the sample and the player.")
 @click.option(
@@ -109,16 +109,12 @@ def command(
 
 
 def _read(path: str, game: Game, hints: Hints) -> list[Board]:
-    boards, doubted = [], False
+    boards = []
     with as_regular_file(path) as file, Reader(str(file), game, hints) as reader:
-        for entry in reader.positions():
-            if isinstance(entry, BadRow) or entry.board.is_over:
-                fault = entry.error if isinstance(entry, BadRow) else "the game is over, so there is no move"
-                raise OptionError(f"{path}, {reader.table.unit} {entry.number}: {fault}")
-            if entry.doubt and not doubted:
-                click.echo(f"{path}, {reader.table.unit} {entry.number}: {entry.doubt}", err=True)
-                doubted = True
-            boards.append(entry.board)
+        for place, board in _positions.sound_boards(reader, path):
+            if board.is_over:
+                raise OptionError(f"{place}: the game is over, so there is no move")
+            boards.append(board)
     return boards
 
 

@@ -8,7 +8,7 @@ import click
 
 from inarow import Board, Game, InputError
 from inarow._core.board import start_of
-from inarow.cli import _bulk, _options, _output
+from inarow.cli import _bulk, _options, _output, _positions
 from inarow.cli._status import Status
 from inarow.notation import format_move
 from inarow.records import Record, RecordError, read, write
@@ -116,8 +116,7 @@ def _typed(moves: Sequence[str], game: Game, base: int) -> Record:
     try:
         board = Board.from_text(game, " ".join(moves), base=base)
     except InputError as error:
-        hint = "; to read a file, pass --input FILE" * ("." in moves[0] or "/" in moves[0])
-        raise type(error)(f"{error}{hint}") from None
+        raise _positions.with_file_hint(error, moves[0]) from None
     return Record(game, board.moves, ("", ""), None, start_of(board))
 
 
