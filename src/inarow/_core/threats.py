@@ -37,7 +37,8 @@ def open_bounds(board: BaseBoard) -> tuple[int, int]:
 class _ThreatSearch:
     def __init__(self, tick: Callable[[], object]) -> None:
         self._tick = tick
-        self._known: dict[tuple[int, int], Line | None] = {}  # by key, and the threes allowed
+        # By key and the threes allowed: the win, and whether its search was cut short.
+        self._known: dict[tuple[int, int], tuple[Line | None, bool]] = {}
         self.cut_short = False
         """Might more threes have helped?"""
 
@@ -46,9 +47,14 @@ class _ThreatSearch:
         self._tick()
         if wins := board.winning_moves():
             return wins[:1]
-        if not board.is_over and (key := (board.key, threes)) not in self._known:
-            self._known[key] = self._first_win(board, threes)
-        return None if board.is_over else self._known[key]
+        if board.is_over:
+            return None
+        earlier, self.cut_short = self.cut_short, False
+        if (key := (board.key, threes)) not in self._known:
+            self._known[key] = self._first_win(board, threes), self.cut_short
+        line, cut_short = self._known[key]
+        self.cut_short = earlier or cut_short
+        return line
 
     def _first_win(self, board: BaseBoard, threes: int) -> Line | None:
         # A block need not be a threat itself, as a three may still stand from before.
