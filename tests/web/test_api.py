@@ -284,3 +284,5 @@ def test_sgf_goes_out_as_it_came_in(server):
     assert ask(server, "records", data=again, set_ups=True)["records"] == [record]
     assert (record["side_lines"], record["comments"][1]["text"]) == ([[40, 60, 50]], "a ] b")
     assert server.post("/api/sgf", json=record | {"side_lines": [[0]]}).status_code == 422
+    astray = server.post("/api/sgf", json=record | {"comments": [{"moves": [5, 6], "text": "lost"}]})
+    assert (astray.status_code, "on no line" in astray.text) == (422, True)

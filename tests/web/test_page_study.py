@@ -63,7 +63,7 @@ def test_a_puzzles_forced_win_is_stepped_through(page, text):
     click(page, "#forced-win")
     page.wait(lambda: "Redo steps" in page.texts("#error")[0])
     plies = page.count("#history button")
-    assert page.texts("#error") == [f"X wins in {(plies + 1) // 2}. Redo steps through it."]
+    assert page.texts("#error") == ["X has a forced win. Redo steps through one line of it."]
     page.press("r" * plies)
     page.expect("#status", "X has won")
     assert sorted(map(int, page.texts("#board .number"))) == [*range(1, plies + 1)]
@@ -120,6 +120,22 @@ def test_lines_are_promoted_and_deleted(page):
     page.expect("#history button", "X4", "O4", "X1", "O1")
     page.browser.refresh()
     page.expect("#history button", "X4", "O4", "X1", "O1")
+
+
+def test_the_main_line_that_another_tab_stores_is_taken_in(page):
+    page.open("game=connect4&moves=4453" + QUIET)
+    page.press("uu11")
+    page.expect(".side-line button", "X1", "O1")
+    key, text = page.browser.execute_script(
+        "return Object.entries(localStorage).find(([key]) => key.startsWith('inarow-game'))"
+    )
+    click(page, "#promote")
+    page.expect(".side-line button", "X5", "O3")
+    page.browser.execute_script(
+        "dispatchEvent(new StorageEvent('storage', {key: arguments[0], newValue: arguments[1]}))", key, text
+    )
+    page.press("u")
+    page.expect(".side-line button", "X1", "O1")
 
 
 def test_a_move_that_is_taken_back_and_replaced_becomes_the_main_line(page):

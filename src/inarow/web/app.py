@@ -91,7 +91,7 @@ def _api(settings: ServerSettings, service: Service) -> APIRouter:
 
     @api.post("/watch", response_class=StreamingResponse, responses={200: {"model": models.RankAnswer}})
     async def watch(ask: models.RankRequest) -> StreamingResponse:
-        """As rank, with a line of JSON for each news. It ends early if another request needs its engine."""
+        """As rank, with a line of JSON for each ranking. It ends early if a request needs its engine."""
         board, seconds = ask.board(), service.seconds(ask.time, settings.max_time)
         chosen_moves(board, ask.only)
         lines = service.stream(partial(answers.rank, ask, board), seconds)

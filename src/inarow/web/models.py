@@ -182,7 +182,7 @@ class SgfAnswer(BaseModel):
 
 
 class ForcedWinAnswer(BaseModel):
-    exact: bool = Field(description="False if time ran out before a win was found or ruled out.")
+    exact: bool = Field(description="Was a win found, or a win by fours and threes ruled out?")
     line: list[int] | None = Field(description="The moves of a win by threats, up to the winning stone.")
 
 

@@ -42,7 +42,11 @@ def sgf(ask: models.GameRecord) -> models.SgfAnswer:
     )
     for moves in record.moves, *record.side_lines:
         replace(record, moves=moves).board()
-    return models.SgfAnswer(text=record_writer(Path("game.sgf"), record.game)(record, None))
+    for moves in record.comments:
+        if all(line[: len(moves)] != moves for line in (record.moves, *record.side_lines)):
+            raise RecordError(f"the comment after the moves {list(moves)} is on no line of the game")
+    text = record_writer(Path("game.sgf"), record.game)(record, None)
+    return models.SgfAnswer(text=text.encode(errors="replace").decode())  # JSON can hold half a character.
 
 
 def _described(record: Record) -> models.GameRecord:

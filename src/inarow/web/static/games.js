@@ -92,7 +92,11 @@ function absorb(key, text) {
     const game = Object.assign(games.get(facts.id) ?? addGame(facts.name, facts), facts);
     const made = [];
     for (const [parent, move, notes] of nodes) {
-      made.push(Object.assign(parent === null ? game.root : made[parent].after([move]), notes));
+      made.push(Object.assign(parent === null ? game.root : made[parent].after([move]), { isEnd: false }, notes));
+    }
+    // The stored order says which line is the main one.
+    for (const node of made.slice(1).reverse()) {
+      node.parent.children = [node, ...node.parent.children.filter((child) => child !== node)];
     }
     stored.set(game, textOf(game, true));
   } catch {

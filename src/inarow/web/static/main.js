@@ -103,7 +103,7 @@ const BUTTONS = {
     tell(`Looking for a forced win for ${player}…`, true);
     const { line, exact } = await session.findWin(Math.min(WIN_SECONDS, about.max_time));
     const none = exact ? `${player} has no win by threats alone.` : `No forced win for ${player} was found in time.`;
-    tell(line ? `${player} wins in ${(line.length + 1) / 2}. Redo steps through it.` : none, true);
+    tell(line ? `${player} has a forced win. Redo steps through one line of it.` : none, true);
   },
   "set-up": () => draw(startSetup(session.node.position)),
   "setup-clear": () => draw(clearStones()),

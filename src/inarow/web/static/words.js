@@ -42,7 +42,7 @@ export function status(position, advice) {
   if (!position.legal.length) return "X has no legal move: a draw";
   const mover = `${PLAYERS[position.turn]} to move`;
   if (!advice) return mover;
-  if (advice.result) return `${mover} ${kind(advice.moves[0]) === "loss" ? "but" : "and"} ${advice.result}`;
+  if (advice.result) return `${mover} ${advice.result.startsWith("loses") ? "but" : "and"} ${advice.result}`;
   return `${mover}: the result is not proven`;
 }
 
