@@ -209,3 +209,9 @@ def test_check_names_each_bound_that_is_false():
         "2 of 5 scores match; 1 more had no known score",
     ]
     assert "4 of 5 scores match" in run("solve", "--check", "--weak", input=table).stderr
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_the_solve(path, monkeypatch):
+    monkeypatch.setattr(writer.os, "access", lambda *_: False)  # The tests may run as root.
+    with pytest.raises(OptionError, match="no permission to write"):
+        Engine().solve(Board("gomoku:standard"), evidence=path)

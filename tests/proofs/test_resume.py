@@ -43,7 +43,8 @@ def saving_by_nodes(monkeypatch):
 
 def keep_only_the_table(path, **changes):
     job, *entries = read_entries(path)
-    with Journal(path, job, restart=True) as journal:
+    path.unlink()
+    with Journal(path, job) as journal:
         journal.append(*(entry | changes for entry in entries if "table" in entry))
 
 
@@ -181,7 +182,8 @@ def test_a_newer_version_and_a_file_in_use(tmp_path):
     job = job_of(path, board, False)
     with Journal(path, job), pytest.raises(ResumeError, match="in use"):
         Engine().solve(board, resume=path)
-    with Journal(path, job | {"version": 2}, restart=True):
+    path.unlink()
+    with Journal(path, job | {"version": 2}):
         pass
     with pytest.raises(ResumeError, match="newer format"):
         Engine().solve(board, resume=path)

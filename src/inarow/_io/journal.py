@@ -61,13 +61,13 @@ def read_entries(path: Path) -> Iterator[Entry]:
 class Journal:
     """A resume file, held by this process alone until the `with` block ends."""
 
-    def __init__(self, path: Path, job: Entry, *, restart: bool = False) -> None:
+    def __init__(self, path: Path, job: Entry) -> None:
         game = Game.parse(job["game"])
         self.path, unmarked, job = path, job, job | mark_for(game)
         self._file = path.open("ab")
         try:
             self._lock()
-            found = None if restart else next(read_entries(path), None)
+            found = next(read_entries(path), None)
             if found == unmarked and found != job:
                 kept = path.with_name(path.name + ".old-caro")
                 warn_of_old_caro(path, game, f"its work is done again, and the old file is kept as {kept}")

@@ -9,6 +9,7 @@ game needs no claim.
 """
 
 import json
+import os
 from collections import deque
 from contextlib import suppress
 from pathlib import Path
@@ -18,7 +19,7 @@ from typing import Any
 from inarow._core.board import BaseBoard, history
 from inarow._core.diagrams import diagram_word
 from inarow._core.limits import Interrupted
-from inarow._io.atomic import replacing
+from inarow._io.atomic import draft_of, replacing
 from inarow._io.old_caro import mark_for
 from inarow._proofs.prover import Moves, Prover, after
 from inarow._proofs.tree import Tree
@@ -51,6 +52,9 @@ def check_destination(path: Path, resume: Path | None) -> None:
     """Refuses, before hours of work, a name that could not or should not be written after them."""
     if not path.parent.is_dir():
         raise OptionError(f"there is no folder {brief(str(path.parent), 100)}")
+    folder = draft_of(path).parent
+    if (path.is_file() or not path.exists()) and not os.access(folder, os.W_OK):
+        raise OptionError(f"there is no permission to write in {brief(str(folder), 100)}")
     if resume and path.resolve() == resume.resolve():
         raise OptionError("the evidence and the resume file need different names")
     if path.exists() and path.stat().st_size:

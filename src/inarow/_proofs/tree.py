@@ -13,6 +13,7 @@ from typing import NamedTuple
 from inarow._core.board import BaseBoard
 from inarow._proofs.prover import Bounds, Moves, after, distinct_moves
 from inarow._proofs.share import Fork
+from inarow.results import weakened
 
 # Of the good moves that are left, the order puts one next this often.
 _FIRST_MOVE_ODDS = 0.8
@@ -75,8 +76,7 @@ class Tree:
     def bounds(self, weak: bool) -> Bounds:
         """The root's, and a move if one is known to reach the lower."""
         lower, upper, reached = (
-            max(-1, min(1, score)) if weak else score
-            for score in (self.root.lower, self.root.upper, self._reached)
+            weakened(score, weak) for score in (self.root.lower, self.root.upper, self._reached)
         )
         return Bounds(lower, upper, self._move if reached >= lower else None)
 
