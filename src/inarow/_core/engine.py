@@ -130,7 +130,7 @@ class BaseEngine:
     def _ranked(self, board: BaseBoard, request: Request, rows: Rows) -> Ranked:
         found, scale = [], self._scale(board.game)
         for place, (move, lower, upper, value, depth, line) in enumerate(rows[0]):
-            if place < request.top or move == request.played:
+            if place < request.top:
                 expected, proven = expected_share(value, scale), proven_value(board, lower, upper)
                 if proven is not None:
                     expected, value = proven_share(lower, upper), proven

@@ -62,7 +62,7 @@ class Request:
     solves: bool = True
     """Do the exact solver and the book take part?"""
     proves: bool = True
-    """Does the prover of wins, at five in a row?"""
+    """Does the gomoku prover take part?"""
     scores: bool = True
     """Does it go on for the top moves' exact scores, once it is proven which they are?"""
     lines: bool = True
@@ -73,8 +73,6 @@ class Request:
     """The moves to consider, if not all. Some of them must be legal."""
     known: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     """Bounds on the scores of moves, proven elsewhere."""
-    played: int | None = None
-    """A move to list even if it is not among the top."""
     extra_seconds: float | None = None
     """On a game's clock, how much longer a hard choice may take. An easy one then takes less."""
     start: float = field(default_factory=perf_counter)
@@ -86,8 +84,8 @@ class Request:
 def play_request(seconds: float, handicap: Handicap, seed: int, tiebreak: object = "centre") -> Request:
     if not isinstance(tiebreak, str) or tiebreak not in (*TIEBREAKS, "center"):
         raise OptionError(f"tiebreak must be one of {', '.join(TIEBREAKS)}, not {brief(tiebreak)}")
-    solves = handicap is FULL_STRENGTH  # Any limit on depth or nodes leaves them out.
-    proves = handicap._replace(nodes=MAX_NODES) == FULL_STRENGTH
+    solves = handicap is FULL_STRENGTH  # A limit on depth or nodes leaves out the solver and the book.
+    proves = solves or (handicap.nodes < MAX_NODES and handicap._replace(nodes=MAX_NODES) == FULL_STRENGTH)
     return Request(
         seconds, handicap, solves=solves, proves=proves, scores=False, tiebreak=tiebreak, seed=seed % 2**64
     )

@@ -181,14 +181,12 @@ class Root:
         return max(value, 0) if each.lower == 0 else min(value, 0) if each.upper == 0 else value
 
     def _shown(self) -> list[RootMove]:
-        played = [each for each in self._moves[self._top :] if each.move == self._request.played]
-        return self._moves[: self._top] + played
+        return self._moves[: self._top]
 
     def _rivals(self) -> list[RootMove]:
         """The other moves that might yet take a place among the top."""
         least = min((each.lower, each.tiebreak) for each in self._moves[: self._top])
-        rest = (each for each in self._moves[self._top :] if each.move != self._request.played)
-        return [each for each in rest if (each.upper, each.tiebreak) > least]
+        return [each for each in self._moves[self._top :] if (each.upper, each.tiebreak) > least]
 
     def _is_settled(self) -> bool:
         scored = all(each.lower == each.upper for each in self._shown())

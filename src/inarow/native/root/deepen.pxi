@@ -15,13 +15,13 @@ cdef bint deepen(Root root) noexcept nogil:
     cdef MoveList* list = &root.list
     cdef RootMove* queue[MAX_CELLS]
     cdef Leaders leaders
-    cdef int depth = root.depth + 1, shown = list.top + (list.played != NULL), width = shown + WIDTH - 1
+    cdef int depth = root.depth + 1, width = list.top + WIDTH - 1
     cdef int index, alpha, value, count = fill_queue(list, queue, &leaders)
     cdef bint behind = True
     cdef uint64_t start = root.counters.nodes, first_nodes = 0
     for index in range(count):
         move = queue[index]
-        alpha = -WIN if move == list.played else value_to_beat(&leaders, list.top, move)
+        alpha = value_to_beat(&leaders, list.top, move)
         value = search_move(root, move, depth, alpha)
         if root.counters.aborted:
             return False
@@ -41,7 +41,7 @@ cdef bint deepen(Root root) noexcept nogil:
 
 
 cdef int fill_queue(MoveList* list, RootMove** queue, Leaders* leaders) noexcept nogil:
-    # The moves to search, in order, though `played` comes first. The others' worth is known already.
+    # The moves to search, in order. The others' worth is known already.
     cdef bint has_open = first_open(list, False) != NULL
     cdef int place, count = 0
     leaders.count = 0
@@ -52,8 +52,6 @@ cdef int fill_queue(MoveList* list, RootMove** queue, Leaders* leaders) noexcept
             add_leader(leaders, worth(list, move, -WIN), move)
             continue
         queue[count] = move
-        if move == list.played:
-            rotate(queue, queue + count, queue + count + 1)
         count += 1
     return count
 
@@ -126,7 +124,7 @@ cdef void adopt(Root root, const Leaders* leaders, int depth) noexcept nogil:
     list.bar = max(-MAX_ESTIMATE, min(last_leader(leaders, list.top), <int>MAX_ESTIMATE))
     for move in list.order[: list.count]:
         move.value, move.depth = move.fresh, depth * (move.fresh != NO_VALUE)
-        if move != list.played and worth(list, move, move.value + move.luck) < list.bar:
+        if worth(list, move, move.value + move.luck) < list.bar:
             move.depth = 0
     root.shown_depth = depth
     reorder(list)
@@ -142,7 +140,7 @@ cdef void glance(Root root) noexcept nogil:
         if root.counters.aborted:
             return
         if is_open(move):
-            move.value = value if move == list.played else min(value, list.bar - 1)
-            move.depth, list.bar = 1, list.bar if move == list.played else move.value + move.luck
+            move.value = min(value, list.bar - 1)
+            move.depth, list.bar = 1, move.value + move.luck
             reorder(list)
         move = first_open(list, True)

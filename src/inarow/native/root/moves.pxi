@@ -21,7 +21,6 @@ cdef void list_moves(MoveList* list, const Options* options) noexcept nogil:
         list.symmetric[symmetry] = not memcmp(&position.keys[symmetry], position.keys, sizeof(Key))
         list.symmetric[symmetry] &= not symmetry or options.move_count == shape.move_count
     list.count, list.floor, list.bar = 0, lowest, 0
-    list.played = NULL
     for index in range(options.move_count):
         move = options.moves[index]
         if not list.twin[move] and legal_cell(position, move) >= 0:
@@ -128,7 +127,7 @@ cdef inline bint is_open(const RootMove* move) noexcept nogil:
 
 
 cdef inline bint is_shown(const MoveList* list, int place) noexcept nogil:
-    return place < list.top or list.order[place] == list.played
+    return place < list.top
 
 
 cdef inline int score_to_beat(const MoveList* list, const RootMove* move) noexcept nogil:
@@ -155,9 +154,9 @@ cdef bint is_settled(const MoveList* list, bint scores) noexcept nogil:
 cdef RootMove* first_open(const MoveList* list, bint unsearched) noexcept nogil:
     # Among the shown moves, or only among those of them that have no estimate. NULL if there is none.
     cdef int place
-    for place in range(list.count if list.played else list.top):
+    for place in range(list.top):
         move = list.order[place]
-        if is_shown(list, place) and is_open(move) and not (unsearched and move.depth):
+        if is_open(move) and not (unsearched and move.depth):
             return <RootMove*>move
     return NULL
 

@@ -45,7 +45,7 @@ cdef RootMove* next_question(const MoveList* list, int* guess) noexcept nogil:
     cdef int place, lower, asked
     for place in range(list.count):
         move = list.order[place]
-        lower = move.lower if move == list.played else max(move.lower, score_to_beat(list, move))
+        lower = max(move.lower, score_to_beat(list, move))
         if not is_shown(list, place):  # Only its upper bound matters.
             lower = max(lower, min(1 - move.upper, move.upper - 1))
         if lower < move.upper:

@@ -21,8 +21,7 @@ cdef struct RootMove:
 cdef struct MoveList:
     Position position
     int count
-    int top  # So many of the best moves are shown, and so is `played`.
-    RootMove* played  # or NULL
+    int top  # So many of the best moves are shown.
     int floor, ceiling  # on the position's exact score
     int least  # the lowest `lower` among the top moves
     int bar  # A move without an estimate is taken to be worth less than this.
@@ -65,7 +64,7 @@ cdef class Root:
     cdef Clock clock
     cdef double searched, solved, proved  # the effort so far: nodes under a node limit, and otherwise seconds
 
-    # Only a call of `rank` has these.
+    # `run` sets these, and `choose` does not.
     cdef SearchControl control
     cdef Solver solver
     cdef WinProver prover

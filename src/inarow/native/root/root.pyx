@@ -5,7 +5,6 @@ from libc.math cimport INFINITY, ceil
 from libc.stdint cimport UINT64_MAX
 from libc.stdlib cimport abs
 from libc.string cimport memcmp, memset
-from libcpp.algorithm cimport rotate
 
 from inarow.native.core.control cimport HelperCounters, Limits, limit_nodes, tick
 from inarow.native.core.generator cimport below, mixed
@@ -60,8 +59,6 @@ cdef class Root:
             return self.rows()
         for move, (lower, upper) in request.known.items():
             restrict(self.list.twin[move], lower, upper)
-        if request.played is not None:
-            self.list.played = self.list.twin[request.played]
 
         self.control, self.solvers, self.report, self.quiet_until = control, solvers, report, 0
         control.report = None if report is None else self.flush

@@ -1,7 +1,7 @@
 # The prover's part, at five in a row: it proves the wins that the selective search only estimates.
 
 cdef enum:
-    CLEAR_LEAD = 500  # An estimate from which a proof may be near. It expects 92% of the points.
+    CLEAR_LEAD = 500  # An estimate from which a proof may be near. `rank` shows it as 96% of the points.
 
 
 cdef void recall_wins(Root root) noexcept nogil:
