@@ -9,7 +9,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport int16_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from inarow.native.core.axes cimport Axes, add_stone, may_be_forbidden
+from inarow.native.core.axes cimport clear_forbidden
 from inarow.native.core.cells cimport load
 from inarow.native.core.generator cimport Generator, below, seeded
 from inarow.native.core.position cimport (
@@ -148,7 +148,7 @@ cdef class BoardArray:
             for move in range(move_count):  # With gravity a move's number is also its column's top cell.
                 flags[move] = record.cells[move] == 0
             if is_restricted(self.shape.rule, 1 + record.status.side):
-                self.drop_forbidden(record, flags)
+                clear_forbidden(self.with_cells(record), flags)
                 PyErr_CheckSignals()
         return result.view(np.bool_)
 
@@ -220,17 +220,3 @@ cdef class BoardArray:
         cdef bint over = won or record.status.ply + 1 == shape.cells
         over = over or (is_restricted(shape.rule, 2 - side) and all_forbidden(&self.scratch))
         record.status[0] = Status(record.status.ply + 1, 1 - side, (1 + side) * won, over)
-
-    cdef void drop_forbidden(self, Record record, uint8_t* flags) noexcept:
-        cdef const Position* position = self.with_cells(record)
-        cdef int width = self.shape.width, row, column
-        cdef Axes axes
-        memset(&axes, 0, sizeof(Axes))
-        for row in range(self.shape.height):
-            for column in range(width):
-                if record.cells[row * width + column] == 1:
-                    add_stone(&axes, row, column)
-        for row in range(self.shape.height):
-            for column in range(width):
-                if flags[row * width + column] and may_be_forbidden(&axes, row, column):
-                    flags[row * width + column] = not is_forbidden(position, row * width + column)

@@ -5,9 +5,10 @@ from functools import partial
 from cpython.mem cimport PyMem_RawCalloc, PyMem_RawFree
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 
+from inarow.native.core.axes cimport clear_forbidden
 from inarow.native.core.cells cimport STONE_BITS, load
 from inarow.native.core.position cimport (
-    Key, Position, Rules, Shape, canonical_key, cell_of, empty_position, is_over, key_before, legal_cell,
+    Key, Position, Rules, Shape, canonical_key, cell_of, empty_position, is_over, is_restricted, key_before,
     place, rules_of, turn
 )
 from inarow.native.core.primitives cimport highest_bit, prefetch
@@ -80,14 +81,14 @@ def drop_forbidden(game, const uint8_t[:, ::1] cells not None, uint8_t[:, ::1] l
     cdef Rules rules = rules_of(game)
     cdef Py_ssize_t row
     cdef Position position
-    cdef int move
     if (cells.shape[1], legal.shape[0], legal.shape[1]) != (game.cells, cells.shape[0], game.move_count):
         raise ValueError("the arrays do not match")
     with nogil:
         for row in range(cells.shape[0]):
-            if load(&position, &rules.shape, &cells[row, 0]):
-                for move in range(rules.shape.move_count):
-                    legal[row, move] &= legal_cell(&position, move) >= 0
+            if not load(&position, &rules.shape, &cells[row, 0]):
+                continue
+            if is_restricted(rules.shape.rule, turn(&position)):
+                clear_forbidden(&position, &legal[row, 0])
 
 
 def digit_reader(game, base):

@@ -1,9 +1,10 @@
 # One player's stones as a word for each row, column and diagonal, so that a few shifts look along all four
 # axes through a cell. These tests are quick sieves: `wins_at` and `is_forbidden` have the last word.
 
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint8_t, uint32_t
+from libc.string cimport memset
 
-from inarow.native.core.position cimport MAX_SIDE
+from inarow.native.core.position cimport MAX_SIDE, Position, is_forbidden
 from inarow.native.core.primitives cimport popcount
 
 
@@ -52,3 +53,18 @@ cdef inline int stones_near(uint32_t word, int place) noexcept nogil:
     # A lone stone counts for nothing.
     cdef int count = popcount((word >> place) & ((1u << (2 * NEAR + 1)) - 1))
     return count * (count > 1)
+
+
+cdef inline void clear_forbidden(const Position* position, uint8_t* flags) noexcept nogil:
+    # Of a flag for each cell, clears those where X may not play. Only empty cells have theirs set.
+    cdef int width = position.shape.width, row, column
+    cdef Axes axes
+    memset(&axes, 0, sizeof(Axes))
+    for row in range(position.shape.height):
+        for column in range(width):
+            if position.cells[row * width + column] == 1:
+                add_stone(&axes, row, column)
+    for row in range(position.shape.height):
+        for column in range(width):
+            if flags[row * width + column] and may_be_forbidden(&axes, row, column):
+                flags[row * width + column] = not is_forbidden(position, row * width + column)
