@@ -40,3 +40,12 @@ def test_an_output_that_cannot_be_written_is_refused_before_any_solving(tmp_path
     result = run("build", "--game", "connect:10x10", "--depth", 1, "-o", tmp_path / "absent" / "t.book")
     assert result.exit_code == 1
     assert "No such file" in result.stderr
+
+
+def test_a_book_for_another_game_gets_a_note(tmp_path):
+    run("build", "--game", "tictactoe", "--depth", 1, "-o", tmp_path / "t.book", "--hash", 1)
+    notes = [
+        CliRunner().invoke(main, ["solve", *arguments, "--book", str(tmp_path / "t.book")]).stderr
+        for arguments in (["4455"], ["--game", "tictactoe", "b2"])
+    ]
+    assert notes == ["Note: the book is not used for connect4. It is for --game tictactoe.\n", ""]

@@ -75,3 +75,12 @@ def test_an_unknown_level_is_a_usage_error():
 def test_the_moves_of_a_game_that_was_set_up_come_with_its_start():
     result = CliRunner().invoke(main, ["play", "--game", "tictactoe", "x2/3/3:o"], input="quit\n")
     assert result.stdout.endswith("Moves: x2/3/3 o moves b2\n")
+
+
+def test_ctrl_c_still_prints_the_moves(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("inarow.cli._terminal_game.TerminalGame._obey", interrupt)
+    result = CliRunner().invoke(main, ["play", "--game", "tictactoe", "b2a1"], input="c3\n")
+    assert (result.exit_code, "Moves: b2a1\n" in result.stdout) == (130, True)

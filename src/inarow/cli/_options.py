@@ -166,6 +166,9 @@ exact_nodes = nodes("Give up on a position after this many nodes: at the same po
 
 def book_option(no_book: bool, book: Book | None) -> bool | Book:
     """What `--no-book` and `--book` mean to an engine."""
+    game = click.get_current_context().params.get("game")
+    if book is not None and game not in (None, book.game):
+        click.echo(f"Note: the book is not used for {game}. It is for --game {book.game}.", err=True)
     return False if no_book else True if book is None else book
 
 

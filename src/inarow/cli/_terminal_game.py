@@ -41,7 +41,16 @@ class TerminalGame:
     seed: int | None
 
     def run(self, lines: Iterator[TextLine]) -> None:
-        """Plays until the game, the input or the user's patience ends."""
+        """Plays until the game or the input ends, and then prints the moves, even after Ctrl-C."""
+        try:
+            self._play(lines)
+        finally:
+            start = self.board.copy()
+            moves = format_moves(start.game, [start.pop() for _ in start.moves][::-1], base=self.base)
+            set_up = f"{write_fen(start.game, start.cells, start.turn)} moves " * (start != Board(start.game))
+            click.echo(f"Moves: {set_up}{moves}")
+
+    def _play(self, lines: Iterator[TextLine]) -> None:
         if self.humans:
             self._help()
         self._advance()
@@ -53,10 +62,6 @@ class TerminalGame:
                 click.echo()
             if line is None or not self._obey(line):
                 break
-        start = self.board.copy()
-        moves = format_moves(start.game, [start.pop() for _ in start.moves][::-1], base=self.base)
-        set_up = f"{write_fen(start.game, start.cells, start.turn)} moves " * (start != Board(start.game))
-        click.echo(f"Moves: {set_up}{moves}")
 
     def _obey(self, line: TextLine) -> bool:
         """Carries out one line, and says whether to ask for another."""

@@ -33,7 +33,8 @@ def command() -> None:
     "version",
     type=click.IntRange(1, 2),
     metavar="1|2",
-    help="2 stores no keys, and serves gravity up to 8x7.  [default: 2 for a large book that it serves]",
+    help="2 stores no keys. It needs gravity, and width * (height + 1) of at most 64.  "
+    "[default: 2 for a large book that it serves]",
 )
 @_bulk.threads
 @_options.hash_mb
@@ -73,7 +74,7 @@ def info(file: Path | None) -> None:
 @_options.hash_mb
 @_bulk.scheduler
 def verify(file: Path | None, sample: int, everything: bool, scheduler: str | None, **options: Any) -> None:
-    """Check a book.
+    """Check a book. Without FILE, the Connect Four book that comes with inarow.
 
     Its checksum must match, and it must be complete and consistent. A sample of its scores is checked.
     """

@@ -93,6 +93,8 @@ def export(*, file: Path, format: str, base: int) -> None:
     Each row has the bound that its score must keep.
     """
     leaves = evidence.read(file).leaves
+    if not leaves:
+        click.echo("Note: this evidence has no leaves, so `inarow evidence check` proves it whole.", err=True)
     rows = [
         {"moves": position_word(leaf.board, base), "lower": leaf.lower, "upper": leaf.upper}
         for leaf in leaves
