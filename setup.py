@@ -120,7 +120,7 @@ def compiler() -> str | None:
     if not shutil.which("g++"):
         sys.exit(
             "inarow builds on Windows with MinGW-w64's GCC 12 or later, and not with MSVC. There is no g++ "
-            "on the PATH: install it, for one by `conda install -c conda-forge gxx`, and run pip again."
+            "on the PATH: install it, as with `conda install -c conda-forge gxx`, and run pip again."
         )
     return "mingw32"
 

@@ -1,7 +1,7 @@
 """Fits the scale by which `rank` turns an engine's value into expected points, or checks the one in use.
 
     ci/dev python fitting/expected.py gravity            # Put the scale in src/inarow/_core/expected.py.
-    ci/dev python fitting/expected.py gravity --check    # On other games. It fails if a tenth is off by 0.1.
+    ci/dev python fitting/expected.py gravity --check    # Check it on other games.
 
 From random openings, both sides take the first move of `rank`. Each estimate is paired with the points that
 its mover went on to score. Proofs are left out, since they would flatter the fit. Everything is seeded, and
@@ -20,10 +20,9 @@ import numpy as np
 from inarow import Board, Game
 from inarow._backends import engine_class
 from inarow._core.geometry import central_first
-from inarow.arena.openings import winning_move
 
 TOLERANCE = 0.1
-FEWEST_GAMES = 25  # in a tenth of the range, for its mean to say anything
+FEWEST_GAMES = 25  # in one of the ten bins, for its mean to say anything
 
 
 class Setting(NamedTuple):
@@ -56,7 +55,7 @@ def opening(game: Game, rng: Random) -> Board:
         for _ in range(rng.randint(1, 12)):
             moves = sorted(board.legal_moves(), key=central_first(game).index)
             board.push(rng.choice(moves[:49]))
-            if winning_move(board) is not None:
+            if board.winning_moves():
                 break
         else:
             return board

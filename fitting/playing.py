@@ -1,6 +1,7 @@
 """Quick games of the selective search alone, for tuning it, testing it and training its network."""
 
 import math
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -131,6 +132,7 @@ def _play(opening: Board, versions: tuple[Version, Version], time: TimeControl) 
         )
         seconds[mover] -= (perf_counter() - start) * time.is_clock
         if seconds[mover] < 0:
+            print(f"lost on time at ply {board.ply}: {versions[mover]}", file=sys.stderr)
             return mover
         board.push(choice.move)
         shares.append(abs(mover - share_of(board.game, choice.value)))

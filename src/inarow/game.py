@@ -12,7 +12,7 @@ MAX_SIDE = 20
 RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4, "caro": 8, "caro-exact": 9}
 """Gomocup's number for each rule."""
 RULES = tuple(RULE_NUMBERS)
-"""What `Game.rule` may be. Books and the native core number the rules in this order."""
+"""What `Game.rule` may be. The native core numbers the rules in this order."""
 
 _NAMED = {
     "tictactoe": (3, 3, 3, False, "freestyle"),

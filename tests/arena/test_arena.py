@@ -33,6 +33,7 @@ weights = [1, 2]
 def bot_folder(tmp_path, monkeypatch):
     """The current folder, with a module `mybot` that is forgotten afterwards."""
     (tmp_path / "mybot.py").write_text(MYBOT)
+    (tmp_path / "my.bot.py").write_text(MYBOT)
     (tmp_path / "broken.py").write_text("import no_such_library\n")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
@@ -158,6 +159,7 @@ def test_openings_the_sprt_and_progress():
         (9, {}, "level must be"),
         ("nobot:agent", {}, "there is no module nobot"),
         ("nobot.py:agent", {}, "there is no file nobot.py"),
+        ("my.bot.py:agent", {}, "has a second dot"),
         ("mybot:agnet", {}, "has no agnet"),
         ("mybot:weights", {}, "must be a function"),
         ("broken:agent", {}, "(?s)importing broken failed.*line 1.*no_such_library"),

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from inarow import Engine, Game
-from inarow.arena.openings import winning_move
 from inarow.bench import solve, solve_sets
 from inarow.bench.contenders import BitBully, Inarow
 from tests.pipes import INAROW, run
@@ -24,7 +23,7 @@ def test_built_in_sets_are_seeded_distinct_and_undecided():
     first, again, other = (solve_sets.load("middle:30", Game(), seed=seed).positions for seed in (0, 0, 1))
     assert first == again != other
     assert len({position.board.canonical_key for position in first}) == 30
-    assert all(15 <= position.board.ply <= 23 and winning_move(position.board) is None for position in first)
+    assert all(15 <= position.board.ply <= 23 and not position.board.winning_moves() for position in first)
 
 
 def test_text_names_the_machine_and_every_set():

@@ -105,7 +105,7 @@ def test_only_played_moves_can_be_taken_back(backend):
     board = backend.Board.from_array("connect4", backend.Board("connect4", "44").to_array())
     board.push(0)
     assert board.pop() == 0
-    with pytest.raises(IllegalMoveError, match="came from an array"):
+    with pytest.raises(IllegalMoveError, match="was set up"):
         board.pop()
     assert board == backend.Board("connect4", "44")
 

@@ -91,6 +91,7 @@ def test_levels_are_graded_in_order():
     ]
     assert rates == sorted(set(rates), reverse=True)
     assert rates[-1] == 0
+    assert learn.grade("connect4", cells, np.int64(1), move_time=60).mistake_rate == rates[1]
 
 
 def test_positions_that_are_not_proven_are_left_out():

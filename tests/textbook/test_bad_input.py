@@ -22,6 +22,11 @@ def algorithm(request):
     return getattr(textbook, request.param)
 
 
+def test_deepening_under_a_limit_ends_at_the_deepest_level():
+    result = textbook.iterative_deepening(Endless(), nodes=10**6)
+    assert (result.move, result.depth) == (0, 200)
+
+
 def circular():
     tree = []
     tree.append(tree)

@@ -180,7 +180,7 @@ class BaseBoard:
 
     def _nothing_to_pop(self) -> IllegalMoveError:
         return IllegalMoveError(
-            "there is no move to take back" + (": the board came from an array" * (self.ply > 0))
+            "there is no move to take back" + (": the position was set up" * (self.ply > 0))
         )
 
     def __eq__(self, other: object) -> bool:

@@ -1,6 +1,5 @@
 """The limits of a depth-limited search, which both backends check alike."""
 
-import math
 from typing import NamedTuple
 
 from inarow import _checks
@@ -41,7 +40,7 @@ class Limits(NamedTuple):
             raise OptionError("a search needs a limit: give depth, time or nodes")
         return cls(
             None if depth is None else _checks.whole("depth", depth, 0, MAX_DEPTH),
-            math.inf if time is None else _checks.seconds(time),
+            _checks.seconds(time),
             node_limit(nodes),
             _checks.whole("step", step, 1, MAX_DEPTH),
         )

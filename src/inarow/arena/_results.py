@@ -39,7 +39,7 @@ class MatchResult:
 
     @property
     def share(self) -> float:
-        """The first player's share of the points, from 0 to 1. A draw is worth half."""
+        """The first-named player's share of the points, from 0 to 1. A draw is worth half."""
         return MatchScore(self.won, self.drawn, self.lost).share
 
     def __str__(self) -> str:

@@ -25,16 +25,6 @@ def quiet_positions(game: Game, plies: range, count: int, rng: Random) -> list[B
     return list(found.values())
 
 
-def winning_move(board: Board) -> int | None:
-    for move in board.legal_moves():
-        board.push(move)
-        won = board.winner is not None
-        board.pop()
-        if won:
-            return move
-    return None
-
-
 def _playout(game: Game, plies: int, rng: Random) -> Board | None:
     board = Board(game)
     if not all(_push_safe_move(board, rng) for _ in range(plies + 1)):
@@ -48,7 +38,7 @@ def _push_safe_move(board: Board, rng: Random) -> bool:
     rng.shuffle(moves)
     for move in moves:
         board.push(move)
-        if board.winner is None and winning_move(board) is None:
+        if board.winner is None and not board.winning_moves():
             return True
         board.pop()
     return False

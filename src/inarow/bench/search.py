@@ -28,7 +28,10 @@ class Workload(NamedTuple):
 
     @classmethod
     def up_to(cls, board: Board, deepest: int | None) -> "Workload":
-        """Every depth if there are few, and otherwise every second. By default, to the edge of minimax."""
+        """Every depth if there are few, and otherwise every second.
+
+        By default it goes as deep as plain minimax can, and at most to 10.
+        """
         if deepest is None:
             width = len(board.legal_moves())
             deepest = max(depth for depth in range(1, 11) if width**depth <= _LARGEST_TREE)

@@ -53,7 +53,7 @@ def grade(
     if not len(rows.cells):
         raise PositionError("there are no positions to grade")
     rows.require_moves()
-    if callable(choices) or isinstance(choices, str) or type(choices) is int:
+    if callable(choices) or isinstance(choices, str) or _checks.as_int(choices) is not None:
         player = checked_player(choices, game)
         with (
             open_player(player, settings, seed=str(seed), grace=_GRACE_SECONDS, base=base) as playing,

@@ -12,7 +12,7 @@ from inarow._core.requests import any_seed
 from inarow._io.progress import Report, reporting
 from inarow._io.threads import thread_pool
 from inarow.batch.positions import Cells, Mask, Positions, Rows
-from inarow.batch.runners import core_count
+from inarow.batch.runners import thread_count
 from inarow.errors import PositionError
 from inarow.game import Game
 from inarow.learn._arrays import Targets, planes_of
@@ -28,6 +28,10 @@ _PLAYOUTS_A_THREAD = 50_000  # in one batch. More trees than that would only lea
 class Estimates(Targets):
     """A pair (policy, value), as from `targets`, which also tells how the search came by each row."""
 
+    policy: Floats
+    """Shape (n, moves): the search's probability for each move."""
+    value: Floats
+    """Shape (n,): from -1 to 1 for the side to move. It is exact only where `proven`."""
     proven: Mask
     """Shape (n,): whether the value is exact. The policy then holds only moves that keep it."""
     simulations: Rows
@@ -143,8 +147,7 @@ class _Search:
         _checks.callback("network", network)
         simulations = _checks.whole("simulations", simulations, 1, _MOST_SIMULATIONS)
         self._game, self._network, self._seed = game, network, any_seed(seed) % 2**64
-        threads = core_count() if threads is None else threads
-        self.threads = _checks.whole("threads", threads, 1, _checks.MAX_THREADS)
+        self.threads = thread_count(threads)
         fitting = _FOREST_BYTES // tree_bytes(game, simulations)
         self.size = min(_checks.whole("batch_size", batch_size, 1, 1 << 20), max(count, 1), fitting)
         width = min(math.isqrt(4 * simulations), simulations)  # 16 of 64, as in the paper

@@ -53,7 +53,8 @@ def sample(
     wanted, rng = _checked_plies(game, plies), np.random.default_rng(any_seed(seed) % 2**64)
     with reporting("sampling", progress) as report:
         cells = rng.permutation(_Sampler(runner, n, wanted, rng, report).run())
-    images = np.array(symmetries(game))  # A list holds one image of each position, and always the same.
+    # `every_position` always gives the same image of a position, so each is turned at random.
+    images = np.array(symmetries(game))
     drawn = rng.integers(len(images), size=n)
     for number, image in enumerate(images):
         cells[drawn == number] = cells[drawn == number][:, image]

@@ -30,6 +30,11 @@ class Board(position.Board, BaseBoard):
 
     @classmethod
     def from_array(cls, game: Game | str, cells: "ArrayLike", turn: int | None = None) -> Self:
+        """The position with these cells, of shape (height, width) or flat, top row first.
+
+        0 is empty, 1 is the first player, and the second is either 2 or -1. Without gravity, a `turn` of
+        1 or 2 says who is to move, and allows any counts of stones.
+        """
         board, game = cls.__new__(cls), Game.parse(game)
         if (turn is None or (type(turn) is int and 1 <= turn <= 2)) and set_up(board, game, cells, turn or 0):
             return board

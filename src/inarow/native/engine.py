@@ -96,7 +96,8 @@ class Engine(BaseEngine):
                 self, workers, position, weak, time, progress, resume, executor, evidence, complete
             )
         if weak is False and time is None and nodes is None and progress is None and type(board) is Board:
-            return self._driver.solve(board, False, inf, None)  # The checks take as long as an endgame.
+            # Checking the options would take as long as solving an endgame.
+            return self._driver.solve(board, False, inf, None)
         _checks.callback("progress", progress)
         position, limit = as_board(Board, board), None if nodes is None else node_limit(nodes)
         progress = None if progress is None else self._estimating(position.copy(), progress)
@@ -119,7 +120,8 @@ class Engine(BaseEngine):
         that were finished, as `scores`.
         """
         if weak is False and time is None and nodes is None and progress is None and type(board) is Board:
-            return self._driver.analyse(board, False, inf, None)  # The checks take as long as the book.
+            # Checking the options would take as long as a look-up in the book.
+            return self._driver.analyse(board, False, inf, None)
         _checks.callback("progress", progress)
         position, limit = as_board(Board, board), None if nodes is None else node_limit(nodes)
         return self._driver.analyse(

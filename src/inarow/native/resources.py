@@ -19,6 +19,7 @@ class EngineResources:
     """Makes each kind of search when it is first needed, and again if it has lost its table.
 
     Proofs have the main table. Depth-limited values go in side tables, so that they never displace one.
+    Only `search` borrows the main table, if that is large and no solver has it.
     Nothing here refers back to its owner, so the tables go as soon as the engine does.
     """
 

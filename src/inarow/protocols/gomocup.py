@@ -231,7 +231,7 @@ class Gomocup(Session):
         own_limits = handicap_of(self.settings.level, info.depth, info.nodes)
         if (clock := info.clock) is not None:
             time = min(time, _SWAP2_CLOCK_SHARE * clock)
-        # Level stones take many searches, so a limit on each is not enough.
+        # Balancing runs many searches, so it needs a time limit even under a limit on depth or nodes.
         longest = self.settings.time if time == inf else inf
 
         def search(engine: AnyEngine) -> str:

@@ -31,10 +31,11 @@ class Yixin(Gomocup):
         }
         self._prompt_commands |= {"STOP": self.stop, "YXSTOP": self.stop, "YXBLOCKRESET": self._blocked.clear}
         self._lists |= {"YXBLOCK": self._blocked.update, "YXBLOCKUNDO": self._blocked.difference_update}
-        self._lists["YXQUERYDATABASEALLT"] = lambda _: None  # The board asks after every move. There is none.
+        # The Yixin board queries a database after every move, and inarow keeps none.
+        self._lists["YXQUERYDATABASEALLT"] = lambda _: None
 
     def _start(self, width: int, height: int) -> None:
-        """The board starts afresh before each position, and expects its blocks to stay."""
+        """The Yixin board sends START before each position, and expects its blocked points to stay."""
         before = self._game
         super()._start(width, height)
         if before != self._game:

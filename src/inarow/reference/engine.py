@@ -27,7 +27,7 @@ from inarow.reference.minimax import MinimaxSearcher
 from inarow.reference.prover import ReferenceProver
 from inarow.reference.root import Root
 from inarow.reference.solver import Solver
-from inarow.results import Progress, SearchResult, Solution
+from inarow.results import Progress, SearchResult, Solution, weakened
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -230,7 +230,7 @@ class Engine(BaseEngine):
         with self._control.running(seconds, report):
             self._control.node_limit = limit
             solver = (self._solver_for if nodes is None else self._fresh_solver)(position.game)
-            self._lower, self._upper = (_outcome(bound, weak) for bound in solver.bounds(position))
+            self._lower, self._upper = (weakened(bound, weak) for bound in solver.bounds(position))
             self._move, self._scores = None, {}
             try:
                 yield solver, position
@@ -248,13 +248,9 @@ def _lend_prover(engine: Engine, root: BaseBoard, seconds: float, function: Call
         return function(prover)
 
 
-def _outcome(score: int, weak: bool) -> int:
-    return max(-1, min(1, score)) if weak else score
-
-
 def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int, int | None]]:
     """Ever tighter (lower, upper, a move that reaches lower), until the bounds meet at the score."""
-    lower, upper = (_outcome(bound, weak) for bound in solver.bounds(board))
+    lower, upper = (weakened(bound, weak) for bound in solver.bounds(board))
     moves = solver.moves(board)
     best = None
     yield lower, upper, best
@@ -267,7 +263,7 @@ def _narrow(solver: Solver, board: Board, weak: bool) -> Iterator[tuple[int, int
         highest = -board.game.cells
         for move in moves:
             board.push(move)
-            highest = max(highest, _outcome(-solver.alphabeta(board, -guess - 1, -guess), weak))
+            highest = max(highest, weakened(-solver.alphabeta(board, -guess - 1, -guess), weak))
             board.pop()
             if highest > guess:
                 lower, best = highest, move

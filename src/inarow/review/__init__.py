@@ -35,7 +35,8 @@ class ReviewedMove:
     verdict: _Verdict
     """An inaccuracy keeps the outcome at a worse distance. A blunder leads to a worse outcome.
 
-    Short of proof, an inaccuracy has a `loss` of 0.05, and a blunder one of 0.2 or a proven defeat.
+    Short of proof, an inaccuracy has a `loss` of 0.05 or more, or trades a proven win for an unproven one.
+    A blunder then has a `loss` of 0.2 or more, or is proven to lose.
     A move in a game that is already as good as lost is no blunder.
     """
     exact: bool
@@ -156,5 +157,5 @@ def _verdict(position: GamePosition) -> _Verdict:
     loss = round(expected - position.played_worth().expected, 3)
     if loss >= _BLUNDER or (upper < 0 and expected > _LOST):
         return "blunder"
-    is_proven_worse = bool(position.reaching) and (upper < position.lower or lower <= 0 < position.lower)
-    return "inaccuracy" if loss >= _INACCURACY or is_proven_worse else "best"
+    is_worse = bool(position.reaching) and (upper < position.lower or lower <= 0 < position.lower)
+    return "inaccuracy" if loss >= _INACCURACY or is_worse else "best"

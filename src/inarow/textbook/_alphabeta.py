@@ -6,7 +6,7 @@ from math import inf
 from time import perf_counter
 
 from inarow import _checks
-from inarow.textbook._games import Evaluation, Ordering
+from inarow.textbook._games import MAX_LEVELS, Evaluation, Ordering
 from inarow.textbook._search import MAX_DEPTH, MAX_GAMES_PRUNED, Result, Root, Search, SearchNode
 
 # Bounds go down the tree and values come up. Alpha is the most that MAX is already sure of, somewhere on
@@ -91,6 +91,8 @@ def iterative_deepening(
     _checks.callback("progress", progress)
     if deadline == most_nodes == inf:
         search.require_an_end(MAX_GAMES_PRUNED)
+    else:
+        search.depth = min(search.depth, MAX_LEVELS)
 
     def watch() -> None:
         if search.nodes >= most_nodes or perf_counter() > deadline:

@@ -45,6 +45,8 @@ def _imported(source: str) -> ModuleType:
     if source.endswith(".py"):
         if not file.is_file():
             raise OptionError(f"there is no file {source}")
+        if "." in file.stem:
+            raise OptionError(f"Python cannot import {source}, because its name has a second dot: rename it")
         folder, name = file.parent, file.stem
         _refuse_shared_modules(folder)
     if os.fspath(folder) not in sys.path:

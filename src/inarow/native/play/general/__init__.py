@@ -1,1 +1,1 @@
-"""The engine for games with gravity, and for freestyle lines of any length but five."""
+"""The engine for every game but five in a row without gravity."""

@@ -1,8 +1,8 @@
-"""The selective search for every game but five in a row, as play/base.pxd describes it."""
+"""The selective search for every game but five in a row without gravity, as play/base.pxd describes it."""
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.stdlib cimport abs
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 from libcpp.algorithm cimport partial_sort, sort
 
 from inarow.native.core.position cimport MAX_CELLS, MAX_SIDE, Key, Position, Shape, key_xor

@@ -14,7 +14,6 @@ cdef enum:
     WINS = 63
     MAKES_FOUR = 63 << 6
     MAKES_FOURS = 62 << 6
-    MAKES_THREE = 63 << 12
     SCORE_SHIFT = 18
     NOWHERE = -1
     FLANKED = 9  # A cell lies past an end of at most eight lines.

@@ -1,11 +1,11 @@
-# Principal variation search (PVS). Without gravity it has killer moves, and VCF at the leaves.
+# Principal variation search (PVS). Without gravity it has killer moves, and a short VCF at every node.
 #
 # Its estimates are no minimax value, but its wins and losses are proofs: a node leaves out a move only when
 # the move is proven to lose, or when the node's own result is not a loss.
 
 cdef enum:
     DEFENCE_COST = PLY // 2
-    LEAF_BUDGET = 40  # nodes for a search by fours
+    VCF_BUDGET = 40  # nodes for a search by fours
     KILLER_SCORE = 120
 
 
@@ -146,6 +146,6 @@ cdef inline bint is_proof(ValueEntry entry) noexcept nogil:
 
 cdef inline int forced_win(SearchState* search) noexcept nogil:
     if search.sees_threats and lines_lacking(&search.board, search.board.ply & 1, 2):
-        search.budget = LEAF_BUDGET
+        search.budget = VCF_BUDGET
         return vcf_attack(search, NOWHERE, NOWHERE)
     return 0 if find_fork(&search.board, search.board.ply & 1) == NOWHERE else win_after(&search.board, 3)

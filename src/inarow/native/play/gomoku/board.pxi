@@ -5,6 +5,9 @@
 #
 #     | fouls: 3 | closed threes: 3 | threes: 3 | fours: 4 | fives: 3 |      An open four counts as two fours.
 
+from inarow.native.core.generator cimport Generator, next_word
+
+
 cdef extern from "play/gomoku/scans.h" namespace "inarow" nogil:
     uint32_t threats_on(const uint32_t* threats, const uint32_t* vacant, int width, int height)
     uint32_t row_with(const uint32_t* threats, uint32_t wanted, int width)
@@ -26,7 +29,6 @@ cdef enum:
     THREES = 0x0380
     TWO_THREES = 0x0300
     CLOSED_THREES = 0x1C00
-    TWO_CLOSED_THREES = 0x1800
     FOULS = 0xE000
 
 
@@ -37,15 +39,12 @@ cdef uint64_t[2][GRID][2] STONE_KEYS  # by colour and point. NO_POINT's stands f
 
 
 cdef void fill_constants() noexcept nogil:
-    cdef uint64_t state = 0, mixed
+    cdef Generator generator = Generator(0)
     cdef int index
     for index in range(128):
         THREATS_OF_CLASSES[index] = THREAT_OF_CLASS[index & 7] | THREAT_OF_CLASS[index >> 4] << 16
-    for index in range(4 * GRID):  # SplitMix64
-        state += 0x9E3779B97F4A7C15ULL
-        mixed = (state ^ state >> 30) * 0xBF58476D1CE4E5B9ULL
-        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EBULL
-        STONE_KEYS[index & 1][index >> 2][index >> 1 & 1] = mixed ^ mixed >> 31
+    for index in range(4 * GRID):
+        STONE_KEYS[index & 1][index >> 2][index >> 1 & 1] = next_word(&generator)
 
 
 fill_constants()

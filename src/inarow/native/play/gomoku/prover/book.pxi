@@ -1,7 +1,7 @@
 # The top of a proof that is too large to find in play: positions in which the side to move loses.
 #
 # The file is their canonical keys in ascending order, each cut to its last 12 bytes, most significant first.
-# With a quarter of a million of them, another position is taken for one with odds of 2**-78.
+# With 200,000 of them, another position is taken for one with odds of 2**-78.
 
 cdef enum:
     BOOK_KEY_BYTES = 12
