@@ -168,7 +168,7 @@ cdef void blame_features(Network* slope, Layers* layers) noexcept nogil:
             add(slope.features[each.row + at], layers.units[each.column + at], each.sign, UNITS)
 
 
-cdef float forward(
+cdef float forward_pass(
     const Network* net, Layers* layers, int width, int role, int bias, int head
 ) noexcept nogil:
     cdef int column, unit
@@ -185,7 +185,7 @@ cdef float forward(
     return dot(layers.hidden, net.outputs[role][head])
 
 
-cdef void backward(
+cdef void backward_pass(
     const Network* net, Network* slope, Layers* layers, int width, int role, int bias, int head, float error
 ) noexcept nogil:
     cdef float[HIDDEN] hidden
@@ -228,9 +228,10 @@ cdef bint learn_odds(
     cdef Layers layers
     draw(masks, planes, role, own, other)
     start_afresh(masks, &layers, planes, question_row(role, guess))
-    cdef float odds = forward(net, &layers, masks.width, role, bias, ODDS)
+    cdef float odds = forward_pass(net, &layers, masks.width, role, bias, ODDS)
     cdef bint cuts = -sample.score > guess
-    backward(net, slope, &layers, masks.width, role, bias, ODDS, 1 / (1 + expf(min(-odds, <float>30))) - cuts)
+    cdef float error = 1 / (1 + expf(min(-odds, <float>30))) - cuts
+    backward_pass(net, slope, &layers, masks.width, role, bias, ODDS, error)
     return (odds > 0) != cuts
 
 
@@ -256,7 +257,7 @@ cdef float learn(
             draw(masks, after, role, own | playable_cells(masks, own | other) & masks.columns[column], other)
             list_changes(masks, before, after, &children[count])
             memcpy(children[count].units, parent.units, width * sizeof(parent.units[0]))
-            merits[count] = forward(net, &children[count], width, role, bias, COST)
+            merits[count] = forward_pass(net, &children[count], width, role, bias, COST)
             best = count if merits[count] > merits[best] else best
             count += 1
 
@@ -269,7 +270,7 @@ cdef float learn(
     for index in range(count):
         error = (1 - greed) * (policy[index] / policy_sum - ideal[index] / ideal_sum)
         error += greed * SHARPNESS * policy[index] / policy_sum * (regrets[index] - expected / policy_sum)
-        backward(net, slope, &children[index], width, role, bias, COST, lesson.weight * error)
+        backward_pass(net, slope, &children[index], width, role, bias, COST, lesson.weight * error)
         add(parent.units[0], children[index].units[0], 1, width * UNITS)
     blame_features(slope, &parent)
     return regrets[best]
