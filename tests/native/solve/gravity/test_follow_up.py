@@ -1,25 +1,19 @@
-"""The draws that follow-up proves are real.
-
-Its rules hold for any k. Short lines leave less slack, so they are the harder test.
-"""
+"""The draws and wins that follow-up proves are real."""
 
 import random
 from functools import cache
+from itertools import islice
 
 import pytest
 
 from inarow import Board, Engine, reference
 from inarow.arena.openings import quiet_positions
-from tests.native.solve.gravity.test_rules import SMALL, all_positions, check, make, pairs
+from tests.native.solve.gravity.test_rules import make, pairs
 
 # Each with its most empty cells. The heights and the numbers of cells are of both parities.
 SAMPLED = {"5x4:3": 16, "4x5:3": 16, "5x4:4": 18, "5x5:4": 20, "6x4:4": 20, "6x5:4": 20, "5x6:4": 20}
 SAMPLED |= {"7x5:4": 18, "7x4:5": 22, "6x6:5": 22, "7x5:5": 20, "7x6:5": 20, "9x5:5": 18, "8x6:6": 20}
-
-
-def with_rules(sizes):
-    """Builds for k = 4 leave the rules out."""
-    return [case for case in pairs(sizes) if case.values[0].k != 4]
+SAMPLED |= {"9x4:4": 22, "7x6:4": 20, "13x4:4": 22}
 
 
 def solver_for(variant, game, follow_up):
@@ -34,34 +28,39 @@ def positions(game):
     return quiet_positions(game, range(game.cells - empty, game.cells - 8), 400, random.Random(str(game)))
 
 
-@pytest.mark.parametrize(("variant", "game"), with_rules(SMALL))
-def test_every_position_of_small_boards(variant, game):
-    solver = solver_for(variant, game, True)
-    for board, scores in all_positions(game):
-        check(solver, board, scores, [-1, 0])
+def proven_at_once(size, guess):
+    """The positions that only follow-up settles without a search, each with its bound and move."""
+    variant, game = pairs([size])[0].values
+    for board in quiet_positions(game, range(game.cells - 14, game.cells - 9), 600, random.Random(size)):
+        bound, move, nodes = solver_for(variant, game, True).ask(board, guess)
+        if bound > guess and nodes == 1 < solver_for(variant, game, False).ask(board, guess)[2]:
+            yield board, bound, move
 
 
-@pytest.mark.parametrize("size", ["5x4:4", "5x5:4", "6x5:5", "7x5:5", "7x6:5"])
-def test_the_reference_confirms_draws_proven_without_search(size):
-    variant, game = with_rules([size])[0].values
-    engine, confirmed = reference.Engine(), 0
-    for board in quiet_positions(game, range(game.cells - 13, game.cells - 9), 200, random.Random(size)):
-        bound, move, nodes = solver_for(variant, game, True).ask(board, -1)
-        if bound == 0 and nodes == 1 < solver_for(variant, game, False).ask(board, -1)[2]:
-            assert engine.solve(Board(game, [*board.moves, move]), weak=True).score <= 0, board
-            confirmed += 1
-    assert confirmed >= 10
+@pytest.mark.parametrize(
+    ("size", "guess"),
+    [(size, -1) for size in ("5x4:4", "5x5:4", "6x5:5", "7x5:5", "7x6:5")]
+    + [(size, 0) for size in ("7x5:4", "8x5:4", "7x6:4")],
+)
+def test_the_reference_confirms_what_is_proven_without_search(size, guess):
+    engine, proven = reference.Engine(), list(islice(proven_at_once(size, guess), 30))
+    assert len(proven) >= 10
+    for board, bound, move in proven:
+        assert -engine.solve(Board(board.game, [*board.moves, move])).score >= bound, board
 
 
-@pytest.mark.parametrize(("variant", "game"), with_rules(SAMPLED))
+@pytest.mark.parametrize(("variant", "game"), pairs(SAMPLED))
 def test_long_proofs_agree_with_a_search_without_the_rules(variant, game):
     solver, plain = solver_for(variant, game, True), solver_for(variant, game, False)
     for board in positions(game):
-        for guess in -1, 0:
+        for guess in -2, -1, 0, 1:
             bound, move, _ = solver.ask(board, guess)
-            assert (bound > guess) == (plain.ask(board, guess)[0] > guess), (board, guess)
-            if bound > guess and move >= 0:
-                assert plain.ask(Board(game, [*board.moves, move]), -1 - guess)[0] < -guess, (board, guess)
+            if bound <= guess:
+                assert plain.ask(board, bound)[0] <= bound, (board, guess)
+            elif move >= 0:
+                assert plain.ask(Board(game, [*board.moves, move]), -bound)[0] <= -bound, (board, guess)
+            else:
+                assert plain.ask(board, bound - 1)[0] >= bound, (board, guess)
 
 
 @pytest.mark.parametrize("size", ["6x5", "6x6", "8x4", "5x9"])

@@ -1,4 +1,4 @@
-# Draws by pure follow-up, for lines of five or more.
+# Draws and wins by pure follow-up.
 #
 # The follower has just made a safe move. From now on it plays on top of each of the leader's stones. Only
 # when the leader fills a column does it have a free move, which "turns" the column that it is played in.
@@ -7,31 +7,48 @@
 #
 # A column is odd or even by its number of empty cells, which a follow-up leaves as it is. A column's answers
 # are its second, fourth and so on empty cells from below. The follower gets them until it turns that column.
+# An odd column with a threat of the follower's among its answers is a dead end: the leader can never fill it.
 
 cdef enum:
+    FOLLOW_UP_HORIZON = 8  # Below it, a search is quicker than these rules.
     MOST_TWINNED = 32  # lines
     TWINNING_TRIES = 40
 
 
 cdef struct FollowUp:
     lanes answers
-    lanes odd_answers  # those of the odd columns
+    Claims claims
+    lanes odd_answers  # those of the odd columns, unless they are claimed
     lanes unmet[SLANTS]  # the first cells of the leader's lines that only twins could meet
 
 
-cdef inline FollowUp follow_up(const Masks* masks, const Sequel* after, bint even) noexcept nogil:
-    cdef FollowUp plan
+cdef inline void share_cells(
+    const Masks* masks, FollowUp* plan, const Sequel* after, bint even
+) noexcept nogil:
+    # If the odd columns are even in number, then each time that the leader fills one, the follower has
+    # another to turn. So it never turns an even column, and claims their answers.
+    #
+    # A dead end gives the follower no free move, unless it is turned. So dead ends can be kept out of that
+    # count, and claimed too: two of them if the empty cells are even in number, and otherwise one. With an
+    # odd number and no dead end, nothing is claimed.
     cdef lanes rows = spread(masks.claim_rows), odd_columns = cells_above(masks, rows & after.playable)
     plan.answers = (rows ^ odd_columns) & after.empty & ~after.playable
-    plan.odd_answers = plan.answers & odd_columns
-    cdef lanes exposed = spread(masks.board) & ~(after.own | above_threats(after))
+    cdef lanes ends = plan.answers & odd_columns & after.threats, kept = first_column(masks, ends), second
     if even:
-        exposed &= ~even_claims(masks, &plan, after)
+        second = first_column(masks, ends & ~kept)
+        kept = ~odd_columns | (kept | second) & ~where_empty(second)
+    else:
+        kept = (~odd_columns | kept) & ~where_empty(kept)
+    plan.claims = claims_of(masks, after, plan.answers & kept)
+    plan.odd_answers = plan.answers & odd_columns & ~kept
+
+
+cdef inline void find_unmet(const Masks* masks, FollowUp* plan, const Sequel* after) noexcept nogil:
+    cdef lanes exposed = left_by(masks, &plan.claims, after) & ~above_threats(masks, after)
     cdef int slant, step
     for slant in range(SLANTS):
         step = step_of(masks, slant)
         plan.unmet[slant] = runs(masks, exposed, step) & ~before(masks, after, step)
-    return plan
 
 
 cdef inline lanes before(const Masks* masks, const Sequel* after, int step) noexcept nogil:
@@ -39,52 +56,58 @@ cdef inline lanes before(const Masks* masks, const Sequel* after, int step) noex
     # line that runs directly above all the empty cells of one of the follower's is completed too late.
     #
     # Returns where such lines start: above each open line of the follower's, and further along for as long as
-    # the cells left behind are its stones.
-    cdef lanes found = runs(masks, after.own | after.empty, step) << 1, left = found, right = found
-    cdef lanes own_first = after.own << 1, own_last = own_first
+    # the cells left behind are its stones. A slanting start that wraps round the top or the bottom of the
+    # board lands in a row from which no such line fits.
+    cdef lanes found = runs(masks, after.own | after.empty, step), left = found, right = found
+    cdef lanes own_last = after.own
     for _ in range(k_of(masks) - 1):
         own_last = own_last >> step
     for _ in range(k_of(masks) - 2):
-        left, right = (left & own_last) >> step, (right & own_first) << step
+        left, right = (left & own_last) >> step, (right & after.own) << step
         found |= left | right
-    return found
+    return forward(masks, found, UPRIGHT)
 
 
-cdef inline lanes above_threats(const Sequel* after) noexcept nogil:
+cdef inline lanes above_threats(const Masks* masks, const Sequel* after) noexcept nogil:
     # `before`, for the follower's lines with one empty cell, whichever way they run.
-    return after.threats << 1
+    return forward(masks, after.threats, UPRIGHT)
 
 
-cdef inline lanes even_claims(const Masks* masks, const FollowUp* plan, const Sequel* after) noexcept nogil:
-    # With an even number of empty cells, a free move always finds an odd column to turn. So the follower gets
-    # the answers of the even columns. If one is its threat, the cells above that are never played.
-    cdef lanes claimed = plan.answers ^ plan.odd_answers
-    return claimed | cells_above(masks, claimed & after.threats)
-
-
-cdef inline unsigned follow_up_holds(
-    const Masks* masks, const Sequel* after, bint even, unsigned present
+cdef inline Cutoff follow_up(
+    const Masks* masks, const Sequel* after, bint even, unsigned present, int guess
 ) noexcept nogil:
-    # The lowest bit of the result, if it has any, is a lane in which the leader cannot win.
-    cdef FollowUp plan = follow_up(masks, after, even)
+    cdef FollowUp plan
+    share_cells(masks, &plan, after, even)
+    if guess >= 0:
+        present &= ~empty_lanes(line_ends(masks, after.own | plan.claims.claimed))
+        if not present:
+            return Cutoff(guess, 0)
+    find_unmet(masks, &plan, after)
     cdef lanes hopeless = spread(0)
-    cdef int slant
+    cdef int slant, index, score
     for slant in range(SLANTS):
         hopeless |= plan.unmet[slant] & runs(masks, ~plan.odd_answers, step_of(masks, slant))
     present &= empty_lanes(hopeless)
-    while present and not twins_meet_all(masks, &plan, lowest_bit(present), even):
+    while present:
+        index = lowest_bit(present)
+        score = follower_score(masks, &plan.claims, after.own, index)
+        if score > guess and twins_meet_all(masks, &plan, lane(&after.threats, index), index, even):
+            return Cutoff(score, index)
         present &= present - 1
-    return present
+    return Cutoff(guess, 0)
 
 
-cdef bint twins_meet_all(const Masks* masks, const FollowUp* plan, int index, bint even) noexcept nogil:
-    # The follower pairs the odd columns as twins, with a single one left over if the empty cells are odd in
-    # number. When the leader fills a twin, the follower turns the other. When it fills the single column, the
-    # follower turns one of two twins, and the other is single from then on. If no twins are left by
-    # then, any free move will do.
+cdef bint twins_meet_all(
+    const Masks* masks, const FollowUp* plan, bits threats, int index, bint even
+) noexcept nogil:
+    # The follower pairs the odd columns that it has not claimed as twins. When the leader fills a twin, the
+    # follower turns the other. So it gets all the answers of one of the two, which meets every line with an
+    # answer in both.
     #
-    # So it gets all the answers of the single column, and of one of each two twins. That meets every line
-    # with an answer in the single column, or in both of two twins.
+    # It may also get all the answers of one single column, in either of two ways:
+    # - The column's twin is a dead end, which the leader cannot fill first.
+    # - The columns are odd in number, and this one is left over. When the leader fills it, the follower turns
+    #   one of two twins, and the other is left over from then on. With no twins left, any free move will do.
     cdef unsigned lines[MOST_TWINNED]  # for each, the odd columns in which it has an answer
     cdef bits starts, answers = lane(&plan.odd_answers, index)
     cdef int slant, start, along, count = 0, tries = TWINNING_TRIES
@@ -99,7 +122,10 @@ cdef bint twins_meet_all(const Masks* masks, const FollowUp* plan, int index, bi
             lines[count] <<= masks.squares[start].column
             starts &= starts - 1
             count += 1
-    return choose_twins(lines, count, 0, not even, &tries)
+    threats &= answers
+    if any_bit(threats):
+        return choose_twins(lines, count, 1u << masks.squares[first_bit(threats)].column, True, &tries)
+    return choose_twins(lines, count, 0, not even and not any_bit(lane(&plan.claims.claimed, index)), &tries)
 
 
 cdef bint choose_twins(

@@ -13,7 +13,7 @@ from inarow.native.solve.solver cimport Solver, is_open_question
 from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, shallow_table
 
 from inarow.native.solve.gravity.networks import network_for
-from inarow.native.solve.gravity.orders import has_long_lines, weights_for
+from inarow.native.solve.gravity.orders import weights_for
 
 include "bitboard.pxi"
 include "weights.pxi"
@@ -74,10 +74,10 @@ cdef class GravitySolver(Solver):
     cdef Buckets buckets
     cdef uint64_t warm_up  # the nodes searched so far, until they pass WARM_UP_NODES
     cdef Samples samples
-    cdef public bint follow_up  # Its rules hold for any k, so tests may turn them on for short lines too.
+    cdef public bint follow_up  # Turning its rules off gives a second opinion on them.
 
     def __cinit__(self, game, table, book):
-        self.layout, self.follow_up = fitted_layout(game), has_long_lines(game)
+        self.layout, self.follow_up = fitted_layout(game), True
         self.buckets = self.table.claim(self.token, bucket_words(), self.rules.shape.key_bits, has_annex=True)
 
     def order_by(self, weights, network):
@@ -124,7 +124,7 @@ cdef class GravitySolver(Solver):
         search.masks, search.weight_sets, search.book = masks, self.layout.weight_sets, &self.book
         search.tables[0], search.tables[1], search.counters = deep, shallow, counters
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
-        search.follow_up = self.follow_up
+        search.follows_up = self.follow_up
         search.votes = NULL
         if deep.mask != shallow.mask:  # A short search should touch little memory.
             search.votes = self.table.words + self.table.used_bytes // 8

@@ -59,15 +59,11 @@ cdef struct SearchState:  # One thread's view of a search.
     const Network* network  # NULL unless the game has one
     bint accumulating  # Easy searches never need the accumulator, so it is cleared on first use.
     Samples* samples  # NULL unless the network is being trained
-    bint follow_up  # Are the rules of follow_up.pxi worth trying?
+    bint follows_up  # Are the rules of follow_up.pxi in use?
     int move  # the best move of the node that was last left
     uint16_t killers[64 * WORDS]  # by ply: the last move that beat its guess
     uint16_t countermoves[2][64 * WORDS + 2]  # the same for large proofs, by side and 2 + the move before
     Accumulator sums
-
-
-cdef inline bint follows_up(const SearchState* search) noexcept nogil:
-    return FIXED_K != 4 and search.follow_up
 
 
 cdef inline Accumulator* accumulator(SearchState* search) noexcept nogil:

@@ -54,7 +54,7 @@ cdef inline void rank_moves(
             queue.ranks[place] += 32 * vote_score(search, children, index, horizon - 1)
             if children.bit[index] == search.countermoves[node.ply & 1][node.last + 2]:
                 queue.ranks[place] += 32 * COUNTERMOVE_SCORE
-    if follows_up(search) and ordering.weighs_lines and horizon >= UNMET_LINES_HORIZON:
+    if FIXED_K != 4 and ordering.weighs_lines and horizon >= UNMET_LINES_HORIZON:
         weigh_unmet_lines(search.masks, ordering, node, children, queue)
     if horizon < (CUT_NODE_HORIZON if node.cut_node else ALL_NODE_HORIZON):
         return
@@ -152,7 +152,9 @@ cdef inline void sort_unmet_lines(
     const Masks* masks, UnmetLines* kinds, const Sequel* after, lanes leader, bint even
 ) noexcept nogil:
     # The kinds are in the order of LINE_NAMES in weights.pxi.
-    cdef FollowUp plan = follow_up(masks, after, even)
+    cdef FollowUp plan
+    share_cells(masks, &plan, after, even)
+    find_unmet(masks, &plan, after)
     cdef lanes unmet, hopeless, direct
     cdef AtLeast held
     cdef int slant, step

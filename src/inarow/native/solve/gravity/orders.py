@@ -9,12 +9,8 @@ from inarow.native.solve.gravity.weights import WEIGHTS
 WeightTable = Mapping[str, tuple[int, ...]]
 
 
-def has_long_lines(game: Game) -> bool:
-    return game.k >= 5
-
-
 def weights_for(game: Game) -> WeightTable:
-    return with_short_games(LONG_LINE_WEIGHTS) if has_long_lines(game) else WEIGHTS
+    return with_short_games(LONG_LINE_WEIGHTS) if game.k >= 5 else WEIGHTS
 
 
 def with_short_games(long_games: WeightTable) -> WeightTable:

@@ -94,47 +94,58 @@ cdef inline bint is_parried(
     return not any_bit(fork)
 
 
-cdef struct Claimeven:
+cdef struct Cutoff:
+    int score  # It is the guess, if no move is proven to beat that.
+    int lane
+
+
+cdef struct Claims:  # The follower has just moved, and from now on answers the leader in a fixed way.
     lanes claimed  # empty cells that the follower is sure to get, unless it wins sooner
     lanes unreached  # empty cells that the game is sure to end before
-    lanes exposed  # the leader's stones and the cells that it may get
 
 
-cdef inline Claimeven claimeven(const Masks* masks, const Sequel* after, bint even) noexcept nogil:
-    # Allis's claimeven, played as a follow-up strategy: the follower has just moved, and from now on answers
-    # every move in a fixed way.
-    #
-    # Pair each column's empty cells from the top down. A column with an odd number has its playable cell
-    # to spare, and with an even number of empty cells in all, the spares are even in number too. The
-    # follower answers the lower cell of a pair with the upper, and a spare with another spare. An answer
-    # is always there, so it claims every upper cell. If one of those is its threat, it wins on reaching
-    # it, and no cell above is ever played.
+cdef inline Claims claims_of(const Masks* masks, const Sequel* after, lanes claimed) noexcept nogil:
+    # If a claimed cell is the follower's threat, it wins on reaching it, and no cell above is ever played.
+    cdef Claims claims
+    claims.claimed, claims.unreached = claimed, cells_above(masks, after.threats & claimed)
+    return claims
+
+
+cdef inline lanes left_by(const Masks* masks, const Claims* claims, const Sequel* after) noexcept nogil:
+    # The leader's stones, and the cells that it may get.
+    return spread(masks.board) & ~(after.own | claims.claimed | claims.unreached)
+
+
+cdef inline int follower_score(const Masks* masks, const Claims* claims, lanes own, int index) noexcept nogil:
+    # What the follower is sure of, if the leader cannot win. If its stones and claims hold a line, it wins by
+    # the time that all cells within reach are full.
+    if empty_lanes(line_ends(masks, own | claims.claimed)) >> index & 1:
+        return 0
+    return win_on(masks, cells_of(masks) - count_bits(lane(&claims.unreached, index)))
+
+
+cdef inline Cutoff claimeven(
+    const Masks* masks, const Sequel* after, bint even, unsigned present, int guess
+) noexcept nogil:
+    # Allis's claimeven. Pair each column's empty cells from the top down. A column with an odd number has its
+    # playable cell to spare, and with an even number of empty cells in all, the spares are even in number
+    # too. The follower answers the lower cell of a pair with the upper, and a spare with another spare. An
+    # answer is always there, so it claims every upper cell.
     #
     # With an odd number of empty cells, the follower needs a threat in the other rows, not playable yet.
     # The game cannot go on above that threat if the follower gets it, so let the column end there. That
     # removes an odd number of cells, and shifts the column's pairs by one so that the threat is claimed.
     # Without such a threat, nothing is claimed.
     cdef lanes rows = spread(masks.claim_rows), shifted
-    cdef Claimeven plan
     if not even:
         shifted = first_column(masks, after.threats & ~rows & ~after.playable)
         rows = (rows ^ shifted) & ~where_empty(shifted)
-    plan.claimed = rows & after.empty & ~after.playable
-    plan.unreached = cells_above(masks, after.threats & plan.claimed)
-    plan.exposed = spread(masks.board) & ~(after.own | plan.claimed | plan.unreached) | rows & after.playable
-    return plan
-
-
-cdef inline unsigned follower_is_safe(const Masks* masks, const Claimeven* plan) noexcept nogil:
-    # The lanes where the leader has no line even with every cell that it may get, and so cannot win.
-    return empty_lanes(line_ends(masks, plan.exposed))
-
-
-cdef inline int follower_score(
-    const Masks* masks, const Claimeven* plan, lanes own, int index
-) noexcept nogil:
-    # What a safe follower is sure of. If its stones and claims hold a line, it wins by the time that all
-    # cells within reach are full.
-    if empty_lanes(line_ends(masks, own | plan.claimed)) >> index & 1:
-        return 0
-    return win_on(masks, cells_of(masks) - count_bits(lane(&plan.unreached, index)))
+    cdef Claims claims = claims_of(masks, after, rows & after.empty & ~after.playable)
+    present &= empty_lanes(line_ends(masks, left_by(masks, &claims, after)))
+    cdef int score
+    while present:
+        score = follower_score(masks, &claims, after.own, lowest_bit(present))
+        if score > guess:
+            return Cutoff(score, lowest_bit(present))
+        present &= present - 1
+    return Cutoff(guess, 0)

@@ -9,8 +9,8 @@ cdef enum:
     UNDECIDED = 1000
     # Threads share out the moves of nodes with at least this horizon: below it, they share no table.
     SHARING_HORIZON = SHALLOW_HORIZON + 1
-    # Claimeven proves only draws and late wins, so it is not tried against a guess this high.
-    CLAIMEVEN_LIMIT = 4
+    # Claimeven and follow-up prove only draws and late wins, so they are not tried against a guess this high.
+    CLAIMS_LIMIT = 4
 
 
 cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept nogil:
@@ -33,7 +33,7 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
     cdef int horizon = horizon_of(masks, node.ply, guess)
     cdef Children children
     list_moves(search, node, &children, horizon)
-    score = look_ahead(search, node, &children, guess)
+    score = look_ahead(search, node, &children, guess, horizon)
     if score == UNDECIDED:
         score = try_moves(search, node, &children, guess, horizon)
         if counters.aborted:
@@ -50,14 +50,14 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
 
 
 cdef inline int look_ahead(
-    SearchState* search, const Node* node, Children* children, int guess
+    SearchState* search, const Node* node, Children* children, int guess, int horizon
 ) noexcept nogil:
     # Plays every move at once. Returns a bound if the rules then answer the guess, and otherwise UNDECIDED.
     cdef const Masks* masks = search.masks
     cdef bits rest = node.safe
     cdef bint even = (cells_of(masks) - node.ply) & 1  # the number of empty cells after the move
     cdef Sequel after
-    cdef Claimeven plan
+    cdef Cutoff cutoff
     cdef unsigned present = (1u << children.count) - 1, found
     cdef int group = 0, score
     while present:
@@ -70,20 +70,13 @@ cdef inline int look_ahead(
         if parry_bound(masks, node) <= guess:
             children.threatening[group] = threatening_cells(masks, after.own, after.empty)
 
-        if guess < CLAIMEVEN_LIMIT:
-            plan = claimeven(masks, &after, even)
-            found = follower_is_safe(masks, &plan) & present
-            while found:
-                score = follower_score(masks, &plan, after.own, lowest_bit(found))
-                if score > guess:
-                    search.move = children.bit[group * LANES + lowest_bit(found)]
-                    return score
-                found &= found - 1
-            if guess < 0 and follows_up(search):
-                found = follow_up_holds(masks, &after, even, present)
-                if found:
-                    search.move = children.bit[group * LANES + lowest_bit(found)]
-                    return 0
+        if guess < CLAIMS_LIMIT:
+            cutoff = claimeven(masks, &after, even, present, guess)
+            if cutoff.score <= guess and search.follows_up and horizon >= FOLLOW_UP_HORIZON:
+                cutoff = follow_up(masks, &after, even, present, guess)
+            if cutoff.score > guess:
+                search.move = children.bit[group * LANES + cutoff.lane]
+                return cutoff.score
         group += 1
         present >>= LANES
     score = win_on(masks, node.ply + 5)  # No move wins sooner.
