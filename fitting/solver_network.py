@@ -33,7 +33,7 @@ Array = NDArray[Any]
 
 KERNEL = "-DINAROW_WORDS=2", "-DINAROW_K=4", "-DINAROW_WIDTH=0", "-DINAROW_HEIGHT=0", "-DINAROW_PACKED=0"
 CONNECT4 = Game()
-SIZES = "9x5", "8x7", "10x6", "6x7", "7x7", "8x6", "9x7", "8x8", "9x4", "7x5"
+SIZES = "9x5", "8x7", "10x6", "6x7", "7x7", "8x6", "9x7", "8x8", "9x4", "11x4", "7x5"
 OTHERS = [Game.parse(f"connect:{size}") for size in SIZES]
 SAMPLED_NODES = {CONNECT4: 3e9, **dict.fromkeys(OTHERS, 1.5e8)}
 LESSONS = {CONNECT4: 1e6, **dict.fromkeys(OTHERS, 4e4)}
