@@ -126,6 +126,7 @@ cdef class GravitySolver(Solver):
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
         search.follows_up = self.follow_up
         search.votes = NULL
+        search.ballots.count = 0
         if deep.mask != shallow.mask:  # A short search should touch little memory.
             search.votes = self.table.words + self.table.used_bytes // 8
             search.vote_words = (self.table.mapped_bytes - self.table.used_bytes) // 8

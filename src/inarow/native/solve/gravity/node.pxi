@@ -47,12 +47,18 @@ cdef struct Children:  # A node's safe moves, in column order.
     int count
 
 
+cdef struct Ballots:  # Votes that wait for their entries to arrive from memory.
+    int count, horizon
+    uint64_t keys[MAX_SIDE * MAX_SIDE]
+
+
 cdef struct SearchState:  # One thread's view of a search.
     const Masks* masks
     const OrderingWeights* weight_sets
     Buckets tables[2]  # the whole table, and this thread's shallow table
     uint64_t* votes  # for reuse.pxi, or NULL
     uint64_t vote_words
+    Ballots ballots
     const BookIndex* book
     uint64_t* busy  # NULL unless threads share the search
     Counters* counters
@@ -123,6 +129,8 @@ cdef inline void list_moves(
                 with_stone(node.mirror_key, square.mirror_keys[node.ply & 1]),
             )
             fetch(table_for(search, horizon - 1), children.keys[count])
+            if reads_votes(search, horizon):
+                prefetch(votes_at(search, children.keys[count].low, horizon - 1))
         moves &= moves - 1
         count += 1
     children.count = count

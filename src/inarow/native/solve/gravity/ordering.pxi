@@ -3,8 +3,8 @@
 cdef enum:
     # From this horizon up, a wrong first move costs enough to pay for the network. At an all-node the order
     # matters only if the expectation is wrong.
-    CUT_NODE_HORIZON = 20
-    ALL_NODE_HORIZON = 26
+    CUT_NODE_HORIZON = 22
+    ALL_NODE_HORIZON = 30
     UNMET_LINES_HORIZON = 14  # Below it, counting them costs more than it saves.
     MERIT_UNIT = 20  # what one point of `move_score` is worth in `merit`
     COUNTERMOVE_SCORE = 150
@@ -48,7 +48,7 @@ cdef inline void rank_moves(
     cdef int place, index
     for place in range(queue.count):
         queue.ranks[place] += 32 * move_score(search, ordering, node, children, queue.ranks[place])
-    if search.votes != NULL and horizon >= VOTING_HORIZON + 3:
+    if reads_votes(search, horizon):
         for place in range(queue.count):
             index = queue.ranks[place] & 31
             queue.ranks[place] += 32 * vote_score(search, children, index, horizon - 1)
