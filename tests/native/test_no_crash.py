@@ -212,6 +212,16 @@ def leaving_while_searches_run():
         started.acquire()
 
 
+@scenario
+def a_prover_outlives_the_cache_of_weights():
+    from inarow.native.play.weights import shipped_weights
+
+    engine = Engine(book=False)
+    assert engine.solve(Board("gomoku", "h8a1i8a15h9o1"), weak=True).score == 1
+    shipped_weights.cache_clear()  # as Python's exit does
+    assert engine.solve(Board("gomoku", "h8a1i9a15g9o1"), weak=True).score == 1
+
+
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_the_process_survives(name, tmp_path):
     done = subprocess.run(

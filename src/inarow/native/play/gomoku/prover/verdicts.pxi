@@ -10,6 +10,7 @@ cdef class GomokuProver(WinProver):
     """Serves one game. `book` is None, or as book.pxi describes it."""
 
     cdef readonly Rules rules
+    cdef Weights weights  # Python empties their cache as it exits, when a thread may still be searching.
     cdef const Network* network
     cdef PatternBoard empty
     cdef ProofTable table
@@ -20,7 +21,8 @@ cdef class GomokuProver(WinProver):
     cdef uint64_t busy[BUSY_SLOTS]
 
     def __cinit__(self, game, size_t table_bytes, bytes book=None):
-        self.network = network_in(shipped_weights(NETWORK_FILE))  # The cache keeps it alive.
+        self.weights = shipped_weights(NETWORK_FILE)
+        self.network = network_in(self.weights)
         self.rules, self.log, self.book_bytes = rules_of(game), bytearray(), book or b""
         self.book = LostPositions(self.book_bytes, len(self.book_bytes) // BOOK_KEY_BYTES)
         clear_board(&self.empty, &(<Classes>classes_for(game.rule)).classes, game.width, game.height)
