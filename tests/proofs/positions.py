@@ -8,8 +8,8 @@ SMALL = [
 ]
 # Narrow entries, wide ones with gravity, the free solver with a turned root, and the plain solver.
 KERNELS = [
-    ("connect4", "4453"),
-    ("connect:9x7", "5555555444444466666632"),
+    ("connect4", "44"),
+    ("connect:9x7", "55555554444444666666"),
     ("mnk:7x7:5", "d4a1"),
     ("mnk:5x5:4:standard", ""),
 ]

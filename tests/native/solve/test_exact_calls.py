@@ -119,7 +119,7 @@ def test_an_engine_takes_any_board_and_answers_in_python_ints(backend):
             assert {type(number) for number in numbers + engine.best_line(board)} == {int}
 
 
-@pytest.mark.parametrize("game", ["connect:4x4", "mnk:3x4:3"])
+@pytest.mark.parametrize("game", ["connect:4x5", "mnk:3x4:3"])
 def test_the_table_is_kept_until_it_is_cleared(backend, game):
     engine, board = backend.Engine(hash_mb=8), backend.Board(game, [0, 1])
     first, second = engine.solve(board).stats, engine.solve(board).stats
