@@ -1,7 +1,7 @@
 """This build's solver beside another's: `ci/dev python benchmarks/beside.py OTHER/src SET...`.
 
 OTHER is a built checkout of any commit, and a SET is as for `inarow bench solve`. Each build has a process,
-and they take turns. In each round a new engine, with one thread, 64 MB and no book, solves the whole set
+and they take turns. In each round a new engine, with one thread and no book, solves the whole set
 through the Python call, so the first touches of its table count. A position counts with its best time.
 """
 
@@ -17,11 +17,11 @@ def work() -> None:
     from inarow import Board, Engine
 
     for line in sys.stdin:
-        game, positions = json.loads(line)
-        engine, rows = Engine(book=False), []
+        game, positions, weak, hash_mb = json.loads(line)
+        engine, rows = Engine(hash_mb, book=False), []
         for board in [Board(game, moves) for moves in positions]:
             start = perf_counter()
-            found = engine.solve(board)
+            found = engine.solve(board, weak=weak)
             rows.append((perf_counter() - start, found.stats.nodes, found.score))
         del engine
         print(json.dumps(rows), flush=True)
@@ -39,6 +39,8 @@ def main() -> None:
     parser.add_argument("--game", default="connect4")
     parser.add_argument("--base", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--weak", action="store_true")
+    parser.add_argument("--hash", type=int, default=64, help="the table's size in MB")
     options = parser.parse_args()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     workers = [
@@ -52,7 +54,8 @@ def main() -> None:
 
     for name in options.sets:
         found = solve_sets.load(name, Game.parse(options.game), base=options.base)
-        request = json.dumps([options.game, [position.board.moves for position in found.positions]])
+        positions = [position.board.moves for position in found.positions]
+        request = json.dumps([options.game, positions, options.weak, options.hash])
         rounds = np.array([[ask(worker, request) for worker in workers] for _ in range(options.rounds)])
         assert (rounds[..., 2] == rounds[0, 0, :, 2]).all(), "the scores differ"
         (other, other_nodes, _), (this, nodes, _) = rounds.min(axis=0).mean(axis=1)

@@ -100,7 +100,7 @@ def test_nodes_a_second_on_other_boards(benchmark):
             engine.solve(Board(game), time=0)
         engine.clear()
         with pytest.raises(SearchStopped) as stop:
-            engine.solve(Board(game), time=1)
+            engine.solve(Board(game), time=0.25)
         return stop.value.stats.nodes_per_second
 
     rates = np.array(benchmark.pedantic(lambda: [[*map(rate, games)] for _ in range(3)], rounds=1))
