@@ -89,7 +89,7 @@ def test_table_sizes(benchmark):
 
 
 def test_nodes_a_second_on_other_boards(benchmark):
-    """Each empty board for a second, in turns."""
+    """Each empty board for a quarter of a second, in turns."""
     narrow = "6x7", "8x7", "9x5", "8x7:5"
     wide = "13x4", "10x6", "9x7", "9x9", "12x8:5", "12x10", "12x10:5", "20x20:5"
     games = ["connect4", *(f"connect:{size}" for size in narrow + wide)]

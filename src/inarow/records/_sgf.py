@@ -214,7 +214,7 @@ def _comment(node: Properties) -> tuple[bool, str]:
     """Whether it marks an opening move, and the rest of its text."""
     text = "\n".join(node.get("C", ()))
     first, _, rest = text.partition("\n")
-    return (True, rest) if first == _OPENING_MOVE else (False, text)
+    return (True, rest) if first.strip() == _OPENING_MOVE else (False, text)
 
 
 def _mover(node: Properties) -> str:

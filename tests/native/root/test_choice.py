@@ -132,3 +132,15 @@ def test_the_least_limit_still_blocks_a_four(backend, limit):
 def test_a_bad_limit_is_named(backend, limit):
     with pytest.raises(OptionError, match=next(iter(limit))):
         backend.Engine(1).play(backend.Board(), **limit)
+
+
+@pytest.mark.parametrize("depth", [59, 60])
+def test_any_limit_on_depth_leaves_out_the_gomoku_book(depth):
+    engine, reports = Engine(4), []
+
+    def stop(report):
+        reports.append(report)
+        engine.stop()
+
+    engine.play(Board("gomoku", "h8h9"), time=None, depth=depth, progress=stop)
+    assert reports[0].value < 10_000  # The book would make it a proven win.
