@@ -45,13 +45,17 @@ cdef struct Bounds:
 cdef class Table:
     cdef uint64_t* words
     cdef readonly size_t used_bytes  # of the buckets
-    cdef readonly size_t mapped_bytes  # of the buckets, and of any annex after them
+    cdef readonly size_t mapped_bytes  # of all the parts, and of any annex after them
+    cdef size_t annex_bytes
     cdef readonly size_t size  # in bytes, a power of two
     cdef readonly object owner  # the token of whoever claimed it last
 
     # Empties the table, and lays it out for a new owner and keys of this width. Earlier Buckets go stale.
     # An annex is for what only steers a search, and is emptied with the buckets.
-    cdef Buckets claim(self, object owner, int bucket_words, int key_bits, bint has_annex=*) except *
+    # With two parts, the buckets get only the first half, and the second is the owner's to lay out.
+    cdef Buckets claim(
+        self, object owner, int bucket_words, int key_bits, bint has_annex=*, int parts=*
+    ) except *
 
 
 cdef inline int work_of(uint64_t nodes) noexcept nogil:

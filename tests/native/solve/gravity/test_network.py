@@ -21,7 +21,7 @@ def answers(solver, boards):
     return [bound > guess for (bound, _, _), guess in found], sum(nodes for (_, _, nodes), _ in found)
 
 
-@pytest.mark.parametrize(("game", "ply"), [("connect4", 7), ("connect:9x5", 15), ("connect:10x6", 23)])
+@pytest.mark.parametrize(("game", "ply"), [("connect4", 7), ("connect:9x5", 13), ("connect:10x6", 23)])
 def test_it_saves_nodes_and_any_network_gives_the_same_answers(game, ply):
     game, rng = Game.parse(game), random.Random(0)
     boards, solvers = quiet_positions(game, range(ply, ply + 2), 12, rng), []

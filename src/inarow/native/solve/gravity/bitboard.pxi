@@ -13,6 +13,7 @@ from inarow.native.core.position cimport MAX_SIDE, Key, Position, Shape, win_sco
 cdef extern from "solve/gravity/lanes.h" namespace "inarow" nogil:
     ctypedef unsigned long long bits
     ctypedef unsigned long long lanes
+    ctypedef unsigned long long line_set
     enum:
         WORDS
         LANES
@@ -26,6 +27,12 @@ cdef extern from "solve/gravity/lanes.h" namespace "inarow" nogil:
     bits single_bit(int index)
     bits load_bits(const uint64_t* words)
     unsigned byte_at(bits set, int index)
+    uint64_t first_word(bits set)
+
+    line_set no_lines()
+    line_set first_lines(uint64_t word)
+    line_set single_line(int number)
+    uint64_t word_of(line_set lines, int index)
 
     lanes spread(bits set)
     bits lane(const lanes* groups, int index)
@@ -284,6 +291,19 @@ cdef inline lanes cells_along(const Masks* masks, lanes starts, int step) noexce
     for _ in range(k_of(masks) - 1):
         starts |= starts << step
     return starts
+
+
+cdef inline lanes cells_in_slants(const Masks* masks, lanes room) noexcept nogil:
+    # The cells of the lines that lie within the room, and are not upright.
+    cdef lanes cells = spread(0)
+    cdef int slant
+    for slant in range(SLANTS):
+        cells |= cells_along(masks, runs(masks, room, step_of(masks, slant)), step_of(masks, slant))
+    return cells
+
+
+cdef inline lanes cells_in_lines(const Masks* masks, lanes room) noexcept nogil:
+    return cells_in_slants(masks, room) | cells_along(masks, runs(masks, room, UPRIGHT), UPRIGHT)
 
 
 cdef inline lanes lines_lacking_two(const Masks* masks, lanes stones, lanes room, int step) noexcept nogil:

@@ -81,7 +81,7 @@ cdef inline Cutoff follow_up(
     if guess >= 0:
         present &= ~empty_lanes(line_ends(masks, after.own | plan.claims.claimed))
         if not present:
-            return Cutoff(guess, 0)
+            return cutoff_by(&plan.claims, True, guess, 0)
     find_unmet(masks, &plan, after)
     cdef lanes hopeless = spread(0)
     cdef int slant, index, score
@@ -92,9 +92,9 @@ cdef inline Cutoff follow_up(
         index = lowest_bit(present)
         score = follower_score(masks, &plan.claims, after.own, index)
         if score > guess and twins_meet_all(masks, &plan, lane(&after.threats, index), index, even):
-            return Cutoff(score, index)
+            return cutoff_by(&plan.claims, True, score, index)
         present &= present - 1
-    return Cutoff(guess, 0)
+    return cutoff_by(&plan.claims, True, guess, 0)
 
 
 cdef bint twins_meet_all(

@@ -8,9 +8,12 @@ from libc.string cimport memset
 
 from inarow.native.core.control cimport limit_nodes, start_path
 from inarow.native.core.position cimport Rules, rules_of
-from inarow.native.core.primitives cimport is_published, load_shared, publish, store_shared
+from inarow.native.core.primitives cimport (
+    Pair, highest_bit, is_published, load_pair, load_shared, lowest_bit, prefetch, publish, store_pair,
+    store_shared
+)
 from inarow.native.solve.solver cimport Solver, is_open_question
-from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, shallow_table
+from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, Buckets, shallow_table
 
 from inarow.native.solve.gravity.networks import network_for
 from inarow.native.solve.gravity.orders import weights_for
@@ -19,9 +22,13 @@ include "bitboard.pxi"
 include "weights.pxi"
 include "features.pxi"
 include "network.pxi"
-include "node.pxi"
 include "rules.pxi"
 include "follow_up.pxi"
+include "line_sets.pxi"
+include "zones.pxi"
+include "zone_table.pxi"
+include "node.pxi"
+include "recall.pxi"
 include "reuse.pxi"
 include "ordering.pxi"
 include "samples.pxi"
@@ -31,12 +38,15 @@ include "search.pxi"
 cdef enum:
     # Bringing the whole table into memory takes as long as this many nodes, so they use the shallow one.
     WARM_UP_NODES = 50_000
+    LEAST_ZONE_BYTES = 2 * 8 * ZONE_BUCKET_WORDS
 
 
 cdef class Layout:
     """What all solvers of one game share."""
 
     cdef Masks masks
+    cdef bint has_zones
+    cdef LineSets line_sets
     cdef OrderingWeights weight_sets[WEIGHT_SETS]
     cdef object network_file  # None if the game has no network
     cdef uint64_t loaded
@@ -46,6 +56,7 @@ cdef class Layout:
         cdef Rules rules = rules_of(game)
         lay_out(&self.masks, &rules.shape)
         number_lines(&self.masks, game)
+        self.has_zones = HAS_ZONES and fill_line_sets(&self.line_sets, &self.masks, game)
         for index in range(WEIGHT_SETS):
             values = {name: row[index] for name, row in weights.items()}
             load_weights(&self.weight_sets[index], &self.masks, values)
@@ -71,14 +82,20 @@ cdef object fitted_layout = lru_cache(maxsize=8)(
 
 cdef class GravitySolver(Solver):
     cdef Layout layout
-    cdef Buckets buckets
+    cdef Buckets buckets, zone_buckets
     cdef uint64_t warm_up  # the nodes searched so far, until they pass WARM_UP_NODES
     cdef Samples samples
-    cdef public bint follow_up  # Turning its rules off gives a second opinion on them.
+    cdef public bint follow_up, zones  # Turning these rules off gives a second opinion on them.
 
     def __cinit__(self, game, table, book):
-        self.layout, self.follow_up = fitted_layout(game), True
-        self.buckets = self.table.claim(self.token, bucket_words(), self.rules.shape.key_bits, has_annex=True)
+        self.layout, self.follow_up, self.zones = fitted_layout(game), True, True
+        self.buckets = self.table.claim(
+            self.token, bucket_words(), self.rules.shape.key_bits, has_annex=True,
+            parts=2 if self.layout.has_zones else 1,
+        )
+        cdef size_t size = self.table.used_bytes
+        if self.layout.has_zones and size >= LEAST_ZONE_BYTES:
+            self.zone_buckets = Buckets(self.table.words + size // 8, size // 8 // ZONE_BUCKET_WORDS - 1, 0)
 
     def order_by(self, weights, network):
         """For fitting: orders moves by weights laid out as in weights.py, and a network's bytes or None."""
@@ -126,11 +143,17 @@ cdef class GravitySolver(Solver):
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
         search.follows_up = self.follow_up
         search.votes = NULL
+        search.line_sets = NULL
         search.ballots.count = 0
         if deep.mask != shallow.mask:  # A short search should touch little memory.
-            search.votes = self.table.words + self.table.used_bytes // 8
-            search.vote_words = (self.table.mapped_bytes - self.table.used_bytes) // 8
+            search.vote_words = self.table.annex_bytes // 8
+            search.votes = self.table.words + self.table.mapped_bytes // 8 - search.vote_words
             memset(search.countermoves, 255, sizeof(search.countermoves))
+        # Zones gain little on a question about how soon the game ends.
+        if self.zones and self.zone_buckets.mask and deep.mask == self.buckets.mask and -1 <= guess <= 0:
+            search.line_sets = &self.layout.line_sets
+            search.zone_tables[0] = self.zone_buckets
+            search.zone_tables[1] = shallow_table(self.zone_buckets, ZONE_BUCKET_WORDS, counters.thread)
         search.busy = NULL
         search.samples = NULL
         search.accumulating, search.move = False, 0
@@ -141,7 +164,7 @@ cdef class GravitySolver(Solver):
         memset(search.killers, 0, sizeof(search.killers))
         cdef Node root
         cdef int score
-        set_root(masks, &root, position)
+        set_root(&search, &root, position)
         start_path(counters)
         cdef bits playable = playable_cells(masks, root.own | root.other)
         cdef bits blocks = playable & root.other_threats

@@ -116,6 +116,16 @@ INAROW_INLINE bits load_bits(const uint64_t* words) {
     for (int i = 0; i < WORDS; i++) result.word[i] = words[i];
     return result;
 }
+INAROW_INLINE uint64_t first_word(const bits& set) { return set.word[0]; }
+
+// ---- Sets of up to 128 lines
+
+typedef uint64_t line_set __attribute__((vector_size(16), aligned(8)));
+
+INAROW_INLINE line_set first_lines(uint64_t word) { return line_set{word, 0}; }
+INAROW_INLINE line_set no_lines() { return first_lines(0); }
+INAROW_INLINE line_set single_line(int number) { return line_set{number < 64, number >= 64} << (number & 63); }
+INAROW_INLINE uint64_t word_of(line_set lines, int index) { return lines[index]; }
 
 // ---- Bitboards side by side in vector lanes
 

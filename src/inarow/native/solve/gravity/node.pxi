@@ -1,22 +1,11 @@
-# A position inside the search, and its place in the table.
+# A position inside the search.
 
 from libc.stdint cimport uint16_t
 
 from inarow.native.core.position cimport key_xor
-from inarow.native.solve.book cimport BookIndex, book_probe
-from inarow.native.tt.table cimport (
-    Bounds, Buckets, narrow_bucket, narrow_probe, narrow_store, wide_bucket, wide_probe, wide_store
-)
+from inarow.native.solve.book cimport BookIndex
+from inarow.native.tt.table cimport Bounds
 from inarow.native.core.control cimport Counters
-from inarow.native.core.primitives cimport prefetch
-
-
-cdef enum:
-    # With fewer plies than this, a search is quicker than a visit to the table.
-    TABLE_HORIZON = 5
-    # With fewer than this, it is quicker than a visit to memory, so it uses the shallow table, which stays in
-    # cache.
-    SHALLOW_HORIZON = 16
 
 
 cdef struct LinesHeld:
@@ -31,6 +20,9 @@ cdef struct Node:  # `own` is the side to move. It has no win in one.
     bits safe  # the moves that do not lose at once: never empty
     LinesHeld own_lines, other_lines
     Key key, mirror_key
+    # Only if the search keeps zones: the lines in which each side has a stone, and the heights' key.
+    line_set own_blocks, other_blocks
+    uint64_t heights
     Bounds known  # what the table held
     int ply
     int last  # the bit of the opponent's last move
@@ -56,6 +48,8 @@ cdef struct SearchState:  # One thread's view of a search.
     const Masks* masks
     const OrderingWeights* weight_sets
     Buckets tables[2]  # the whole table, and this thread's shallow table
+    const LineSets* line_sets  # NULL unless the search keeps zones
+    Buckets zone_tables[2]  # like `tables`
     uint64_t* votes  # for reuse.pxi, or NULL
     uint64_t vote_words
     Ballots ballots
@@ -67,9 +61,14 @@ cdef struct SearchState:  # One thread's view of a search.
     Samples* samples  # NULL unless the network is being trained
     bint follows_up  # Are the rules of follow_up.pxi in use?
     int move  # the best move of the node that was last left
+    Zone zone  # of that node's proof
     uint16_t killers[64 * WORDS]  # by ply: the last move that beat its guess
     uint16_t countermoves[2][64 * WORDS + 2]  # the same for large proofs, by side and 2 + the move before
     Accumulator sums
+
+
+cdef inline bint keeps_zones(const SearchState* search) noexcept nogil:
+    return HAS_ZONES and search.line_sets != NULL
 
 
 cdef inline Accumulator* accumulator(SearchState* search) noexcept nogil:
@@ -97,8 +96,9 @@ cdef inline Key least(Key a, Key b) noexcept nogil:
 
 
 cdef inline void enter(
-    const Masks* masks, Node* child, const Node* node, const Children* children, int index
+    const SearchState* search, Node* child, const Node* node, const Children* children, int index
 ) noexcept nogil:
+    cdef const Masks* masks = search.masks
     cdef const Square* square = &masks.squares[children.bit[index]]
     cdef bits move = single_bit(children.bit[index])
     child.own, child.other = node.other, node.own | move
@@ -110,34 +110,15 @@ cdef inline void enter(
     child.known = children.known[index]
     child.ply, child.last = node.ply + 1, children.bit[index]
     skip_mirrored(masks, child)
+    if keeps_zones(search):
+        child.own_blocks = node.other_blocks
+        child.other_blocks = node.own_blocks | search.line_sets.through_cell[child.last]
+        child.heights = node.heights ^ height_key(masks, child.last)
 
 
-cdef inline void list_moves(
-    const SearchState* search, const Node* node, Children* children, int horizon
-) noexcept nogil:
-    # Asks for each child's bucket now, so that it has arrived when the rules have had their say.
-    cdef bits moves = node.safe
-    cdef const Square* square
-    cdef int count = 0
-    cdef bint needs_keys = horizon > TABLE_HORIZON or node.ply < search.book.depth
-    while any_bit(moves):
-        children.bit[count] = first_bit(moves)
-        if needs_keys:
-            square = &search.masks.squares[children.bit[count]]
-            children.keys[count] = least(
-                with_stone(node.key, square.keys[node.ply & 1]),
-                with_stone(node.mirror_key, square.mirror_keys[node.ply & 1]),
-            )
-            fetch(table_for(search, horizon - 1), children.keys[count])
-            if reads_votes(search, horizon):
-                prefetch(votes_at(search, children.keys[count].low, horizon - 1))
-        moves &= moves - 1
-        count += 1
-    children.count = count
-
-
-cdef void set_root(const Masks* masks, Node* node, const Position* position) noexcept nogil:
+cdef void set_root(const SearchState* search, Node* node, const Position* position) noexcept nogil:
     # Unlike other nodes, a root may have no safe move.
+    cdef const Masks* masks = search.masks
     node.ply, node.last = position.ply, -2
     node.cut_node = True
     node.own = stones_of(masks, position, 1 + (node.ply & 1))
@@ -151,12 +132,23 @@ cdef void set_root(const Masks* masks, Node* node, const Position* position) noe
     node.own_lines, node.other_lines = lines_held(masks, node.own), lines_held(masks, node.other)
     node.key, node.mirror_key = position.keys[0], position.keys[1]
     skip_mirrored(masks, node)
+    if keeps_zones(search):
+        node.own_blocks = lines_through(search.line_sets, node.own)
+        node.other_blocks = lines_through(search.line_sets, node.other)
+        node.heights = 0
+        while any_bit(taken):
+            node.heights ^= height_key(masks, first_bit(taken))
+            taken &= taken - 1
 
 
 cdef inline void skip_mirrored(const Masks* masks, Node* node) noexcept nogil:
     # In a position that is its own mirror image, each move is worth the same as its twin.
-    if node.key.low == node.mirror_key.low and (NARROW or node.key.high == node.mirror_key.high):
+    if is_symmetric(node):
         node.safe &= masks.left_half
+
+
+cdef inline bint is_symmetric(const Node* node) noexcept nogil:
+    return node.key.low == node.mirror_key.low and (NARROW or node.key.high == node.mirror_key.high)
 
 
 cdef inline LinesHeld lines_held(const Masks* masks, bits stones) noexcept nogil:
@@ -166,41 +158,6 @@ cdef inline LinesHeld lines_held(const Masks* masks, bits stones) noexcept nogil
         held = with_lines(held, masks.squares[first_bit(stones)].lines)
         stones &= stones - 1
     return held
-
-
-cdef inline const Buckets* table_for(const SearchState* search, int horizon) noexcept nogil:
-    return &search.tables[horizon < SHALLOW_HORIZON]
-
-
-cdef inline void fetch(const Buckets* table, Key key) noexcept nogil:
-    prefetch(narrow_bucket(table, key.low) if NARROW else wide_bucket(table, key))
-
-
-cdef inline void probe(SearchState* search, Key key, int ply, int horizon, Bounds* bounds) noexcept nogil:
-    cdef int score
-    if ply <= search.book.depth and book_probe(search.book, key, &score):
-        bounds[0] = Bounds(score, score)
-    elif horizon < TABLE_HORIZON:
-        bounds[0] = nothing_known()
-    else:
-        search.counters.table_probes += 1
-        if NARROW:
-            search.counters.table_hits += narrow_probe(table_for(search, horizon), key.low, bounds)
-        else:
-            search.counters.table_hits += wide_probe(table_for(search, horizon), key, bounds)
-
-
-cdef inline void store(
-    const SearchState* search, Key key, int horizon, Bounds bounds, int work
-) noexcept nogil:
-    if horizon < TABLE_HORIZON:
-        return
-    if horizon < SHALLOW_HORIZON:  # Such a node is met again soon or never, so the newest entry should stay.
-        work = 0
-    if NARROW:
-        narrow_store(table_for(search, horizon), key.low, bounds, work)
-    else:
-        wide_store(table_for(search, horizon), key, bounds, work)
 
 
 cdef inline Bounds nothing_known() noexcept nogil:

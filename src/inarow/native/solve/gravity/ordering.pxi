@@ -5,6 +5,7 @@ cdef enum:
     # matters only if the expectation is wrong.
     CUT_NODE_HORIZON = 22
     ALL_NODE_HORIZON = 30
+    ZONE_PLIES = 2  # Zones make a search about as cheap as one with so much less of a horizon.
     UNMET_LINES_HORIZON = 14  # Below it, counting them costs more than it saves.
     MERIT_UNIT = 20  # what one point of `move_score` is worth in `merit`
     COUNTERMOVE_SCORE = 150
@@ -56,7 +57,7 @@ cdef inline void rank_moves(
                 queue.ranks[place] += 32 * COUNTERMOVE_SCORE
     if FIXED_K != 4 and ordering.weighs_lines and horizon >= UNMET_LINES_HORIZON:
         weigh_unmet_lines(search.masks, ordering, node, children, queue)
-    if horizon < (CUT_NODE_HORIZON if node.cut_node else ALL_NODE_HORIZON):
+    if horizon - ZONE_PLIES * keeps_zones(search) < (CUT_NODE_HORIZON if node.cut_node else ALL_NODE_HORIZON):
         return
     if WORDS <= 2 and search.network != NULL:
         consult_network(search, node, children, queue, guess)

@@ -94,14 +94,22 @@ cdef inline bint is_parried(
     return not any_bit(fork)
 
 
-cdef struct Cutoff:
-    int score  # It is the guess, if no move is proven to beat that.
-    int lane
-
-
 cdef struct Claims:  # The follower has just moved, and from now on answers the leader in a fixed way.
     lanes claimed  # empty cells that the follower is sure to get, unless it wins sooner
     lanes unreached  # empty cells that the game is sure to end before
+
+
+cdef struct Cutoff:
+    int score  # It is the guess, if no move is proven to beat that.
+    int lane
+    Claims claims
+    bint follows_up  # Is the proof that of follow_up.pxi?
+
+
+cdef inline Cutoff cutoff_by(const Claims* claims, bint follows_up, int score, int index) noexcept nogil:
+    cdef Cutoff cutoff
+    cutoff.claims, cutoff.follows_up, cutoff.score, cutoff.lane = claims[0], follows_up, score, index
+    return cutoff
 
 
 cdef inline Claims claims_of(const Masks* masks, const Sequel* after, lanes claimed) noexcept nogil:
@@ -146,6 +154,6 @@ cdef inline Cutoff claimeven(
     while present:
         score = follower_score(masks, &claims, after.own, lowest_bit(present))
         if score > guess:
-            return Cutoff(score, lowest_bit(present))
+            return cutoff_by(&claims, False, score, lowest_bit(present))
         present &= present - 1
-    return Cutoff(guess, 0)
+    return cutoff_by(&claims, False, guess, 0)

@@ -3,7 +3,7 @@
 from inarow.native.solve.solver cimport is_busy, set_busy, clear_busy
 from inarow.native.tt.table cimport work_of
 from inarow.native.core.control cimport enter_fork, lacks_stack, leave_fork, tick
-from inarow.native.core.primitives cimport lowest_bit, require
+from inarow.native.core.primitives cimport require
 
 cdef enum:
     UNDECIDED = 1000
@@ -24,6 +24,8 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
     if tick(counters) or (WORDS > 2 and lacks_stack(counters, 4 * sizeof(Children))):
         return 0
     search.move = first_bit(node.safe)
+    if keeps_zones(search):
+        search.zone = defence_zone()
     if node.ply >= cells_of(masks) - 2:  # Neither of the last two stones wins.
         return 0
     cdef int score = -win_on(masks, node.ply + 4)  # A safe move survives the next stone.
@@ -43,9 +45,7 @@ cdef int alphabeta(SearchState* search, const Node* node, int guess) noexcept no
         cast_votes(search, node, horizon)
     if search.samples != NULL:
         keep_sample(search, node, guess, horizon, score, counters.nodes - nodes_before)
-
-    cdef Bounds bounds = Bounds(score, node.known.upper) if score > guess else Bounds(node.known.lower, score)
-    store(search, least(node.key, node.mirror_key), horizon, bounds, work_of(counters.nodes - nodes_before))
+    remember(search, node, guess, horizon, score, work_of(counters.nodes - nodes_before))
     return score
 
 
@@ -65,6 +65,8 @@ cdef inline int look_ahead(
         found = empty_lanes(after.replies) & present
         if found:  # The opponent has no safe reply.
             search.move = children.bit[group * LANES + lowest_bit(found)]
+            if keeps_zones(search):
+                search.zone = fork_zone(masks, search.line_sets, &after, lowest_bit(found))
             return win_on(masks, node.ply + 3)
         children.threats[group], children.replies[group] = after.threats, after.replies
         if parry_bound(masks, node) <= guess:
@@ -76,11 +78,13 @@ cdef inline int look_ahead(
                 cutoff = follow_up(masks, &after, even, present, guess)
             if cutoff.score > guess:
                 search.move = children.bit[group * LANES + cutoff.lane]
+                if keeps_zones(search):
+                    search.zone = claims_zone(masks, search.line_sets, &after, &cutoff, guess >= 0)
                 return cutoff.score
         group += 1
         present >>= LANES
     score = win_on(masks, node.ply + 5)  # No move wins sooner.
-    return score if score <= guess else UNDECIDED
+    return score if score <= guess and not keeps_zones(search) else UNDECIDED
 
 
 cdef inline int try_moves(
@@ -89,16 +93,22 @@ cdef inline int try_moves(
     cdef const Masks* masks = search.masks
     cdef int index, score, best = -win_on(masks, node.ply + 4), best_move = children.bit[0]
     cdef int if_parried = parry_bound(masks, node), known_to_fail = 0
+    cdef Zone zone = defence_zone()  # if every move fails
+    if keeps_zones(search):
+        zone = forced_zone(masks, search.line_sets, node.other, node.own | node.other, node.other_threats)
+        if_parried = UNDECIDED  # A parry has no zone, and would save only the last few plies.
     cdef Queue queue
     queue.count = 0
     for index in range(children.count):  # Enhanced transposition cutoffs, and moves that need no search.
-        probe(search, children.keys[index], node.ply + 1, horizon - 1, &children.known[index])
+        recall(search, node, children, index, guess, horizon)
         if -children.known[index].upper > guess:
             search.move = children.bit[index]
             return -children.known[index].upper
         if -children.known[index].lower <= guess:
             best = max(best, -children.known[index].lower)
             known_to_fail += 1
+            if keeps_zones(search):
+                widen(&zone, &search.zone)
         elif if_parried <= guess and is_parried(masks, node, children, index):
             best = max(best, if_parried)
         else:
@@ -116,7 +126,7 @@ cdef inline int try_moves(
         if shared and queue.count < waiting:
             regroup(search, node, children, &queue, guess, horizon)
         index = take_best(&queue)
-        enter(masks, &child, node, children, index)
+        enter(search, &child, node, children, index)
         child.cut_node = not node.cut_node or queue.count + 1 < waiting
         enter_fork(search.counters, known_to_fail + waiting - queue.count - 1, known_to_fail + waiting)
         if shared:
@@ -135,7 +145,11 @@ cdef inline int try_moves(
                     if horizon >= VOTING_HORIZON + 2 and search.votes != NULL:
                         search.countermoves[node.ply & 1][node.last + 2] = best_move
                 break
+        if keeps_zones(search):
+            widen(&zone, &search.zone)
     search.move = best_move
+    if keeps_zones(search) and best <= guess:
+        search.zone = zone
     return best
 
 
@@ -144,8 +158,10 @@ cdef int abdada(SearchState* search, Node* node, int guess, int horizon) noexcep
     cdef Key key = least(node.key, node.mirror_key)
     probe(search, key, node.ply, horizon, &node.known)
     if node.known.lower > guess:
+        search.zone = whole_zone(node.own)
         return node.known.lower
     if node.known.upper <= guess:
+        search.zone = whole_zone(node.other)
         return node.known.upper
     set_busy(search.busy, key.low)
     cdef int score = alphabeta(search, node, guess)

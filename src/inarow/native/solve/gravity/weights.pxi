@@ -80,13 +80,17 @@ cdef int load_weights(OrderingWeights* ordering, const Masks* masks, dict values
     return 0
 
 
-cdef int number_lines(Masks* masks, game) except -1:
-    # Gives each line that is not upright a bit for the LinesHeld sets. Where they outnumber the bits, those
-    # nearest the middle of the floor get one.
+cdef list central_lines(game):
+    # The lines that are not upright, with those nearest the middle of the floor first.
     width = game.width
     lines = [line for line in geometry.lines(game) if line[0] % width != line[1] % width]
     lines.sort(key=lambda line: sum([abs(2 * (cell % width) + 1 - width) - cell // width for cell in line]))
-    for number, line in enumerate(lines[: 64 * WORDS]):
+    return lines
+
+
+cdef int number_lines(Masks* masks, game) except -1:
+    # Gives lines their bits in the LinesHeld sets, as far as there is room.
+    for number, line in enumerate(central_lines(game)[: 64 * WORDS]):
         for cell in line:
             masks.squares[bit_of(masks, cell)].lines |= single_bit(number)
     return 0
