@@ -73,7 +73,7 @@ def test_ctrl_c_saves_what_was_solved(tmp_path):
 
 def test_the_resume_file_of_something_else_is_refused_and_kept(tmp_path, left_behind):
     for data, message in [
-        (left_behind.read_bytes(), "differed in its game, depth, positions"),
+        (left_behind.read_bytes(), r"other settings \(game, depth, positions"),
         (b"my notes", "not a resume file"),
         (b"inarow resume 2\n", "newer format"),
     ]:

@@ -58,8 +58,8 @@ def test_finished_rows_are_not_solved_again(tmp_path, interrupted):
 
 @pytest.mark.usefixtures("interrupted")
 def test_a_resume_file_serves_only_its_own_job(tmp_path):
-    assert "differed in its weak" in label(tmp_path, CONTENT, *OPTIONS, "--weak").stderr
-    assert "differed in its input" in label(tmp_path, CONTENT + "0,1\n", *OPTIONS).stderr
+    assert "other settings (weak)" in label(tmp_path, CONTENT, *OPTIONS, "--weak").stderr
+    assert "other settings (input" in label(tmp_path, CONTENT + "0,1\n", *OPTIONS).stderr
 
 
 def test_a_kill_and_a_torn_last_entry(tmp_path):

@@ -16,6 +16,11 @@ def ordinal(number: int) -> str:
     return f"{number}{suffix}"
 
 
+def counted(number: int, noun: str) -> str:
+    """Such as "1 row" or "2,000 rows"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def outcome(board: BaseBoard, score: int, *, weak: bool = False) -> str:
     """What the side to move's score means: "O wins with its 9th move from now"."""
     if board.is_over:

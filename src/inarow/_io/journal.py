@@ -84,7 +84,7 @@ class Journal:
             elif found != job:
                 changed = ", ".join(name for name in unmarked if found.get(name) != job[name]) or "options"
                 raise ResumeError(
-                    f"{path} is from a run that differed in its {changed}: "
+                    f"{path} is from a run with other settings ({changed}): "
                     "repeat that run to finish it, or delete the file to start afresh"
                 )
             else:

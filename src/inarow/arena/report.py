@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from inarow._core.words import counted
 from inarow.arena.referee import GameRecord, MatchScore
 from inarow.arena.sprt import BOUND, Sprt
 
@@ -68,7 +69,7 @@ def summary_text(records: Sequence[GameRecord], names: tuple[str, str], sprt: Sp
     openings = len({record.opening().key for record in records})
     if 2 * openings < len(records):
         lines.append(
-            f"With only {openings} different opening{'s' * (openings > 1)}, games may repeat "
+            f"With only {counted(openings, 'different opening')}, games may repeat "
             "and the interval may be too narrow: use longer or more openings"
         )
     if sprt:

@@ -156,7 +156,7 @@ def describe(report: SetReport) -> str:
     width = max(len(figures.name) for figures in report.contenders)
     checked = "every score" if report.checked == report.positions else f"{report.checked:,} scores"
     lines = [
-        f"{report.name}: {report.positions:,} position{'s' * (report.positions > 1)}, {checked} checked"
+        f"{report.name}: {words.counted(report.positions, 'position')}, {checked} checked"
         + f", median of {report.rounds} rounds" * (report.rounds > 1),
         f"  {'':{width}}  {'time':>9}  {'nodes':>7}  {'nodes/s':>7}  {'wrong':>5}  {'time / inarow':>13}",
     ]

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from inarow import book
+from inarow._core.words import counted
 from inarow._io.journal import is_journal, resume_path
 from inarow.batch.cluster import cluster_executor
 from inarow.cli import _bulk, _options
@@ -95,7 +96,7 @@ def _open(file: Path | None) -> book.Book:
 
 
 def _summary(opened: book.Book) -> str:
-    return f"{opened.game} through ply {opened.depth}, {len(opened):,} positions"
+    return f"{opened.game} through ply {opened.depth}, {counted(len(opened), 'position')}"
 
 
 def _progress(build: book.Unfinished) -> str:

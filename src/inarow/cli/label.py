@@ -9,6 +9,7 @@ from inarow import _checks
 from inarow._core.book import Book
 from inarow._core.evaluation import checked_weights
 from inarow._core.limits import MAX_DEPTH
+from inarow._core.words import counted
 from inarow._datasets.job import label
 from inarow._datasets.rows import Hints
 from inarow._datasets.writers import writer_for
@@ -108,8 +109,8 @@ def command(
             complain=complain,
             note=_bulk.note,
         )
-    summary = f"{output}: {rows - bad - unproven:,} rows labelled"
-    summary += f", and {bad:,} bad ones left blank" * bool(bad)
+    summary = f"{output}: {counted(rows - bad - unproven, 'row')} labelled"
+    summary += f", and {counted(bad, 'bad one')} left blank" * bool(bad)
     summary += (
         f", and {unproven:,} not proven: run again with more {' and '.join(limits)} to carry on"
         * bool(unproven)

@@ -9,6 +9,7 @@ import click
 
 from inarow import __version__, _checks
 from inarow._backends import EngineSettings
+from inarow._core.words import counted
 from inarow.bench import solve, solve_sets
 from inarow.bench.contenders import BitBully, Inarow, Peer, TimedSolver
 from inarow.bench.machine import this_machine
@@ -123,7 +124,7 @@ def command(
         if format == "text":
             status.echo(
                 f"inarow {__version__}, kernel {kernel}, on {machine['cpu']}\n"
-                f"{game}, {'weak' if weak else 'strong'} solves, {threads} thread{'s' * (threads > 1)}, "
+                f"{game}, {'weak' if weak else 'strong'} solves, {counted(threads, 'thread')}, "
                 f"{hash_mb:g} MB table emptied before each {clear}, no book"
             )
         for each in chosen:
