@@ -10,7 +10,11 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 def work() -> None:
@@ -27,9 +31,29 @@ def work() -> None:
         print(json.dumps(rows), flush=True)
 
 
-def main() -> None:
-    import numpy as np
+class Builds:
+    def __init__(self, other: str) -> None:
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self._workers = [
+            subprocess.Popen([sys.executable, __file__], env=os.environ | extra, **pipes)
+            for extra in ({"PYTHONPATH": other}, {})
+        ]
 
+    def solve(
+        self, game: str, positions: Sequence[Sequence[int]], weak: bool, hash_mb: int, rounds: int
+    ) -> NDArray[np.float64]:
+        """The seconds and the nodes of each position: for the other build, and then for this one."""
+
+        def ask(worker: subprocess.Popen[str]) -> list[list[float]]:
+            print(json.dumps([game, positions, weak, hash_mb]), file=worker.stdin, flush=True)
+            return json.loads(worker.stdout.readline())
+
+        found = np.array([[*map(ask, self._workers)] for _ in range(rounds)])
+        assert (found[..., 2] == found[0, 0, :, 2]).all(), "the scores differ"
+        return found.min(axis=0)[..., :2]
+
+
+def main() -> None:
     from inarow import Game
     from inarow.bench import solve_sets
 
@@ -42,23 +66,13 @@ def main() -> None:
     parser.add_argument("--weak", action="store_true")
     parser.add_argument("--hash", type=int, default=64, help="the table's size in MB")
     options = parser.parse_args()
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    workers = [
-        subprocess.Popen([sys.executable, __file__], env=os.environ | extra, **pipes)
-        for extra in ({"PYTHONPATH": options.other}, {})
-    ]
-
-    def ask(worker, request):
-        print(request, file=worker.stdin, flush=True)
-        return json.loads(worker.stdout.readline())
-
+    builds = Builds(options.other)
     for name in options.sets:
-        found = solve_sets.load(name, Game.parse(options.game), base=options.base)
+        game = Game.parse(options.game)
+        found = solve_sets.load(name, game, base=options.base)
         positions = [position.board.moves for position in found.positions]
-        request = json.dumps([options.game, positions, options.weak, options.hash])
-        rounds = np.array([[ask(worker, request) for worker in workers] for _ in range(options.rounds)])
-        assert (rounds[..., 2] == rounds[0, 0, :, 2]).all(), "the scores differ"
-        (other, other_nodes, _), (this, nodes, _) = rounds.min(axis=0).mean(axis=1)
+        costs = builds.solve(str(game), positions, options.weak, options.hash, options.rounds)
+        (other, other_nodes), (this, nodes) = costs.mean(axis=1)
         print(
             f"{found.name}: {1e3 * this:.4g} ms and {nodes:,.0f} nodes, against {1e3 * other:.4g} ms and "
             f"{other_nodes:,.0f}: {other / this:.2f} times the speed",

@@ -53,14 +53,14 @@ def test_the_cost_of_one_call(benchmark):
     assert benchmark(engine.solve, board).score == 18
 
 
-def compare(benchmark, engines, boards, rounds=5):
+def compare(benchmark, engines, boards, rounds=5, weak=False):
     """Prints each engine's median time and nodes over the first's. They take turns, from empty tables."""
 
     def run(engine):
         with suppress(SearchStopped):
             engine.solve(boards[0], time=0)  # Maps the table, so that `clear` brings it into memory.
         engine.clear()
-        found = [engine.solve(board) for board in boards]
+        found = [engine.solve(board, weak=weak) for board in boards]
         assert scores.setdefault(0, [each.score for each in found]) == [each.score for each in found]
         return sum(each.stats.seconds for each in found), sum(each.stats.nodes for each in found)
 
@@ -81,6 +81,13 @@ def test_threads(benchmark, name):
         hard if name == "hard" else [position.board for position in solve_sets.load(name, Game()).positions]
     )
     compare(benchmark, {f"{threads} threads": Engine(64, threads, False) for threads in (1, 2, 4)}, boards)
+
+
+@pytest.mark.parametrize("size", ["8x5:5", "7x7:5", "9x5", "10x4", "7x7", "8x6"])
+def test_threads_on_large_boards(benchmark, size):
+    """With fewer than 16 cores, the nodes of 16 threads still show how much work they repeat."""
+    engines = {f"{threads} threads": Engine(256, threads, False) for threads in (1, 2, 16)}
+    compare(benchmark, engines, [Board(f"connect:{size}")], rounds=1, weak=True)
 
 
 def test_table_sizes(benchmark):

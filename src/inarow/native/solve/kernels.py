@@ -1,6 +1,7 @@
 """Makes the solver for a game."""
 
 import math
+import os
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from inarow._core.book import Book, book_for
 from inarow._core.geometry import lines
 from inarow._core.zobrist import key_bits
+from inarow.errors import OptionError, brief
 from inarow.game import Game
 from inarow.native.core.kernels import fastest, gomoku_kernel, is_gomoku
 from inarow.native.core.variants import FREE, GRAVITY, Variant
@@ -18,6 +20,7 @@ from inarow.native.tt.pages import use_small_pages
 from inarow.native.tt.table import Table
 
 _GOMOKU_BOOK = Path(__file__).parents[2] / "data" / "gomoku.wins"
+_OPTIONAL_RULES = {"follow-up": "follow_up", "zones": "zones"}  # and the gravity solver's switch for each
 
 
 def kernel_name(game: Game, table_bytes: int) -> str:
@@ -37,8 +40,19 @@ def make_solver(
         kernel = import_module(_variant(game, table).module)
         kind = kernel.GravitySolver if game.gravity else kernel.FreeSolver
     solver: Solver = kind(game, table, opening)
+    if game.gravity and game.rule == "freestyle":
+        for rule in _rules_left_out():
+            setattr(solver, _OPTIONAL_RULES[rule], False)
     solver.prover = prover or make_prover(game, table.size, book)
     return solver if threads == 1 else ParallelSolver(game, table, opening, solver, threads)
+
+
+def _rules_left_out() -> list[str]:
+    """A solve without them gives a second opinion on a result."""
+    rules = os.environ.get("INAROW_WITHOUT", "").replace(",", " ").split()
+    if unknown := [rule for rule in rules if rule not in _OPTIONAL_RULES]:
+        raise OptionError(f"INAROW_WITHOUT may name {' and '.join(_OPTIONAL_RULES)}, not {brief(unknown[0])}")
+    return rules
 
 
 def make_prover(game: Game, table_bytes: int, book: bool | Book) -> WinProver | None:

@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from inarow import Board, reference
+from inarow import Board, Engine, reference
 from inarow.arena.openings import quiet_positions
-from inarow.errors import IllegalMoveError, PositionError
+from inarow.errors import IllegalMoveError, OptionError, PositionError, SearchStopped
 from inarow.native.solve.kernels import words_for
 from inarow.native.tt.table import Table
 from tests.native.solve.gravity.test_rules import make, pairs
@@ -107,3 +107,17 @@ def test_the_reference_agrees(size):
     for board in families(game)[:600]:
         outcome = sum(solver.ask(board, guess)[0] > guess for guess in (-1, 0)) - 1
         assert outcome == engine.solve(board, weak=True).score, board
+
+
+def test_a_user_can_leave_out_the_newest_rules(monkeypatch):
+    def nodes(rules):
+        monkeypatch.setenv("INAROW_WITHOUT", rules)
+        solution = Engine(hash_mb=4, book=False).solve(Board("connect:10x4:5"), weak=True, nodes=400_000)
+        assert solution.score == 0
+        return solution.stats.nodes
+
+    assert nodes("") < nodes("zones")
+    with pytest.raises(SearchStopped):
+        nodes("follow-up, zones")
+    with pytest.raises(OptionError, match="follow-up and zones, not 'claimeven'"):
+        nodes("claimeven")
