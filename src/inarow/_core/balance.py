@@ -37,6 +37,7 @@ class Balancer:
     ) -> None:
         self._board, self._first_moves, self._stones = board, first_moves, stones
         self._target, self._value, self._rng = target, value, rng
+        self._skipped_some = False  # Did the last first round run out of time?
 
     def run(self, seconds: float, is_stopped: Callable[[], bool]) -> Balance:
         if seconds < inf:
@@ -46,7 +47,8 @@ class Balancer:
             start, found = perf_counter(), self._choose(seconds, is_stopped)
             if is_stopped():
                 return best or found
-            if perf_counter() < start + seconds / 2:  # Its searches ran to their ends.
+            may_end = self._stones > 1 or not self._skipped_some  # Single moves are few enough to try all.
+            if may_end and perf_counter() < start + seconds / 2:  # Its searches ran to their ends.
                 return found
             best, seconds = found, 2 * seconds
 
@@ -54,7 +56,8 @@ class Balancer:
         start, found = perf_counter(), []
         for moves in self._candidates():
             found.append(self._searched(moves, 0))
-            if perf_counter() >= start + _GLANCE_SHARE * seconds or is_stopped():
+            self._skipped_some = perf_counter() >= start + _GLANCE_SHARE * seconds
+            if self._skipped_some or is_stopped():
                 break
         found.sort(key=self._miss)
         sizes = [max(len(found) // _KEPT, min(len(found), _KEPT))]
