@@ -14,7 +14,7 @@ def test_solve(monkeypatch):
         ("mnk:7x7:5", ""),
     ]
     counts = [Engine(hash_mb=4, book=False).solve(Board(*position)).stats.nodes for position in positions]
-    assert counts == [554_526, 81_664, 65_829, 121_725, 9_113, 7_144]
+    assert counts == [553_878, 81_664, 117_887, 121_725, 9_113, 7_144]
 
 
 def test_search():

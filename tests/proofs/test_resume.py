@@ -123,11 +123,11 @@ def test_a_changed_answer_is_passed_over(tmp_path):
 @pytest.mark.parametrize(
     ("board", "weak", "words"),
     [
-        (Board("tictactoe", "a1"), False, "its position"),
-        (Board.from_array("tictactoe", [0] * 9, turn=2), False, "its position"),
-        (Board("connect:3x3:3"), False, "its game"),
-        (Board("tictactoe:standard"), False, "its game"),
-        (Board("tictactoe"), True, "its weak"),
+        (Board("tictactoe", "a1"), False, r"settings \(position"),
+        (Board.from_array("tictactoe", [0] * 9, turn=2), False, r"settings \(position"),
+        (Board("connect:3x3:3"), False, r"settings \(game"),
+        (Board("tictactoe:standard"), False, r"settings \(game"),
+        (Board("tictactoe"), True, r"settings \(weak"),
     ],
 )
 def test_the_file_of_another_solve_is_refused_and_kept(tmp_path, backend, board, weak, words):

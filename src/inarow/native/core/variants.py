@@ -43,6 +43,7 @@ GRAVITY = [
     Variant("solve.gravity", "avx2", 1),
     Variant("solve.gravity", "portable", 1),
     Variant("solve.gravity", "avx2", 2, k=4, packed=True),
+    Variant("solve.gravity", "portable", 2, k=4, packed=True),
     Variant("solve.gravity", "avx2", 2, k=4),
     Variant("solve.gravity", "avx2", 2, k=5),
     Variant("solve.gravity", "avx2", 3, k=4),

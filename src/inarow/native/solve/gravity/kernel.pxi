@@ -56,7 +56,9 @@ cdef class Layout:
         cdef Rules rules = rules_of(game)
         lay_out(&self.masks, &rules.shape)
         number_lines(&self.masks, game)
-        self.has_zones = HAS_ZONES and fill_line_sets(&self.line_sets, &self.masks, game)
+        # Every kernel that may serve a game must search it alike, so that a limit on nodes repeats.
+        if HAS_ZONES and (game.width, game.height, game.k) != (7, 6, 4):
+            self.has_zones = fill_line_sets(&self.line_sets, &self.masks, game)
         for index in range(WEIGHT_SETS):
             values = {name: row[index] for name, row in weights.items()}
             load_weights(&self.weight_sets[index], &self.masks, values)

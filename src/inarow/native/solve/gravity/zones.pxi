@@ -14,7 +14,7 @@
 # the union of its children's zones and `forced_zone`. The other functions here give the zones of the leaves.
 
 cdef extern from *:
-    enum:  # The kernel for Connect Four has none. Its proofs are too small to gain by them.
+    enum:  # Connect Four has none. Its proofs are too small to gain by them.
         HAS_ZONES "(inarow::WORDS == 1 && !INAROW_WIDTH)"
 
 
