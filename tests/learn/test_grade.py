@@ -95,7 +95,7 @@ def test_levels_are_graded_in_order():
 
 
 def test_positions_that_are_not_proven_are_left_out():
-    with pytest.warns(UserWarning, match="1 positions were not proven"):
+    with pytest.warns(UserWarning, match="left out 1 position, not proven"):
         grade = learn.grade("gomoku", ["h8 a1", "a15 a1 b15 a2 c15 a3 d15 o1"], [1, 4], time=0.05)
     assert (grade.count, grade.perfect_rate, grade.unproven) == (1, 1, 1)
 

@@ -99,7 +99,7 @@ class BaseEngine:
 
         The fewer moves it lists, the deeper it searches them. It stops when `time` or `nodes` runs out, at
         `stop`, or when every listed move has an exact score. It always searches a ply or two. With
-        `time=None` and `nodes`, the result is the same on any machine.
+        `time=None` and `nodes`, the result repeats exactly on the same kind of processor.
 
         `moves` restricts the list to those moves. `progress` gets the list after each depth and each proof. A
         finished game gives an empty list.

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from inarow import _checks
 from inarow._backends import EngineSettings
 from inarow._core.requests import any_seed
+from inarow._core.words import counted
 from inarow._io.progress import Report, reporting
 from inarow.arena.players import checked_player, open_player
 from inarow.arena.referee import Player
@@ -64,9 +65,8 @@ def grade(
         moves = moves_in(choices, rows)
     result = _Marks(runner, rows, moves, progress).grade(worst)
     if result.unproven:
-        warnings.warn(
-            f"{result.unproven:,} positions were not proven within {time:g} s, and are left out", stacklevel=2
-        )
+        message = f"left out {counted(result.unproven, 'position')}, not proven within {time:g} s"
+        warnings.warn(message, stacklevel=2)
     return result
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from inarow._core.words import counted
 from inarow.errors import OptionError
 from inarow.native import Board
 from inarow.notation import format_move, format_moves
@@ -64,7 +65,7 @@ class Grade(Rates):
         ]
         lines.append("A mistake makes the outcome worse. A perfect move keeps the exact score.")
         if self.unproven:
-            lines.append(f"{self.unproven:,} more positions were not proven in time, and are left out.")
+            lines.append(f"This leaves out {counted(self.unproven, 'position')}, not proven in time.")
         return "\n".join(lines)
 
     def plot(self, path: str | os.PathLike[str] | None = None) -> "Figure":

@@ -81,7 +81,7 @@ def test_move_scores_with_a_tiny_table():
 
 
 @pytest.mark.parametrize(("threads", "hash_mb"), [(2, 16), (7, 0.1)])
-@pytest.mark.parametrize(("game", "plies"), [("connect:7x5", 6), ("connect4", 12), ("connect:10x6", 27)])
+@pytest.mark.parametrize(("game", "plies"), [("connect:7x5", 2), ("connect4", 12), ("connect:10x6", 27)])
 def test_threads_agree_with_one(game, plies, threads, hash_mb):
     alone, team = Engine(book=False), Engine(hash_mb, threads, book=False)
     boards = quiet_positions(Game.parse(game), range(plies, plies + 2), 8, random.Random(2))
