@@ -5,6 +5,7 @@ import os
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from inarow._core.book import Book, book_for
 from inarow._core.geometry import lines
@@ -20,7 +21,7 @@ from inarow.native.tt.pages import use_small_pages
 from inarow.native.tt.table import Table
 
 _GOMOKU_BOOK = Path(__file__).parents[2] / "data" / "gomoku.wins"
-_OPTIONAL_RULES = {"follow-up": "follow_up", "zones": "zones"}  # and the gravity solver's switch for each
+_OPTIONAL_RULES = "domination", "follow-up", "zones"
 
 
 def kernel_name(game: Game, table_bytes: int) -> str:
@@ -35,23 +36,29 @@ def make_solver(
 ) -> Solver:
     """A solver for the game, which empties the table and takes it over."""
     opening = book_for(game, book)
-    kind = PlainSolver
-    if game.rule == "freestyle":
-        kernel = import_module(_variant(game, table).module)
-        kind = kernel.GravitySolver if game.gravity else kernel.FreeSolver
-    solver: Solver = kind(game, table, opening)
-    if game.gravity and game.rule == "freestyle":
-        for rule in _rules_left_out():
-            setattr(solver, _OPTIONAL_RULES[rule], False)
+    solver = _lone_solver(game, table, opening)
     solver.prover = prover or make_prover(game, table.size, book)
     return solver if threads == 1 else ParallelSolver(game, table, opening, solver, threads)
+
+
+def _lone_solver(game: Game, table: Table, book: Book | None) -> Solver:
+    if game.rule != "freestyle":
+        return PlainSolver(game, table, book)
+    kernel, without = import_module(_variant(game, table).module), _rules_left_out()
+    if not game.gravity:
+        return cast(Solver, kernel.FreeSolver(game, table, book, without))
+    solver = kernel.GravitySolver(game, table, book)
+    solver.follow_up, solver.zones = "follow-up" not in without, "zones" not in without
+    return cast(Solver, solver)
 
 
 def _rules_left_out() -> list[str]:
     """A solve without them gives a second opinion on a result."""
     rules = os.environ.get("INAROW_WITHOUT", "").replace(",", " ").split()
     if unknown := [rule for rule in rules if rule not in _OPTIONAL_RULES]:
-        raise OptionError(f"INAROW_WITHOUT may name {' and '.join(_OPTIONAL_RULES)}, not {brief(unknown[0])}")
+        raise OptionError(
+            f"INAROW_WITHOUT may name {', '.join(_OPTIONAL_RULES)}, but not {brief(unknown[0])}"
+        )
     return rules
 
 

@@ -140,3 +140,13 @@ def test_each_technique_is_at_work_in_these_tests(name):
         return sum(solver.solve(board).stats.nodes for board, _ in every_position("3x3:3") + samples("5x5:4"))
 
     assert nodes(f"only {name}") != nodes("none")
+
+
+def test_a_user_can_leave_out_zones_and_domination(monkeypatch):
+    def nodes(rules):
+        monkeypatch.setenv("INAROW_WITHOUT", rules)
+        solution = Engine(book=False).solve(Board("mnk:5x5:4"), weak=True)
+        assert solution.score == 0
+        return solution.stats.nodes
+
+    assert nodes("") < nodes("domination") < nodes("domination,zones")

@@ -119,5 +119,5 @@ def test_a_user_can_leave_out_the_newest_rules(monkeypatch):
     assert nodes("") < nodes("zones")
     with pytest.raises(SearchStopped):
         nodes("follow-up, zones")
-    with pytest.raises(OptionError, match="follow-up and zones, not 'claimeven'"):
+    with pytest.raises(OptionError, match="follow-up, zones, but not 'claimeven'"):
         nodes("claimeven")
