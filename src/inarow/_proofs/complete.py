@@ -94,6 +94,7 @@ class Writer(checker.Source):
             return checker.KNOWN
         if (
             is_forced
+            or not proof.must_win
             or proof.villain == board.restricted
             or not self._prover.wins_by_threats(board.stones, hero)
         ):

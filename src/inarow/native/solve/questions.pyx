@@ -73,7 +73,7 @@ cdef class Questions:
         cdef Position position
         cdef int bound, move = NO_MOVE, guess = must_win - 1
         self.set_up(&position, self.checked(stones), player)
-        if self.solver.prover is not None:
+        if self.solver.prover is not None and must_win:  # The solver alone proved any draw.
             if 0 <= reply < position.shape.cells:
                 move = self.solver.rules.shape.image[max(self.view, 0)][reply]
             move = self.solver.prover.known_move(&position, move, counters)
@@ -81,7 +81,10 @@ cdef class Questions:
             move = first_legal_move(&position)
         elif move == NO_MOVE:
             with nogil:
-                bound = answer(self.solver, &position, guess, &move, counters)
+                if must_win:
+                    bound = answer(self.solver, &position, guess, &move, counters)
+                else:
+                    bound = self.solver.null_window(&position, guess, &move, counters)
             if counters.aborted:
                 return None
             if bound <= guess:
