@@ -21,11 +21,13 @@ def answers(solver, boards):
     return [bound > guess for (bound, _, _), guess in found], sum(nodes for (_, _, nodes), _ in found)
 
 
-@pytest.mark.parametrize(("game", "ply"), [("connect4", 7), ("connect:9x5", 13), ("connect:10x6", 23)])
+@pytest.mark.parametrize(
+    ("game", "ply"), [("connect4", 7), ("connect:9x5", 13), ("connect:10x6", 23), ("connect:11x4", 14)]
+)
 def test_it_saves_nodes_and_any_network_gives_the_same_answers(game, ply):
     game, rng = Game.parse(game), random.Random(0)
     boards, solvers = quiet_positions(game, range(ply, ply + 2), 12, rng), []
-    noise = zlib.compress(rng.randbytes(len(zlib.decompress(networks.GENERAL.read_bytes()))))
+    noise = zlib.compress(rng.randbytes(len(zlib.decompress(networks.network_for(game)))))
     for network in networks.network_for(game), None, noise:
         solvers.append(make_solver(game, Table(1 << 22), False))
         solvers[-1].order_by(WEIGHTS, network)
@@ -52,4 +54,6 @@ def test_every_one_word_kernel_searches_the_same_nodes():
 
 
 def test_the_weights_are_too_few_to_be_a_book():
-    assert networks.CONNECT4.stat().st_size + networks.GENERAL.stat().st_size < 256_000
+    files = list(networks.network_file(Game()).parent.glob("*.nnue"))
+    assert len(files) == 3
+    assert sum(file.stat().st_size for file in files) < 256_000

@@ -56,7 +56,7 @@ cdef class Layout:
         cdef Rules rules = rules_of(game)
         lay_out(&self.masks, &rules.shape)
         number_lines(&self.masks, game)
-        # Every kernel that may serve a game must search it alike, so that a limit on nodes repeats.
+        # Connect Four has none in any kernel, so that a limit on nodes buys about as much in each.
         if HAS_ZONES and (game.width, game.height, game.k) != (7, 6, 4):
             self.has_zones = fill_line_sets(&self.line_sets, &self.masks, game)
         for index in range(WEIGHT_SETS):

@@ -4,10 +4,14 @@ from pathlib import Path
 
 from inarow.game import Game
 
-CONNECT4, GENERAL = (Path(__file__).with_name(f"{name}.nnue") for name in ("connect4", "general"))
+
+def network_file(game: Game) -> Path | None:
+    if game.k != 4 or game.width < 5 or game.width * (game.height + 1) > 128:
+        return None
+    name = "connect4" if game == Game() else "height4" if game.height == 4 else "general"
+    return Path(__file__).with_name(f"{name}.nnue")
 
 
 def network_for(game: Game) -> bytes | None:
-    if game.k != 4 or game.width < 5 or game.width * (game.height + 1) > 128:
-        return None
-    return (CONNECT4 if game == Game() else GENERAL).read_bytes()
+    path = network_file(game)
+    return path.read_bytes() if path else None

@@ -1,8 +1,9 @@
 # Samples of searched nodes, on which fitting/solver_network.py trains the network.
 
 cdef enum:
-    LEAST_SAMPLED_HORIZON = 13
+    LEAST_SAMPLED_HORIZON = 20
     EXPLORED_HORIZON = 17
+    EXPLORED_ONE_IN = 20
     ALWAYS_SAMPLED_HORIZON = 27  # Below this, where nodes are more, half as many are kept every two plies.
 
 
@@ -49,5 +50,5 @@ cdef void write_stones(const Masks* masks, bits stones, uint64_t* words) noexcep
 
 cdef void explore(const Node* node, Queue* queue, int guess, int horizon) noexcept nogil:
     # Now and then any move goes first, or the samples would show only the moves that the order likes.
-    if horizon >= EXPLORED_HORIZON and dice(node, guess) % 6 == 0:
-        queue.ranks[dice(node, guess) // 6 % queue.count] += PUT_OFF
+    if horizon >= EXPLORED_HORIZON and dice(node, guess) % EXPLORED_ONE_IN == 0:
+        queue.ranks[dice(node, guess) // EXPLORED_ONE_IN % queue.count] += PUT_OFF
