@@ -46,7 +46,7 @@ SAMPLE = np.dtype(
 )
 
 
-def solve(solver: Any, board: Board, weak: bool) -> int:
+def solve(solver: Any, board: Board, *, weak: bool) -> int:
     """Gives up at the first question that is too hard. Returns the nodes that it spent."""
     upper = 1 if weak else board.game.cells
     lower, spent = -upper, 0
@@ -69,7 +69,7 @@ def search_samples(game: Game, network: bytes, nodes: int, weak_share: float, rn
     def search() -> None:
         for weak, left in (True, weak_share * nodes), (False, (1 - weak_share) * nodes):
             while left > 0:
-                left -= solve(solver, *quiet_positions(game, plies, 1, rng), weak)
+                left -= solve(solver, quiet_positions(game, plies, 1, rng)[0], weak=weak)
 
     room = np.zeros(nodes // 12, SAMPLE)
     return room[: solver.sample(room.view(np.uint8), search)]
