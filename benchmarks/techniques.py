@@ -29,8 +29,8 @@ EDITS = {
     "claimeven": ("cutoff = claimeven(masks, &after, even, present, guess)", "cutoff.score = guess"),
     "follow-up": ("and search.follows_up", "and False"),
     "parries": ("if_parried <= guess and", "False and"),
-    "the shallow table": ("horizon < SHALLOW_HORIZON", "0"),
-    "votes and countermoves": ("deep.mask != shallow.mask", "False"),
+    "the shallow table": ("SHALLOW_HORIZON = 16", "SHALLOW_HORIZON = 0"),
+    "votes and countermoves": ("deep.mask != search.tables[2].mask", "False"),
     "prefetching": ("fetch(table_for(search, horizon - 1), children.keys[count])", "pass"),
 }
 

@@ -73,7 +73,7 @@ cdef class Records:
     cdef inline Pair record_at(self, uint64_t slot) noexcept:
         if not self.narrow:
             return load_pair(self.buckets.words + 2 * slot)
-        # The index holds the bits that the check leaves out, in a shallow table too.
+        # The index holds the bits that the check leaves out, in an inner table too.
         cdef Pair record
         cdef int shift = self.buckets.check_shift
         record.high = load_shared(self.buckets.words + slot)

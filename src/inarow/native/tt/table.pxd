@@ -27,7 +27,6 @@ cdef enum:
     NARROW_BUCKET_WORDS = 2
     WIDE_BUCKET_WORDS = 4
     NARROW_CHECK_BITS = 47
-    SHALLOW_WORDS = 1 << 15
     MOST_ANNEX_BYTES = 1 << 22
 
 
@@ -130,13 +129,13 @@ cdef inline void wide_store(const Buckets* table, Key key, Bounds bounds, int wo
     store_pair(slot, entry)
 
 
-cdef inline Buckets shallow_table(Buckets table, int bucket_words, int thread) noexcept nogil:
-    # A small table inside the large one: another for each thread, while there is room. Its start is a
-    # multiple of its size, and its index still covers the bits that the check leaves out. So wherever either
-    # of the two puts an entry, the bucket and the check still spell its key, and they can overlap safely.
-    cdef uint64_t count = SHALLOW_WORDS // bucket_words
+cdef inline Buckets inner_table(Buckets table, int bucket_words, uint64_t words, int place) noexcept nogil:
+    # A small table inside the large one: another for each place, while there is room. Its start is a
+    # multiple of its size, and its index still covers the bits that the check leaves out. So wherever any
+    # of the tables puts an entry, the bucket and the check still spell its key, and they can overlap safely.
+    cdef uint64_t count = words // bucket_words
     if bucket_words == NARROW_BUCKET_WORDS:
         count = max(count, <uint64_t>1 << table.check_shift)
-    table.words += (thread * count & table.mask) * bucket_words
+    table.words += (place * count & table.mask) * bucket_words
     table.mask &= count - 1
     return table

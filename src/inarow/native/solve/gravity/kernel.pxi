@@ -13,7 +13,7 @@ from inarow.native.core.primitives cimport (
     store_shared
 )
 from inarow.native.solve.solver cimport Solver, is_open_question
-from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, Buckets, shallow_table
+from inarow.native.tt.table cimport NARROW_BUCKET_WORDS, WIDE_BUCKET_WORDS, Buckets
 
 from inarow.native.solve.gravity.networks import network_for
 from inarow.native.solve.gravity.orders import weights_for
@@ -88,6 +88,7 @@ cdef class GravitySolver(Solver):
     cdef uint64_t warm_up  # the nodes searched so far, until they pass WARM_UP_NODES
     cdef Samples samples
     cdef public bint follow_up, zones  # Turning these rules off gives a second opinion on them.
+    cdef public bint has_middle_tables
 
     def __cinit__(self, game, table, book):
         self.layout, self.follow_up, self.zones = fitted_layout(game), True, True
@@ -95,6 +96,7 @@ cdef class GravitySolver(Solver):
             self.token, bucket_words(), self.rules.shape.key_bits, has_annex=True,
             parts=2 if self.layout.has_zones else 1,
         )
+        self.has_middle_tables = self.table.mapped_bytes >> 20 >= VAST_TABLE_MB
         cdef size_t size = self.table.used_bytes
         if self.layout.has_zones and size >= LEAST_ZONE_BYTES:
             self.zone_buckets = Buckets(self.table.words + size // 8, size // 8 // ZONE_BUCKET_WORDS - 1, 0)
@@ -121,41 +123,42 @@ cdef class GravitySolver(Solver):
     ) noexcept nogil:
         require(is_open_question(position, guess))
         cdef uint64_t start = counters.nodes, limit = counters.node_limit, spent = load_shared(&self.warm_up)
-        cdef Buckets shallow = shallow_table(self.buckets, bucket_words(), counters.thread)
+        cdef Buckets shallow
         cdef int score
         if spent < WARM_UP_NODES and counters.answered == NULL:
             counters.node_limit = min(limit, start + WARM_UP_NODES - spent)
             counters.next_poll = min(counters.next_poll, counters.node_limit + 1)
-            score = self.search(position, guess, move, counters, shallow, shallow)
+            shallow = inner_table(self.buckets, bucket_words(), SHALLOW_WORDS, counters.thread)
+            score = self.search(position, guess, move, counters, shallow)
             counters.node_limit = limit
             store_shared(&self.warm_up, spent + counters.nodes - start)
             if not counters.aborted:
                 return score
             limit_nodes(counters, limit)
-        return self.search(position, guess, move, counters, self.buckets, shallow)
+        return self.search(position, guess, move, counters, self.buckets)
 
     cdef int search(
-        self, const Position* position, int guess, int* move, Counters* counters, Buckets deep,
-        Buckets shallow
+        self, const Position* position, int guess, int* move, Counters* counters, Buckets deep
     ) noexcept nogil:
         cdef const Masks* masks = &self.layout.masks
         cdef SearchState search
         search.masks, search.weight_sets, search.book = masks, self.layout.weight_sets, &self.book
-        search.tables[0], search.tables[1], search.counters = deep, shallow, counters
+        search.counters = counters
+        nest_tables(search.tables, deep, bucket_words(), counters.thread)
+        search.deep_horizon = <int>MIDDLE_HORIZON if self.has_middle_tables else <int>SHALLOW_HORIZON
         search.network = self.layout.network_for(horizon_of(masks, position.ply, guess))
         search.follows_up = self.follow_up
         search.votes = NULL
         search.line_sets = NULL
         search.ballots.count = 0
-        if deep.mask != shallow.mask:  # A short search should touch little memory.
+        if deep.mask != search.tables[2].mask:  # A short search should touch little memory.
             search.vote_words = self.table.annex_bytes // 8
             search.votes = self.table.words + self.table.mapped_bytes // 8 - search.vote_words
             memset(search.countermoves, 255, sizeof(search.countermoves))
         # Zones gain little on a question about how soon the game ends.
         if self.zones and self.zone_buckets.mask and deep.mask == self.buckets.mask and -1 <= guess <= 0:
             search.line_sets = &self.layout.line_sets
-            search.zone_tables[0] = self.zone_buckets
-            search.zone_tables[1] = shallow_table(self.zone_buckets, ZONE_BUCKET_WORDS, counters.thread)
+            nest_tables(search.zone_tables, self.zone_buckets, ZONE_BUCKET_WORDS, counters.thread)
         search.busy = NULL
         search.samples = NULL
         search.accumulating, search.move = False, 0

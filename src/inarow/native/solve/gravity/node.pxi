@@ -47,9 +47,10 @@ cdef struct Ballots:  # Votes that wait for their entries to arrive from memory.
 cdef struct SearchState:  # One thread's view of a search.
     const Masks* masks
     const OrderingWeights* weight_sets
-    Buckets tables[2]  # the whole table, and this thread's shallow table
+    Buckets tables[3]  # the whole table, and this thread's middle and shallow tables
+    int deep_horizon  # From here up, nodes use the whole table.
     const LineSets* line_sets  # NULL unless the search keeps zones
-    Buckets zone_tables[2]  # like `tables`
+    Buckets zone_tables[3]  # like `tables`
     uint64_t* votes  # for reuse.pxi, or NULL
     uint64_t vote_words
     Ballots ballots

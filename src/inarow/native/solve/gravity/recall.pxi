@@ -2,7 +2,7 @@
 
 from inarow.native.solve.book cimport book_probe
 from inarow.native.tt.table cimport (
-    narrow_bucket, narrow_probe, narrow_store, wide_bucket, wide_probe, wide_store
+    inner_table, narrow_bucket, narrow_probe, narrow_store, wide_bucket, wide_probe, wide_store
 )
 
 
@@ -12,6 +12,22 @@ cdef enum:
     # With fewer than this, it is quicker than a visit to memory, so it uses a shallow table, which stays in
     # cache. A search that keeps zones keeps nothing else of such a node.
     SHALLOW_HORIZON = 16
+    SHALLOW_WORDS = 1 << 15
+    # A visit to a vast table must also wait for the address of its page. So there the nodes with fewer plies
+    # than this use a middle table, whose few pages the processor remembers.
+    MIDDLE_HORIZON = 22
+    MIDDLE_WORDS = 1 << 21
+    VAST_TABLE_MB = 4096
+
+
+cdef inline void nest_tables(Buckets* tables, Buckets whole, int bucket_words, int thread) noexcept nogil:
+    tables[0] = whole
+    tables[1] = inner_table(whole, bucket_words, MIDDLE_WORDS, 1 + thread)
+    tables[2] = inner_table(whole, bucket_words, SHALLOW_WORDS, thread)
+
+
+cdef inline int tier_of(const SearchState* search, int horizon) noexcept nogil:
+    return (horizon < search.deep_horizon) + (horizon < SHALLOW_HORIZON)
 
 
 cdef inline bint keeps_bounds(const SearchState* search, int horizon) noexcept nogil:
@@ -19,13 +35,13 @@ cdef inline bint keeps_bounds(const SearchState* search, int horizon) noexcept n
 
 
 cdef inline const Buckets* table_for(const SearchState* search, int horizon) noexcept nogil:
-    return &search.tables[horizon < SHALLOW_HORIZON]
+    return &search.tables[tier_of(search, horizon)]
 
 
 cdef inline uint64_t* zones_at(
     const SearchState* search, uint64_t heights, int horizon, bint mover_proves
 ) noexcept nogil:
-    return zone_bucket(&search.zone_tables[horizon < SHALLOW_HORIZON], heights, mover_proves)
+    return zone_bucket(&search.zone_tables[tier_of(search, horizon)], heights, mover_proves)
 
 
 cdef inline void list_moves(

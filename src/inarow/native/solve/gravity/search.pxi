@@ -7,8 +7,6 @@ from inarow.native.core.primitives cimport require
 
 cdef enum:
     UNDECIDED = 1000
-    # Threads share out the moves of nodes with at least this horizon: below it, they share no table.
-    SHARING_HORIZON = SHALLOW_HORIZON + 1
     # Claimeven and follow-up prove only draws and late wins, so they are not tried against a guess this high.
     CLAIMS_LIMIT = 4
 
@@ -121,7 +119,7 @@ cdef inline int try_moves(
 
     cdef Node child
     cdef int waiting = queue.count
-    cdef bint shared = search.busy != NULL and horizon >= SHARING_HORIZON
+    cdef bint shared = search.busy != NULL and horizon > search.deep_horizon  # Lower, each has its own table.
     while queue.count:
         if shared and queue.count < waiting:
             regroup(search, node, children, &queue, guess, horizon)
