@@ -29,8 +29,9 @@ def test_analyse_at_each_ply_beside_bitbully(benchmark):
         for seed, opening in enumerate(quiet_positions(Game(), range(2, 6), GAMES, random.Random(0))):
             board = Board()
             while not board.is_over and board.ply < PLIES:
-                ours, scores = timed(engine.analyse, board)
-                theirs, expected = timed(solver.score_all_moves, bitbully.Board(list(board.moves)))
+                calls = [(engine.analyse, board), (solver.score_all_moves, bitbully.Board(list(board.moves)))]
+                order = (-1) ** seed  # The first to go meets colder caches.
+                (ours, scores), (theirs, expected) = [timed(*call) for call in calls[::order]][::order]
                 assert scores == dict(expected), board
                 seconds[board.ply].append((ours, theirs))
                 opened = board.ply >= opening.ply
