@@ -9,6 +9,8 @@ from inarow.game import Game
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+ILLEGAL = -1000  # in place of a score, as Pons's solver prints for a full column
+
 
 def read_cells(game: Game, array: Any) -> tuple[int, ...]:
     """The array's cells, flat and top row first, as 0, 1 and 2."""

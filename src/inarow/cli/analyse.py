@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from inarow._core import words
+from inarow._core.arrays import ILLEGAL
 from inarow._core.engine import ranking
 from inarow._core.requests import MAX_TOP, Request
 from inarow._datasets.reader import Position
@@ -17,7 +18,6 @@ from inarow.native import Board
 from inarow.notation import format_move
 from inarow.results import Candidate, weakened
 
-_ILLEGAL = -1000
 _RANKING_SHARE = 0.3
 _MOST_RANKING_SECONDS = 2.0
 _MOST_SHOWN = 20
@@ -76,7 +76,7 @@ def command(
                 f"{verdict}\n\n{words.move_table(board, scores, weak=weak, base=base)}" if scores else verdict
             )
 
-        plain = [scores.get(move, _ILLEGAL) for move in range(board.game.move_count)]
+        plain = [scores.get(move, ILLEGAL) for move in range(board.game.move_count)]
         return Answer(text, plain, record, [row], score)
 
     _positions.answer_each(answer, weak=weak, base=base, nodes=nodes, **source)

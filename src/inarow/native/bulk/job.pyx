@@ -13,11 +13,14 @@ from inarow.native.solve.solver cimport Proof, Solver, prove
 from inarow.native.core.control cimport HelperCounters, Counters, SearchControl, limit_nodes, stack_floor
 from inarow.native.core.primitives cimport clock_seconds, load_shared, store_shared
 
+from inarow._core import arrays
+
+cdef int ILLEGAL = arrays.ILLEGAL
+
 cdef enum:
     LARGEST_SHARE = 64
     SHARES_LEFT_PER_THREAD = 64
     DEEPENING_STEP = 2
-    ILLEGAL = -1000
     FREE_NODES = 16  # of each row, before the first look at its clock
 
 

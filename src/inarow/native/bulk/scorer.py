@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from inarow._core.arrays import ILLEGAL
 from inarow._core.book import Book
 from inarow._io.threads import thread_pool
 from inarow.game import Game
@@ -21,8 +22,6 @@ from inarow.native.resources import SIDE_TABLE_BYTES
 from inarow.native.solve.kernels import make_solver, new_solver
 from inarow.native.solve.solver import Solver
 from inarow.native.tt.table import Table
-
-ILLEGAL = -1000
 
 _REPORT_SECONDS = 0.1
 
