@@ -186,11 +186,15 @@ cdef void report(Root root) noexcept nogil:
         return
     cdef double start = clock_seconds()
     with gil:
-        try:
-            root.report()
-        except BaseException as error:
-            fail(root, error)
+        call_report(root)
     root.has_news, root.quiet_until = False, start + 10 * (clock_seconds() - start)
+
+
+cdef void call_report(Root root) noexcept:
+    try:
+        root.report()
+    except BaseException as error:
+        fail(root, error)
 
 
 cdef void fail(Root root, object error) noexcept:

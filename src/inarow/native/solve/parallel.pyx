@@ -43,23 +43,32 @@ cdef class ParallelSolver(Solver):
         limit_nodes(counters, limit)
         if answered or tick(counters):
             return score
-
         with gil:
-            question = SharedSearch()
-            question.guess = guess
-            self.share(question, position, counters)
-            move[0] = question.move
-            return question.score
+            return self.share_null_window(position, guess, move, counters)
 
     cdef Verdict decide(self, const Position* position, uint64_t nodes, Counters* counters) noexcept nogil:
         cdef Verdict verdict = self.solver.decide(position, SOLO_NODES, counters)
         if verdict.plies or verdict.has_failed or counters.aborted:
             return verdict
         with gil:
-            question = SharedSearch()
-            question.prover_nodes, question.verdict = nodes, verdict
-            self.share(question, position, counters)
-            return question.verdict
+            return self.share_decision(position, nodes, verdict, counters)
+
+    cdef int share_null_window(
+        self, const Position* position, int guess, int* move, Counters* counters
+    ) noexcept:
+        question = SharedSearch()
+        question.guess = guess
+        self.share(question, position, counters)
+        move[0] = question.move
+        return question.score
+
+    cdef Verdict share_decision(
+        self, const Position* position, uint64_t nodes, Verdict verdict, Counters* counters
+    ) noexcept:
+        question = SharedSearch()
+        question.prover_nodes, question.verdict = nodes, verdict
+        self.share(question, position, counters)
+        return question.verdict
 
     cdef void share(self, SharedSearch question, const Position* position, Counters* counters) noexcept:
         # It aborts unless some thread comes to the end of its search.

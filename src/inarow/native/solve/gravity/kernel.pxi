@@ -70,11 +70,14 @@ cdef class Layout:
             return NULL
         if not is_published(&self.loaded):
             with gil:
-                weights = zlib.decompress(self.network_file)
-                if not self.loaded:
-                    load_network(&self.network, weights)
-                    publish(&self.loaded)
+                self.load(zlib.decompress(self.network_file))
         return &self.network
+
+    cdef int load(self, bytes weights) except -1:
+        if not self.loaded:  # Another thread may have unpacked it meanwhile.
+            load_network(&self.network, weights)
+            publish(&self.loaded)
+        return 0
 
 
 cdef object fitted_layout = lru_cache(maxsize=8)(
