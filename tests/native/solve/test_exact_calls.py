@@ -131,6 +131,16 @@ def test_the_table_is_kept_until_it_is_cleared(backend, game):
     assert engine.solve(board).stats.nodes == first.nodes
 
 
+@pytest.mark.parametrize(
+    ("game", "weak"), [("connect:6x5", False), ("connect:7x5", True), ("mnk:7x4:4", True)]
+)
+def test_a_cleared_engine_repeats_a_long_search(game, weak):
+    engine, board = inarow.Engine(book=False), inarow.Board(game)
+    first = engine.solve(board, weak=weak).stats.nodes
+    engine.clear()
+    assert engine.solve(board, weak=weak).stats.nodes == first > 50_000
+
+
 def test_an_engine_copies_and_pickles_as_its_options(backend):
     engine, board = backend.Engine(hash_mb=1, book=False), backend.Board("tictactoe", "b2b3")
     nodes = engine.solve(board).stats.nodes

@@ -33,6 +33,9 @@ cdef class ParallelSolver(Solver):
     def __cinit__(self, game, table, book, Solver solver not None, int threads):
         self.solver, self.threads, self.token, self.prover = solver, threads, solver.token, solver.prover
 
+    def forget(self):
+        self.solver.forget()
+
     cdef int null_window(
         self, const Position* position, int guess, int* move, Counters* counters
     ) noexcept nogil:

@@ -38,6 +38,9 @@ cdef class Solver:
         self.rules, self.table, self.token = rules_of(game), table, object()
         self.book_bytes = open_book(&self.book, book)
 
+    def forget(self):
+        """Forgets what it keeps outside its table."""
+
     def ask(self, Board board not None, int guess, uint64_t node_limit=UINT64_MAX):
         """`null_window` on any position, for tests and fitting: (bound, move, nodes), or None if too long."""
         cdef Position position = board.checked()[0]

@@ -71,6 +71,8 @@ class Solvers:
     def clear(self) -> None:
         if self._prover and self._prover[1]:  # The main solver has the prover, and goes with it.
             self._main = None
+        if self._main is not None:
+            self._main.forget()
         self._starter = self._prover = None
         self._table.clear()
 

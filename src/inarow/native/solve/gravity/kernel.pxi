@@ -104,6 +104,9 @@ cdef class GravitySolver(Solver):
         if self.layout.has_zones and size >= LEAST_ZONE_BYTES:
             self.zone_buckets = Buckets(self.table.words + size // 8, size // 8 // ZONE_BUCKET_WORDS - 1, 0)
 
+    def forget(self):
+        self.warm_up = 0
+
     def order_by(self, weights, network):
         """For fitting: orders moves by weights laid out as in weights.py, and a network's bytes or None."""
         self.layout = Layout(self.rules.game, weights, network)
