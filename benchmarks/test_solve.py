@@ -87,7 +87,7 @@ def test_threads(benchmark, name):
 def test_threads_on_large_boards(benchmark, size):
     """With fewer than 16 cores, the nodes of 16 threads still show how much work they repeat."""
     engines = {f"{threads} threads": Engine(256, threads, False) for threads in (1, 2, 16)}
-    compare(benchmark, engines, [Board(f"connect:{size}")], rounds=1, weak=True)
+    compare(benchmark, engines, [Board(f"connect:{size}")], weak=True)
 
 
 def test_table_sizes(benchmark):
