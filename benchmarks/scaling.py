@@ -63,7 +63,10 @@ def simulate(board, tasks, workers):
         while wanted := tree.wanted(Query(tree.root, guess)):
             running = {question: running[question] for question in wanted if question in running}
             if not any(map(task_for, running)):  # Needless tasks must not take every worker for ever.
-                wanted.insert(0, next(filter(task_for, wanted)))
+                if (recorded := next(filter(task_for, wanted), None)) is None:
+                    # The record settled these questions as a side effect of tasks that this replay skipped.
+                    raise SystemExit(f"The record lacks a task that {workers} workers need: record it again.")
+                wanted.insert(0, recorded)
             for question in wanted:
                 if question not in running and len(running) < workers:
                     task = task_for(question)
@@ -80,7 +83,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--record", metavar="GAME", help="Solve this game's empty board weakly.")
-    parser.add_argument("--seconds", type=float, default=0.003, help="The limit of a recorded task.")
+    parser.add_argument("--seconds", type=float, default=0.03, help="The limit of a recorded task.")
     options = parser.parse_args()
     if options.record:
         record(options.file, options.record, options.seconds)
