@@ -62,7 +62,7 @@ cdef inline void store_numbers(ProofTable* table, Pair key, Numbers numbers, uin
     fields = (fields << 20 | packed(numbers.to_win[DEFENDER])) << 20 | packed(numbers.to_win[ATTACKER])
     cdef Logged record = Logged(key.low, Pair(key.high, fields))
     store_record(table, &record)
-    if record.entry.high >> 59 >= table.logged_work:
+    if record.entry.high >> 59 >= load_shared(&table.logged_work):
         with gil:
             (<bytearray>table.log).extend((<char*>&record)[: sizeof(Logged)])
 

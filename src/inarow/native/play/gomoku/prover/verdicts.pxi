@@ -48,7 +48,8 @@ cdef class GomokuProver(WinProver):
 
     def fresh(self, int least_work):
         """The records since the last call. Until the next, those of 2**least_work nodes or more are kept."""
-        found, self.table.logged_work = bytes(self.log), least_work
+        store_shared(&self.table.logged_work, least_work)
+        found = bytes(self.log)
         del self.log[:]
         return found
 
